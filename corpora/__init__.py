@@ -1,0 +1,1 @@
+"""Readers of documents and query sets, and the sample collection."""

@@ -1,0 +1,1 @@
+"""Simplexes, semNet and ERank: arrays in, arrays out."""
