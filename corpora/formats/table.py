@@ -1,0 +1,52 @@
+"""The formats that semplex reads.
+
+A format is a module in this package with a function `read`, and a line in a table below. The module
+is imported when the first such file is read, so it may import its parsing library at the top.
+"""
+
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from pathlib import Path
+from typing import cast
+
+from semplex.corpora.document import Document
+
+# Takes a file's content and its URL, which is the id and the base of relative links.
+DocumentReader = Callable[[bytes, str], Document]
+RecordReader = Callable[[Path], Iterator[Document]]
+
+# The name of a format is that of its module, and the `type` field of its documents.
+DOCUMENT_FORMATS = {
+    "html": (".html", ".htm", ".xhtml"),
+    "markdown": (".md", ".markdown", ".mdown", ".mkd"),
+    "text": (".txt", ".text"),
+}
+RECORD_FORMATS = {  # each may also be gzipped
+    "jsonl": (".jsonl", ".ndjson"),
+}
+
+_DOCUMENT_SUFFIXES = {suffix: name for name, suffixes in DOCUMENT_FORMATS.items() for suffix in suffixes}
+_RECORD_SUFFIXES = {suffix: name for name, suffixes in RECORD_FORMATS.items() for suffix in suffixes}
+KNOWN_SUFFIXES = ", ".join(sorted(_DOCUMENT_SUFFIXES | _RECORD_SUFFIXES))
+
+
+def document_format(file_name: str) -> str | None:
+    """The format in which a file of this name is one document, if there is one."""
+    return _DOCUMENT_SUFFIXES.get(_suffix(file_name.lower()))
+
+
+def record_format(file_name: str) -> str | None:
+    """The format in which a file of this name holds records, if there is one."""
+    return _RECORD_SUFFIXES.get(_suffix(file_name.lower().removesuffix(".gz")))
+
+
+def document_reader(name: str) -> DocumentReader:
+    return cast(DocumentReader, import_module(f"{__package__}.{name}").read)
+
+
+def record_reader(name: str) -> RecordReader:
+    return cast(RecordReader, import_module(f"{__package__}.{name}").read)
+
+
+def _suffix(file_name: str) -> str:
+    return file_name[file_name.rfind(".") :]

@@ -1,0 +1,136 @@
+"""Flattens a tree of HTML into blocks of text, in one pass."""
+
+from collections.abc import Container
+from dataclasses import dataclass, field
+
+from selectolax.lexbor import LexborNode
+
+from semplex.corpora.passages import Section, split_paragraphs
+
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+BLOCKS = HEADINGS | {
+    *("address", "article", "aside", "blockquote", "caption", "center", "dd", "details", "div", "dl", "dt"),
+    *("fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "legend", "li", "main", "nav"),
+    *("ol", "p", "pre", "section", "summary", "table", "tr", "ul"),
+}
+CELLS = frozenset({"td", "th"})
+UNREAD = frozenset(
+    {"script", "style", "template", "noscript", "svg", "iframe", "select", "title", "-comment"}
+)
+PERMALINK_MARKS = frozenset({"¶", "#", "§", "🔗", "\uf0c1"})
+LONGEST_HEADING = 200  # every passage of a section repeats it
+
+Place = tuple[str, str]  # a heading and its anchor
+
+
+@dataclass(slots=True)
+class Block:
+    """A paragraph, heading, list item, table row or code listing."""
+
+    text: str = ""
+    tag: str = ""  # h1 to h6, dt (for an entry with an anchor) or pre; otherwise empty
+    place: Place = ("", "")  # the same object for all the blocks of a section
+    links: list[str] = field(default_factory=list)
+    linked: int = 0  # characters of the text that are inside links
+
+
+def read_blocks(root: LexborNode, skipped: Container[int] = ()) -> list[Block]:
+    """The blocks under `root`, without the elements whose `mem_id` is in `skipped`."""
+    walker = _Walker()
+    ancestors: list[tuple[LexborNode, str]] = []
+    node = root.first_child
+    while node is not None or ancestors:
+        if node is None:
+            node, tag = ancestors.pop()
+            walker.leave(tag)
+        elif (tag := node.tag or "") == "-text":
+            walker.add(node.text_content or "")
+        elif tag not in UNREAD and node.mem_id not in skipped:
+            walker.enter(node, tag)
+            ancestors.append((node, tag))
+            node = node.first_child
+            continue
+        node = node.next
+    walker.end_block()
+    return walker.blocks
+
+
+def group_sections(blocks: list[Block]) -> list[Section]:
+    """The text of the blocks, by the heading that they stand under."""
+    sections: list[Section] = []
+    place = None
+    for block in blocks:
+        if block.place is not place:
+            place = block.place
+            sections.append(Section([], *place))
+        sections[-1].paragraphs.extend(split_paragraphs(block.text))
+    return sections
+
+
+class _Walker:
+    """Builds blocks from the elements that are entered and left, and the text between."""
+
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self.block = Block()
+        self.pieces: list[str] = []
+        self.place: Place = ("", "")
+        self.outer_places: list[Place] = []  # to return to after each open definition list
+        self.tag = ""  # of the open heading, entry or listing, which is one block whatever it holds
+        self.anchor = ""  # for the open heading, or the next one if no text comes first
+        self.href: str | None = None  # of the open link
+
+    def enter(self, node: LexborNode, tag: str) -> None:
+        if tag == "br" or (tag in BLOCKS and self.tag):
+            self.pieces.append("\n" if self.tag == "pre" else " ")
+        elif tag in BLOCKS:
+            self.end_block()
+            self._start_block(node, tag)
+        elif tag in CELLS:
+            self.pieces.append(" ")
+        elif tag == "a":
+            self.href = node.attrs.get("href")
+            if self.href:
+                self.block.links.append(self.href)
+            self.anchor = self.anchor or node.id or node.attrs.get("name") or ""
+        elif tag == "span" and self.tag in HEADINGS:
+            self.anchor = self.anchor or node.id or ""
+        if tag == "dl":
+            self.outer_places.append(self.place)
+
+    def add(self, text: str) -> None:
+        words = text.strip()
+        if self.href:
+            if words in PERMALINK_MARKS and "#" in self.href:
+                return
+            self.block.linked += len(" ".join(words.split()))
+        if words and not self.tag:
+            self.anchor = ""
+        self.pieces.append(text)
+
+    def leave(self, tag: str) -> None:
+        if tag == "a":
+            self.href = None
+        elif tag in BLOCKS and self.tag in ("", tag):
+            self.end_block()
+        if tag == "dl":
+            self.place = self.outer_places.pop()
+
+    def end_block(self) -> None:
+        text = "".join(self.pieces)
+        text = text.strip() if self.tag == "pre" else " ".join(text.split())
+        if text and self.tag not in ("", "pre"):
+            self.place = (text[:LONGEST_HEADING], self.anchor)
+        if text or self.block.links:
+            self.block.text, self.block.tag, self.block.place = text, self.tag, self.place
+            self.blocks.append(self.block)
+            self.block = Block()
+        if text:
+            self.anchor = ""
+        self.pieces, self.tag = [], ""
+
+    def _start_block(self, node: LexborNode, tag: str) -> None:
+        anchor = node.id
+        self.anchor = anchor or self.anchor
+        if tag in HEADINGS or tag == "pre" or (tag == "dt" and anchor):
+            self.tag = tag

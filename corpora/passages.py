@@ -1,0 +1,85 @@
+"""Cuts text into passages.
+
+Lengths are in characters, which cost nothing to count and also serve scripts without spaces.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from semplex.corpora.document import Passage
+
+TARGET = 1000  # about 150 words of English
+SLACK = 200  # how far from the target a cut may move to reach the end of a sentence
+FULL = 1500  # a paragraph that would take a passage past this starts the next one,
+STUB = 250  # unless it would leave behind no more than a heading or a lead-in
+LONGEST_PARAGRAPH = 3200  # about 450 words, so that an abstract stays whole
+
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+_CUTS = (  # best first; each matches up to the last such place
+    re.compile(r".*(?:[.!?…।؟][\"'”’)\]]?\s|[。！？])", re.DOTALL),
+    re.compile(r".*\n", re.DOTALL),
+    re.compile(r".*\s", re.DOTALL),
+)
+
+
+class Section(Struct, frozen=True):
+    """The paragraphs under one heading or on one page. A reader puts the heading first among them."""
+
+    paragraphs: list[str]
+    heading: str = ""
+    anchor: str = ""
+    page: int = 0
+
+
+def split_passages(text: str) -> tuple[Passage, ...]:
+    """The passages of plain text, in which blank lines separate paragraphs."""
+    if len(text) <= LONGEST_PARAGRAPH and "\n" not in text and "\r" not in text:
+        text = text.strip()
+        return (Passage(text),) if text else ()
+    return split_sections([Section(split_paragraphs(text))])
+
+
+def split_paragraphs(text: str) -> list[str]:
+    """The paragraphs of plain text. They keep their line breaks, and none holds a blank line."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return [paragraph for part in _BLANK_LINE.split(text) if (paragraph := part.strip())]
+
+
+def split_sections(sections: Iterable[Section]) -> tuple[Passage, ...]:
+    """All the text of the sections, in order, in passages that never span two of them."""
+    return tuple(
+        Passage(text, section.heading, section.anchor, section.page)
+        for section in sections
+        for text in _pack(piece for paragraph in section.paragraphs for piece in _cut(paragraph))
+    )
+
+
+def _pack(paragraphs: Iterable[str]) -> Iterator[str]:
+    held: list[str] = []
+    length = 0
+    for paragraph in filter(None, paragraphs):
+        if length >= TARGET or (length > STUB and length + len(paragraph) > FULL):
+            yield "\n\n".join(held)
+            held, length = [], 0
+        held.append(paragraph)
+        length += len(paragraph)
+    if held:
+        yield "\n\n".join(held)
+
+
+def _cut(paragraph: str) -> Iterator[str]:
+    start = 0
+    while len(paragraph) > LONGEST_PARAGRAPH and len(paragraph) - start > FULL + SLACK:
+        end = _best_cut(paragraph, start + TARGET)
+        yield paragraph[start:end].strip()
+        start = end
+    yield paragraph[start:].strip()
+
+
+def _best_cut(paragraph: str, near: int) -> int:
+    for cut in _CUTS:
+        if match := cut.match(paragraph, near - SLACK, near + SLACK):
+            return match.end()
+    return near

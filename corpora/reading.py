@@ -1,0 +1,49 @@
+"""Reads a file with the reader for its format."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from semplex.corpora.decoding import printable, unreadable
+from semplex.corpora.document import Document
+from semplex.corpora.errors import SemplexError
+from semplex.corpora.formats import table
+
+LARGEST_DOCUMENT_MB = 64  # a document is parsed in memory; files of records are streamed, and have no limit
+
+
+def read_document(path: Path, id: str) -> Document:
+    """The file as one document. Without a title of its own it takes the file's name.
+
+    Raises SemplexError with the reason and the remedy if the file cannot be read.
+    """
+    data = _content(path)
+    name = table.document_format(path.name)
+    if name is None:
+        raise unknown_format(path)
+    found = table.document_reader(name)(data, path.absolute().as_uri())
+    title = found.title or printable(path.stem)
+    return Document(id, title, found.passages, found.links, found.fields | {"type": name})
+
+
+def read_records(path: Path) -> Iterator[Document]:
+    """Stream the records of a file. A malformed one raises SemplexError, naming the file and line."""
+    name = table.record_format(path.name)
+    if name is None:
+        raise unknown_format(path)
+    return table.record_reader(name)(path)
+
+
+def unknown_format(path: Path) -> SemplexError:
+    """The error for a file that no reader takes."""
+    return SemplexError(
+        f"{printable(path)} is in no format that semplex reads. Save it as one of {table.KNOWN_SUFFIXES}."
+    )
+
+
+def _content(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > LARGEST_DOCUMENT_MB * 2**20:
+            raise SemplexError(f"The file is over {LARGEST_DOCUMENT_MB} MB. Split it into smaller files.")
+        return path.read_bytes()
+    except OSError as error:
+        raise unreadable(path, error) from None
