@@ -1,4 +1,4 @@
-"""Bytes to text, in whatever encoding they were saved."""
+"""Bytes to text, in whatever encoding they were saved, and errors that say where a file is at fault."""
 
 import gzip
 import io
@@ -44,6 +44,15 @@ def unreadable(path: str | Path, error: OSError) -> SemplexError:
     return SemplexError(
         f"Cannot read {printable(path)}: {error.strerror}. Check the path and its permissions."
     )
+
+
+@contextmanager
+def at_line(path: Path, line: int) -> Iterator[None]:
+    """Adds the file and line to a SemplexError raised inside."""
+    try:
+        yield
+    except SemplexError as error:
+        raise SemplexError(f"{printable(path)}, line {line}: {error}") from None
 
 
 def _encoding(data: bytes) -> str:

@@ -14,7 +14,7 @@ TARGET = 1000  # about 150 words of English
 SLACK = 200  # how far from the target a cut may move to reach the end of a sentence
 FULL = 1500  # a paragraph that would take a passage past this starts the next one,
 STUB = 250  # unless it would leave behind no more than a heading or a lead-in
-LONGEST_PARAGRAPH = 3200  # about 450 words, so that an abstract stays whole
+LONGEST_PARAGRAPH = 3400  # about 450 words of a scientific paper, so that an abstract stays whole
 
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 _CUTS = (  # best first; each matches up to the last such place
@@ -38,11 +38,10 @@ def split_passages(text: str) -> tuple[Passage, ...]:
     if len(text) <= LONGEST_PARAGRAPH and "\n" not in text and "\r" not in text:
         text = text.strip()
         return (Passage(text),) if text else ()
-    return split_sections([Section(split_paragraphs(text))])
+    return split_sections([Section(_paragraphs(text))])
 
 
-def split_paragraphs(text: str) -> list[str]:
-    """The paragraphs of plain text. They keep their line breaks, and none holds a blank line."""
+def _paragraphs(text: str) -> list[str]:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     return [paragraph for part in _BLANK_LINE.split(text) if (paragraph := part.strip())]
 
@@ -70,8 +69,11 @@ def _pack(paragraphs: Iterable[str]) -> Iterator[str]:
 
 
 def _cut(paragraph: str) -> Iterator[str]:
+    if len(paragraph) <= LONGEST_PARAGRAPH:
+        yield paragraph
+        return
     start = 0
-    while len(paragraph) > LONGEST_PARAGRAPH and len(paragraph) - start > FULL + SLACK:
+    while len(paragraph) - start > FULL + SLACK:
         end = _best_cut(paragraph, start + TARGET)
         yield paragraph[start:end].strip()
         start = end

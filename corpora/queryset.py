@@ -1,26 +1,21 @@
 """Queries and their relevance judgments."""
 
-import csv
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from semplex.corpora.decoding import open_text, printable
+from semplex.corpora.decoding import at_line, open_text, printable
 from semplex.corpora.errors import SemplexError
 from semplex.corpora.formats.jsonl import parse_object
 from semplex.corpora.records import identifier
+from semplex.corpora.tables import Row, find_columns, read_columns
 
 # Column names, in lower case and without punctuation.
 QUERY_ID = ("queryid", "qid", "id", "topicid", "topic", "query")
 QUERY_TEXT = ("text", "querytext", "query", "question", "title")
 DOCUMENT_ID = ("corpusid", "docid", "documentid", "docno", "pid", "document", "doc")
 GRADE = ("score", "relevance", "grade", "rel", "label", "judgment")
-SEPARATORS = "\t;,"
-HEADER_ROWS = 5  # a header may stand this far down, under a title
-
-Row = tuple[int, list[str]]  # a line number and the cells
 
 
 @dataclass(frozen=True)
@@ -59,8 +54,10 @@ def _read_queries(path: Path) -> dict[str, str]:
     lines = _lines(path)
     is_json = next(filter(str.strip, lines)).lstrip().startswith("{")
     queries: dict[str, str] = {}
-    for number, cells in _json_queries(path, lines) if is_json else _table(path, lines, QUERY_ID, QUERY_TEXT):
-        with _at(path, number):
+    for number, cells in (
+        _json_queries(path, lines) if is_json else read_columns(path, lines, QUERY_ID, QUERY_TEXT)
+    ):
+        with at_line(path, number):
             if len(cells) != 2 or not all(cells):
                 raise SemplexError("expected an id and a query. Put a tab between them, or quote the query.")
             query, text = cells
@@ -72,9 +69,9 @@ def _read_queries(path: Path) -> dict[str, str]:
 def _json_queries(path: Path, lines: list[str]) -> Iterator[Row]:
     for number, line in enumerate(lines, 1):
         if line.strip():
-            with _at(path, number):
+            with at_line(path, number):
                 record = parse_object(line)
-                columns = _columns(list(record), (QUERY_ID, QUERY_TEXT))
+                columns = find_columns(list(record), (QUERY_ID, QUERY_TEXT))
                 if not columns:
                     raise SemplexError('the query lacks an id or a text. Give it the keys "_id" and "text".')
                 query, text = (list(record.values())[column] for column in columns)
@@ -83,8 +80,8 @@ def _json_queries(path: Path, lines: list[str]) -> Iterator[Row]:
 
 def _read_judgments(path: Path, queries: dict[str, str]) -> dict[str, dict[str, int]]:
     judgments: dict[str, dict[str, int]] = {}
-    for number, cells in _table(path, _lines(path), QUERY_ID, DOCUMENT_ID, GRADE):
-        with _at(path, number):
+    for number, cells in read_columns(path, _lines(path), QUERY_ID, DOCUMENT_ID, GRADE):
+        with at_line(path, number):
             query, document, grade = _judgment(cells)
             if query not in queries:
                 raise SemplexError(f"query {query!r} is not among the queries. Add it, or remove this row.")
@@ -118,71 +115,3 @@ def _lines(path: Path) -> list[str]:
     if not any(map(str.strip, lines)):
         raise SemplexError(f"{printable(path)} is empty. Check that it is the right file.")
     return lines
-
-
-def _table(path: Path, lines: list[str], *names: tuple[str, ...]) -> list[Row]:
-    """The rows under the header, cut to the named columns; or all rows whole, if there is no header."""
-    try:
-        rows = [(number, cells) for number, cells in _rows(lines, len(names)) if any(cells)]
-    except csv.Error as error:
-        raise SemplexError(
-            f"{printable(path)} is not a table ({error}). Check its quotation marks."
-        ) from None
-    for position, (_, header) in enumerate(rows[:HEADER_ROWS]):
-        if columns := _columns(header, names):
-            return [
-                (
-                    number,
-                    [cells[column] for column in columns] if max(columns) < len(cells) <= len(header) else [],
-                )
-                for number, cells in rows[position + 1 :]
-            ]
-    return rows
-
-
-def _rows(lines: list[str], width: int) -> Iterator[Row]:
-    """Splits at the separator that most lines have enough of, or else at spaces."""
-    filled = [line for line in lines if line.strip()]
-    counts = {mark: sum(line.count(mark) >= width - 1 for line in filled) for mark in SEPARATORS}
-    separator = max(counts, key=counts.__getitem__)
-    if 2 * counts[separator] < len(filled):
-        yield from enumerate((line.split(None, 1 if width == 2 else -1) for line in map(str.strip, lines)), 1)
-    elif separator == "\t":  # a query in a TSV file may hold a stray quotation mark
-        for number, line in enumerate(lines, 1):
-            yield number, _trimmed([_unquoted(cell.strip()) for cell in line.split("\t")])
-    else:
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-        for cells in reader:
-            yield reader.line_num, _trimmed([cell.strip() for cell in cells])
-
-
-def _unquoted(cell: str) -> str:
-    return cell[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*"', cell) else cell
-
-
-def _trimmed(cells: list[str]) -> list[str]:
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
-
-
-def _columns(header: list[str], names: tuple[tuple[str, ...], ...]) -> list[int]:
-    """The position of each wanted column, or none if the header lacks one."""
-    plain = [re.sub(r"[\W_]", "", cell.lower()) for cell in header]
-    columns: list[int] = []
-    for spellings in names:
-        found = [
-            plain.index(name) for name in spellings if name in plain and plain.index(name) not in columns
-        ]
-        if not found:
-            return []
-        columns.append(found[0])
-    return columns
-
-
-@contextmanager
-def _at(path: Path, line: int) -> Iterator[None]:
-    try:
-        yield
-    except SemplexError as error:
-        raise SemplexError(f"{printable(path)}, line {line}: {error}") from None

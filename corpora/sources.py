@@ -16,8 +16,7 @@ from semplex.corpora.reading import unknown_format
 
 BEIR_CORPUS = ("corpus.jsonl", "corpus.jsonl.gz")
 BEIR_MARKS = ("qrels", "queries.jsonl", "queries.jsonl.gz")
-SPHINX_TWINS = ("_sources", "_static", "_modules")  # copies of the pages' text, and their assets
-SPHINX_MARKS = ("searchindex.js", "objects.inv", "genindex.html", "index.html")
+SPHINX_TWINS = ("_sources", "_static")  # beside HTML pages: copies of their text, and their assets
 
 Listing = dict[str, os.DirEntry[str]]
 
@@ -74,9 +73,10 @@ def _walk(root: Path, exclude: Path) -> Iterator[SourceFile]:
             if entry.is_dir(follow_symlinks=False):
                 if entry.path != excluded and not rules.ignores(name + "/"):
                     pending.append((entry.path, name + "/", rules))
+            elif entry.is_symlink() and not _stays_inside(entry.path, root, exclude):
+                continue
             elif (file := _file(entry, name)) and not rules.ignores(name):
-                if not entry.is_symlink() or _stays_inside(Path(entry.path), root, exclude):
-                    yield file
+                yield file
 
 
 def _wanted(listing: Listing) -> list[os.DirEntry[str]]:
@@ -85,7 +85,7 @@ def _wanted(listing: Listing) -> list[os.DirEntry[str]]:
         for name in BEIR_CORPUS:
             if name in listing:
                 return [listing[name]]
-    twins = SPHINX_TWINS if "_static" in listing and any(mark in listing for mark in SPHINX_MARKS) else ()
+    twins = SPHINX_TWINS if any(name.endswith(".html") for name in listing) else ()
     return [entry for name, entry in listing.items() if name[0] != "." and name not in twins]
 
 
@@ -108,6 +108,6 @@ def _source_file(path: str, name: str, status: os.stat_result, records: bool) ->
     return SourceFile(path, name, status.st_size, status.st_mtime_ns, records)
 
 
-def _stays_inside(link: Path, root: Path, exclude: Path) -> bool:
-    target = link.resolve()
+def _stays_inside(link: str, root: Path, exclude: Path) -> bool:
+    target = Path(os.path.realpath(link))  # `Path.resolve` raises on a loop
     return target.is_relative_to(root) and not target.is_relative_to(exclude)

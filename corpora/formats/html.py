@@ -21,7 +21,7 @@ NAVIGATION = """
 # Site furniture on a page that does not mark its main content.
 SURROUNDINGS = """
     header:not(article *, section *, #title-block-header), #header, #footer, .footer, #sidebar, .sidebar,
-    #nav, .nav, .navbar, #navigation, .navigation, #menu, .navheader, .navfooter
+    #nav, .nav, .navbar, #navigation, .navigation, #menu, .navheader, .navfooter, .topnav, .bottomnav
 """
 TITLE_SEPARATORS = tuple(f" {mark} " for mark in ("-", "–", "—", "|", "·", "•", "»", "::", "/"))
 META_FIELDS = {

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from semplex.corpora.decoding import open_text, printable
+from semplex.corpora.decoding import at_line, open_text
 from semplex.corpora.document import Document
 from semplex.corpora.errors import SemplexError
 from semplex.corpora.passages import split_passages
@@ -34,10 +34,8 @@ def read(path: Path) -> Iterator[Document]:
             if plain is not None and not plain.metadata and (record_id := plain.id.strip()):
                 yield Document(record_id, plain.title.strip(), split_passages(plain.text))
             elif not line.isspace():
-                try:
+                with at_line(path, number):
                     yield record_document(parse_object(line))
-                except SemplexError as error:
-                    raise SemplexError(f"{printable(path)}, line {number}: {error}") from None
 
 
 def parse_object(line: str) -> dict[str, Any]:

@@ -1,11 +1,12 @@
 """Flattens a tree of HTML into blocks of text, in one pass."""
 
+import re
 from collections.abc import Container
 from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
-from semplex.corpora.passages import Section, split_paragraphs
+from semplex.corpora.passages import Section
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 BLOCKS = HEADINGS | {
@@ -18,6 +19,7 @@ UNREAD = frozenset(
     {"script", "style", "template", "noscript", "svg", "iframe", "select", "title", "-comment"}
 )
 PERMALINK_MARKS = frozenset({"¶", "#", "§", "🔗", "\uf0c1"})
+LINK_SEPARATORS = frozenset({"|", "·", "•", "»", "›", ">", "/"})
 LONGEST_HEADING = 200  # every passage of a section repeats it
 
 Place = tuple[str, str]  # a heading and its anchor
@@ -31,7 +33,7 @@ class Block:
     tag: str = ""  # h1 to h6, dt (for an entry with an anchor) or pre; otherwise empty
     place: Place = ("", "")  # the same object for all the blocks of a section
     links: list[str] = field(default_factory=list)
-    linked: int = 0  # characters of the text that are inside links
+    linked: int = 0  # characters of the text that are links, or marks between them
 
 
 def read_blocks(root: LexborNode, skipped: Container[int] = ()) -> list[Block]:
@@ -63,8 +65,13 @@ def group_sections(blocks: list[Block]) -> list[Section]:
         if block.place is not place:
             place = block.place
             sections.append(Section([], *place))
-        sections[-1].paragraphs.extend(split_paragraphs(block.text))
+        sections[-1].paragraphs.append(block.text)
     return sections
+
+
+def _listing(text: str) -> str:
+    """Preformatted text with its line breaks and indentation, and never two blank lines in a row."""
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in text.split("\n"))).strip("\n")
 
 
 class _Walker:
@@ -104,6 +111,8 @@ class _Walker:
             if words in PERMALINK_MARKS and "#" in self.href:
                 return
             self.block.linked += len(" ".join(words.split()))
+        elif words in LINK_SEPARATORS and self.block.links:
+            self.block.linked += len(f" {words} ")
         if words and not self.tag:
             self.anchor = ""
         self.pieces.append(text)
@@ -118,7 +127,7 @@ class _Walker:
 
     def end_block(self) -> None:
         text = "".join(self.pieces)
-        text = text.strip() if self.tag == "pre" else " ".join(text.split())
+        text = _listing(text) if self.tag == "pre" else " ".join(text.split())
         if text and self.tag not in ("", "pre"):
             self.place = (text[:LONGEST_HEADING], self.anchor)
         if text or self.block.links:
