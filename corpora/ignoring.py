@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from semplex.corpora.decoding import open_text
 
 if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec, Pattern
+    from pathspec import GitIgnoreSpec
+    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 IGNORE_FILES = (".gitignore", ".semplexignore")  # the later one overrules the earlier
 
@@ -40,7 +41,7 @@ class IgnoreRules:
 def _read_patterns(path: Path) -> "GitIgnoreSpec":
     from pathspec import GitIgnoreSpec
 
-    patterns: list[Pattern] = []
+    patterns: list[GitIgnoreSpecPattern] = []
     with open_text(path) as lines:
         for line in lines:
             with suppress(ValueError):  # as in git, an invalid pattern matches nothing

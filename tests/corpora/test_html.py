@@ -21,7 +21,7 @@ def link_list(count):
 
 def test_navigation_is_dropped_with_its_links(read):
     page = read(
-        "<header>Site</header><nav><a href=a.html>Home</a></nav><div class=sidebar>Ads</div><style>p{}</style>"
+        "<header>Site</header><nav><a href=a.html>Home</a></nav><p class=sidebar>Ads</p><style>p{}</style>"
         "<article><header><h1>Lift<a href=#lift>¶</a></h1></header><p>Air <b>bend</b>s.<!--x--></article>"
         f"<aside class=footnote>Mostly.</aside>{link_list(8)}<script>x()</script><footer>Legal</footer>"
     )
