@@ -1,0 +1,7 @@
+"""From a query to fused hits, and from hits to measures of their quality."""
+
+from semplex.corpora.errors import SemplexError
+from semplex.search.engine import Engine
+from semplex.search.results import Hit, Results
+
+__all__ = ["Engine", "Hit", "Results", "SemplexError"]

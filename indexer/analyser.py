@@ -1,0 +1,92 @@
+"""The one definition of a word and a term, for documents, queries and highlights alike.
+
+A *word* takes one position and is folded for case and accents, but not stemmed. Where an identifier
+(`os.path.join`) or a pair of unspaced characters begins, the word also carries that *whole*, after a
+space. A *term* is what the postings hold: the stem of a word, a marked stop word, or a whole.
+"""
+
+import threading
+import unicodedata
+from collections.abc import Iterator
+
+import regex
+import Stemmer
+
+from semplex.indexer.stopwords import ENGLISH
+
+RULES = 1  # raise it with any change that alters the words or terms of a text
+STOP_MARK = "~"  # keeps the stop word "will" apart from the stem of "willing"
+LONGEST_WORD = 100
+
+Token = tuple[str, int, int]  # a word, and where its characters start and end
+
+_SCRIPTS = ("Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar")
+_UNSPACED = r"[[\p{L}\p{N}]&&[ーｰ" + "".join(rf"\p{{{script}}}" for script in _SCRIPTS) + "]]"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
+_INVISIBLE = "\u00ad\u200c\u200d\u2060"
+_RUN = rf"{_LETTER}[{_LETTER}\p{{M}}{_INVISIBLE}]*+"
+_OPENING = rf"(?<![{_LETTER}._+#-])"
+_PART = rf"(?P<part>(?i:{_OPENING}\.net|[cfj]#)(?!{_LETTER})|{_RUN}(?:['’]{_RUN})*+(?:\+\+)?)"
+_JOINT = r"(?:_{0,2}[.-]_{0,2}|_{1,3})"
+_TOKEN = regex.compile(
+    rf"(?:{_OPENING}(?:--?|__?))?{_PART}(?:{_JOINT}{_PART})*+(?:__)?|(?:(?={_UNSPACED})(?P<character>\X))++",
+    regex.VERSION1,
+)
+_IDENTIFIER = regex.compile(r"^-|[\d._]")  # "boundary-layer" is two plain words, "DEC-0054" an identifier
+_ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}еİ])[\u0300-\u036f]+|[\ufe00-\ufe0f\s]")
+_PLAIN_LETTERS = str.maketrans(
+    {"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "’": "'"}
+    | dict.fromkeys(_INVISIBLE, "")
+)
+
+
+def fold(text: str) -> str:
+    """Remove what should not matter to a match: case, accents, ligatures and the Unicode form."""
+    if text.isascii():
+        return text.lower()[:LONGEST_WORD]
+    decomposed = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
+    plain = _ACCENTS.sub("", decomposed.translate(_PLAIN_LETTERS))
+    return unicodedata.normalize("NFC", plain)[:LONGEST_WORD]
+
+
+def tokens(text: str) -> Iterator[Token]:
+    """The words of a text, with the characters that each came from."""
+    for match in _TOKEN.finditer(text):
+        if spans := match.spans("part"):
+            whole = match[0]
+            start, end = spans[0]
+            head = fold(text[start:end])
+            is_identifier = end - start < len(whole) and _IDENTIFIER.search(whole)
+            yield f"{head} {fold(whole)}" if is_identifier else head, start, end
+            for start, end in spans[1:]:
+                yield fold(text[start:end]), start, end
+        else:
+            characters = [fold(character) for character in match.captures("character")]
+            pairs = zip(characters, [*characters[1:], ""], match.spans("character"), strict=True)
+            for character, following, (start, end) in pairs:
+                yield f"{character} {character}{following}" if following else character, start, end
+
+
+def words(text: str) -> list[str]:
+    """The words of `tokens`, skipping the pattern for the plain ones."""
+    found = []
+    for chunk in text.split():
+        if chunk.isalnum() and chunk.isascii():
+            found.append(fold(chunk))
+        else:
+            found += [word for word, _, _ in tokens(chunk)]
+    return found
+
+
+class Analyser(threading.local):
+    """Maps words to terms. Each thread gets its own stemmer, as a stemmer holds state."""
+
+    def __init__(self, language: str = "english") -> None:
+        self.stop_words = ENGLISH
+        self._stem = Stemmer.Stemmer(language, 0).stemWord
+
+    def terms(self, word: str) -> tuple[str, ...]:
+        """The word's own term, then the whole that starts at it, if any."""
+        head, _, whole = word.partition(" ")
+        term = STOP_MARK + head if head in self.stop_words else self._stem(head)
+        return (term, whole) if whole else (term,)

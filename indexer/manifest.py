@@ -1,0 +1,93 @@
+"""The one file that says what an index consists of. Replacing it is the commit."""
+
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+from xxhash import xxh3_64_hexdigest
+
+from semplex.corpora.errors import SemplexError
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+
+
+class DamagedIndexError(SemplexError):
+    def __init__(self, path: Path, fault: str) -> None:
+        super().__init__(
+            f"The index in {path.parent} is damaged: {path.name} {fault}. "
+            "Run `semplex index --rebuild` to build it again from its sources."
+        )
+
+
+class StoredFile(Struct, frozen=True):
+    name: str
+    size: int
+    modified: int  # nanoseconds
+    checksum: str  # XXH3, 64 bits
+
+
+class SegmentFiles(Struct, frozen=True, omit_defaults=True):
+    data: StoredFile
+    tombstones: StoredFile | None = None
+    matches: StoredFile | None = None  # against the manifest's knowledge base
+
+
+class Settings(Struct, frozen=True):
+    """The choices that an index remembers from one update to the next."""
+
+    language: str = "english"
+    title_weight: int = 2
+    knowledge: bool = True
+    min_cocitations: int = 1
+
+
+class Manifest(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT_VERSION
+    analyser: int  # the analyser's RULES when the segments were written
+    generation: int = 0
+    settings: Settings = Settings()
+    sources: tuple[str, ...] = ()
+    catalogue: StoredFile | None = None
+    segments: tuple[SegmentFiles, ...] = ()
+    knowledge: StoredFile | None = None
+    drift: int = 0  # words added or deleted since the knowledge base was mined
+    links: StoredFile | None = None
+
+    @property
+    def files(self) -> list[StoredFile]:
+        of_segments = [file for segment in self.segments for file in msgspec.structs.astuple(segment)]
+        return [file for file in (self.catalogue, self.knowledge, self.links, *of_segments) if file]
+
+
+class _Envelope(Struct):
+    checksum: str
+    manifest: msgspec.Raw
+
+
+class _Version(Struct):
+    format: int
+
+
+def encode_manifest(manifest: Manifest) -> bytes:
+    body = msgspec.json.format(msgspec.json.encode(manifest))
+    return msgspec.json.encode(_Envelope(xxh3_64_hexdigest(body), msgspec.Raw(body))) + b"\n"
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise SemplexError(f"There is no index in {folder}. Build one with `semplex index FOLDER`.")
+    try:
+        envelope = msgspec.json.decode(path.read_bytes(), type=_Envelope)
+        if xxh3_64_hexdigest(envelope.manifest) != envelope.checksum:
+            raise DamagedIndexError(path, "fails its checksum")
+        version = msgspec.json.decode(envelope.manifest, type=_Version).format
+        if version > FORMAT_VERSION:
+            raise SemplexError(
+                f"The index in {folder} has format {version}, and this semplex reads up to "
+                f"{FORMAT_VERSION}. Upgrade semplex."
+            )
+        return msgspec.json.decode(envelope.manifest, type=Manifest)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise DamagedIndexError(path, "cannot be parsed") from error

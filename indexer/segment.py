@@ -1,0 +1,61 @@
+"""An immutable batch of documents, and which of them have been deleted since."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from semplex.indexer.content import Content
+from semplex.indexer.manifest import SegmentFiles
+from semplex.indexer.postings import Postings
+from semplex.indexer.store import load
+from semplex.knowledge.base import Matches
+from semplex.knowledge.kernel import Array
+from semplex.knowledge.ragged import gather
+from semplex.knowledge.sample import count_documents
+
+
+@dataclass(frozen=True)
+class SegmentData:
+    content: Content
+    postings: Postings
+
+
+@dataclass(frozen=True)
+class Tombstones:
+    rows: Array
+
+
+class Segment:
+    """The mapped files of one segment. A document's number within it is its row."""
+
+    def __init__(self, folder: Path, files: SegmentFiles) -> None:
+        data = load(folder, files.data, SegmentData)
+        self.files = files
+        self.content, self.postings = data.content, data.postings
+        self.matches = load(folder, files.matches, Matches) if files.matches else None
+        self.live = np.ones(len(self.content), bool)
+        if files.tombstones:
+            self.live[load(folder, files.tombstones, Tombstones).rows] = False
+
+    def __len__(self) -> int:
+        return len(self.live)
+
+    @cached_property
+    def document_frequencies(self) -> Array:
+        """How many live documents hold each term, with a last entry of 0 for ABSENT."""
+        counts = np.append(self.postings.documents.sizes, 0)
+        if self.files.tombstones:
+            dead, bounds = np.flatnonzero(~self.live), self.content.bounds
+            words = gather(self.content.stream.words.codes.values, bounds[dead], bounds[dead + 1])
+            terms = self.postings.word_terms[words.values].ravel()
+            counts[:-1] -= count_documents(
+                terms[terms >= 0], words.rows.repeat(2)[terms >= 0], len(counts) - 1
+            )
+        return counts
+
+    @cached_property
+    def word_count(self) -> int:
+        """The positions of its live documents."""
+        return int(np.diff(self.content.bounds)[self.live].sum())

@@ -1,0 +1,103 @@
+"""One whole generation of an index, as readers and the writer both see it."""
+
+import os
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+
+import numpy as np
+
+from semplex.indexer.analyser import Analyser
+from semplex.indexer.catalogue import Catalogue
+from semplex.indexer.manifest import DamagedIndexError, Manifest, read_manifest
+from semplex.indexer.segment import Segment
+from semplex.indexer.store import load
+from semplex.knowledge.base import KnowledgeBase
+from semplex.knowledge.erank import CitationGraph
+from semplex.knowledge.kernel import Array
+from semplex.knowledge.strings import ABSENT, encode
+
+
+class Snapshot:
+    """Maps every file at once, so later commits cannot take anything away from it.
+
+    Documents are numbered through the segments in order, deleted ones included.
+    """
+
+    def __init__(self, folder: Path, manifest: Manifest, earlier: "Snapshot | None" = None) -> None:
+        known = {segment.files: segment for segment in earlier.segments} if earlier else {}
+        self.folder, self.manifest = folder, manifest
+        self.analyser = Analyser(manifest.settings.language)
+        self.segments: list[Segment] = [
+            known.get(files) or Segment(folder, files) for files in manifest.segments
+        ]
+        self.bases = [0, *accumulate(map(len, self.segments))]
+        self.catalogue = (
+            load(folder, manifest.catalogue, Catalogue) if manifest.catalogue else Catalogue.of([])
+        )
+        self.knowledge = load(folder, manifest.knowledge, KnowledgeBase) if manifest.knowledge else None
+        self.links = load(folder, manifest.links, CitationGraph) if manifest.links else None
+
+    @staticmethod
+    def open(folder: Path, earlier: "Snapshot | None" = None) -> "Snapshot":
+        """The latest commit. Segments that `earlier` has mapped already are shared with it."""
+        manifest = read_manifest(folder)
+        while True:
+            try:
+                return Snapshot(folder, manifest, earlier)
+            except DamagedIndexError:
+                tried, manifest = manifest, read_manifest(folder)
+                if manifest == tried:  # otherwise a commit removed the files while we opened them
+                    raise
+
+    def __iter__(self) -> Iterator[tuple[Segment, int]]:
+        """Each segment, and the number of its first document."""
+        return zip(self.segments, self.bases, strict=False)
+
+    @cached_property
+    def live(self) -> Array:
+        return np.concatenate([np.empty(0, bool), *(segment.live for segment in self.segments)])
+
+    @cached_property
+    def lengths(self) -> Array:
+        return np.concatenate(
+            [np.empty(0, np.int32), *(segment.postings.lengths for segment in self.segments)]
+        )
+
+    @cached_property
+    def document_count(self) -> int:
+        return int(np.count_nonzero(self.live))
+
+    @cached_property
+    def word_count(self) -> int:
+        return sum(segment.word_count for segment in self.segments)
+
+    @property
+    def stages(self) -> list[str]:
+        """The stages that are complete."""
+        return ["keyword", "knowledge"] if self.knowledge and self.links else ["keyword"]
+
+    def locate(self, document: int) -> tuple[Segment, int]:
+        """A document's segment and row."""
+        place = bisect_right(self.bases, document) - 1
+        return self.segments[place], document - self.bases[place]
+
+    def identify(self, document: int) -> str:
+        segment, row = self.locate(document)
+        return segment.content.ids[row]
+
+    def find(self, ids: Sequence[str]) -> Array:
+        """The live document with each id, or ABSENT."""
+        documents, encoded = np.full(len(ids), ABSENT, np.int32), encode(ids)
+        for segment, base in self:
+            rows = segment.content.ids.find_rows(encoded)
+            is_here = (rows != ABSENT) & segment.live[rows]
+            documents[is_here] = rows[is_here] + base
+        return documents
+
+    def file_address(self, id: str) -> str:
+        """The `file:` URL of a document that is a file of its own, or nothing."""
+        path = self.catalogue.paths.get(id)
+        return Path(os.fsdecode(path)).as_uri() if path else ""

@@ -1,0 +1,39 @@
+"""The knowledge base: concepts, the maximal simplexes over them, and semNet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from semplex.knowledge.kernel import Array
+from semplex.knowledge.ragged import Ragged
+from semplex.knowledge.semnet import SemNet
+from semplex.knowledge.strings import Strings
+
+
+@dataclass(frozen=True)
+class KnowledgeBase:
+    """Concepts are numbered keywords first, then the multi-word ones."""
+
+    concepts: Strings  # a concept's terms, joined by spaces
+    labels: Ragged  # by concept: how the collection usually writes it, in UTF-8
+    idf: Array  # by keyword: log2(N / df) when the base was mined
+    simplexes: Ragged  # keywords, longest simplex first
+    holders: Ragged  # by keyword: the simplexes that it is a vertex of
+    semnet: SemNet
+
+    def label(self, concept: int) -> str:
+        return self.labels[concept].tobytes().decode()
+
+    def terms(self, concept: int) -> list[str]:
+        return self.concepts[concept].split(" ")
+
+    def find(self, phrases: Sequence[Sequence[str]]) -> Array:
+        """The concept that each sequence of terms names, or ABSENT."""
+        return self.concepts.find([" ".join(terms) for terms in phrases])
+
+
+@dataclass(frozen=True)
+class Matches:
+    """One segment, matched against a knowledge base."""
+
+    keywords: Array  # by word of the segment: its keyword, OTHER_WORD or CONNECTOR
+    documents: Ragged  # by simplex: the rows that hold it, ascending

@@ -1,0 +1,38 @@
+"""How a hot loop is compiled."""
+
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar, cast
+
+import numba
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """Compile on first use, keep the machine code on disk, and release the GIL while it runs.
+
+    Kernels check no bounds. Numba's cache notices only edits to a kernel's own file, so delete
+    `__pycache__` after changing a kernel that another file calls.
+    """
+    return cast(Callable[P, R], numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+@kernel
+def lower_bound(values: Array, low: int, high: int, target: int) -> int:
+    """The first place in the sorted `values[low:high]` that holds at least `target`, or `high`.
+
+    Gallops from `low`, so a walk over ascending targets costs the log of each step, not of the list.
+    """
+    step = 8
+    while low + step < high and values[low + step] < target:
+        low += step
+        step *= 4
+    size = min(step, high - low)
+    while size > 1:
+        half = size >> 1
+        low += half * (values[low + half - 1] < target)
+        size -= half
+    return low + 1 if size == 1 and values[low] < target else low

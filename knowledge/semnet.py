@@ -1,0 +1,123 @@
+"""semNet, the concept graph (Roy 2013, sections 5.1 and 6.1), from co-occurrence in passages."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from semplex.knowledge.kernel import Array, kernel
+from semplex.knowledge.ragged import Ragged
+
+STRATA = ("unit", "class", "system")
+STRATUM_PERCENTILES = (50, 80)
+STRATUM_SUPPORT = 3  # passages; with the tail of rarer concepts counted, every query word would be a system
+EDGES_PER_CONCEPT = 24
+LEAST_COOCCURRENCES = 2
+HIGHEST_COST = 0.8  # a distance of 1 is chance
+
+
+@dataclass(frozen=True)
+class SemNet:
+    """Each concept's best-supported edges, cheapest first."""
+
+    neighbours: Ragged
+    costs: Array  # beside neighbours.values, from 0 to 1
+    passages: Array  # by concept: how many passages of the sample mention it
+    degrees: Array  # by concept, before pruning
+    strata: Array  # by concept: a place in STRATA
+
+    @staticmethod
+    def from_passages(mentions: Ragged, words: Ragged) -> "SemNet":
+        """`mentions` has the concepts of each passage, and `words` the keywords of each concept.
+
+        Concepts that share a word co-occur by definition, so they get no edge.
+        """
+        mentions = mentions.where(_first_mentions(mentions.values, mentions.starts, len(words)))
+        homes = mentions.transposed(len(words))
+        neighbours, costs, degrees = _nearest(
+            mentions.values, mentions.starts, homes.values, homes.starts, words.values, words.starts
+        )
+        is_edge = neighbours.ravel() >= 0
+        edges = Ragged(neighbours.ravel(), np.arange(len(words) + 1) * EDGES_PER_CONCEPT).where(is_edge)
+        passages = homes.sizes.astype(np.int32)
+        return SemNet(edges, costs.ravel()[is_edge], passages, degrees, stratify(degrees, passages))
+
+    def edges(self, concept: int) -> tuple[Array, Array]:
+        """A concept's neighbours, and what each edge costs."""
+        begin, end = self.neighbours.starts[concept : concept + 2]
+        return self.neighbours.values[begin:end], self.costs[begin:end]
+
+
+def stratify(degrees: Array, passages: Array) -> Array:
+    """Units up to the 50th percentile of degree, classes up to the 80th, and systems above."""
+    supported = degrees[passages >= STRATUM_SUPPORT]
+    limits = np.percentile(supported, STRATUM_PERCENTILES) if len(supported) else [np.inf, np.inf]
+    return np.searchsorted(limits, degrees).astype(np.uint8)
+
+
+@kernel
+def distance(log_one: float, log_other: float, log_both: float, log_total: float) -> float:
+    """The normalised distance of equation 12, from the logarithms of passage counts."""
+    return (max(log_one, log_other) - log_both) / max(log_total - min(log_one, log_other), 1e-9)
+
+
+@kernel
+def _first_mentions(concepts: Array, starts: Array, concept_count: int) -> Array:
+    is_first, seen_in = np.empty(len(concepts), np.bool_), np.full(concept_count, -1, np.int32)
+    for passage in range(len(starts) - 1):
+        for i in range(starts[passage], starts[passage + 1]):
+            is_first[i] = seen_in[concepts[i]] != passage
+            seen_in[concepts[i]] = passage
+    return is_first
+
+
+@kernel
+def _share_a_word(words: Array, starts: Array, one: int, other: int) -> bool:
+    for i in range(starts[one], starts[one + 1]):
+        for j in range(starts[other], starts[other + 1]):
+            if words[i] == words[j]:
+                return True
+    return False
+
+
+@kernel
+def _nearest(
+    mentions: Array, mention_starts: Array, homes: Array, home_starts: Array, words: Array, word_starts: Array
+) -> tuple[Array, Array, Array]:
+    """Neighbours (-1 where there are too few) and costs, both (concepts, EDGES_PER_CONCEPT), and degrees.
+
+    One co-occurrence is discounted from each pair, so that a chance meeting of rare words is not cheap.
+    """
+    count, total = len(home_starts) - 1, len(mention_starts) - 1
+    neighbours = np.full((count, EDGES_PER_CONCEPT), -1, np.int32)
+    costs = np.full((count, EDGES_PER_CONCEPT), HIGHEST_COST, np.float32)
+    degrees, together, met = (
+        np.zeros(count, np.int32),
+        np.zeros(count, np.int32),
+        np.empty(count + 1, np.int32),
+    )
+    logs, log_passages = np.zeros(total + 1, np.float32), np.empty(count, np.float32)
+    for number in range(1, total + 1):
+        logs[number] = np.log(number)
+    for concept in range(count):
+        log_passages[concept] = logs[home_starts[concept + 1] - home_starts[concept]]
+    for concept in range(count):
+        met_count = 0
+        for passage in homes[home_starts[concept] : home_starts[concept + 1]]:
+            for i in range(mention_starts[passage], mention_starts[passage + 1]):
+                met[met_count] = mentions[i]
+                met_count += together[mentions[i]] == 0
+                together[mentions[i]] += 1
+        for other in met[:met_count]:
+            both, together[other] = together[other], 0
+            if both < LEAST_COOCCURRENCES or other == concept:
+                continue
+            degrees[concept] += 1
+            cost = distance(log_passages[concept], log_passages[other], logs[both - 1], logs[total])
+            slot = EDGES_PER_CONCEPT - 1
+            if cost < costs[concept, slot] and not _share_a_word(words, word_starts, concept, other):
+                while slot > 0 and cost < costs[concept, slot - 1]:
+                    neighbours[concept, slot] = neighbours[concept, slot - 1]
+                    costs[concept, slot] = costs[concept, slot - 1]
+                    slot -= 1
+                neighbours[concept, slot], costs[concept, slot] = other, cost
+    return neighbours, costs, degrees

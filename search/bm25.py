@@ -1,0 +1,114 @@
+"""BM25 over a snapshot: `sum(idf * tf / (tf + K1 * (1 - B + B * length / average length)))`."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from semplex.indexer.snapshot import Snapshot
+from semplex.knowledge.kernel import Array, kernel, lower_bound
+from semplex.knowledge.strings import encode
+from semplex.search.maxscore import drain, max_score
+
+K1, B = 1.5, 0.75
+
+
+class Terms(NamedTuple):
+    """Weighted terms, looked up in a snapshot."""
+
+    names: list[str]
+    numbers: list[Array]  # for each segment: the terms' numbers there, or ABSENT
+    frequencies: Array  # live documents that hold each
+    weights: Array  # the given weight times idf; 0 for a term that no document holds
+
+
+class Ranking(NamedTuple):
+    """Documents and their scores, best first."""
+
+    documents: Array
+    scores: Array
+
+
+class Bm25:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        total = int(snapshot.lengths.sum(where=snapshot.live))
+        average = total / snapshot.document_count if total else 1.0
+        self._norm_line = K1 * (1 - B), K1 * B / average
+        self.norms = (self._norm_line[0] + self._norm_line[1] * snapshot.lengths).astype(np.float32)
+
+    def look_up(self, weights: Mapping[str, float]) -> Terms:
+        names = list(weights)
+        encoded, numbers = encode(names), []
+        frequencies = np.zeros(len(names), np.int64)
+        for segment in self.snapshot.segments:
+            numbers.append(segment.postings.terms.find_rows(encoded))
+            frequencies += segment.document_frequencies[numbers[-1]]
+        given = np.fromiter(weights.values(), np.float64, len(names))
+        return Terms(names, numbers, frequencies, times_idf(given, frequencies, self.snapshot.document_count))
+
+    def top(self, terms: Terms, k: int, allowed: Array) -> Ranking:
+        """The exact best `k` among the documents that `allowed` marks."""
+        heap = np.zeros(min(k, len(self.norms)), np.int64)
+        for (segment, base), numbers in zip(self.snapshot, terms.numbers, strict=True):
+            postings = segment.postings
+            max_score(
+                postings.documents.values, postings.documents.starts, postings.frequencies, postings.peaks,
+                numbers, terms.weights, self._norm_line, self.norms, allowed, base, heap,
+            )  # fmt: skip
+        return Ranking(*drain(heap, terms.weights))
+
+    def impacts(self, terms: Terms, documents: Array) -> Array:
+        """(documents, terms): `tf / (tf + norm)`. The documents must ascend."""
+        impacts = np.zeros((len(documents), len(terms.names)))
+        for (segment, base), numbers in zip(self.snapshot, terms.numbers, strict=True):
+            postings = segment.postings
+            _impacts(
+                postings.documents.values, postings.documents.starts, postings.frequencies,
+                numbers, self.norms, base, documents, impacts,
+            )  # fmt: skip
+        return impacts
+
+    def scores(self, terms: Terms, documents: Array) -> Array:
+        return np.asarray(self.impacts(terms, documents) @ terms.weights)
+
+    def matches(self, terms: Terms) -> Array:
+        """Marks the documents, deleted ones too, that hold any of the terms."""
+        marks = np.zeros(len(self.norms), bool)
+        for (segment, base), numbers in zip(self.snapshot, terms.numbers, strict=True):
+            for number in numbers[numbers >= 0].tolist():
+                marks[base:][segment.postings.documents[number]] = True
+        return marks
+
+
+@kernel
+def times_idf(weights: Array, frequencies: Array, document_count: int) -> Array:
+    """Lucene's idf, `ln(1 + (N - df + 0.5) / (df + 0.5))`, which is never negative."""
+    result = np.zeros(len(weights))
+    for i in range(len(weights)):
+        if frequencies[i] > 0:
+            result[i] = weights[i] * np.log((document_count + 1) / (frequencies[i] + 0.5))
+    return result
+
+
+@kernel
+def _impacts(
+    rows: Array,
+    starts: Array,
+    frequencies: Array,
+    terms: Array,
+    norms: Array,
+    base: int,
+    documents: Array,
+    out: Array,
+) -> None:
+    first = lower_bound(documents, 0, len(documents), base)
+    for column in range(len(terms)):
+        if terms[column] >= 0:
+            at, end = starts[terms[column]], starts[terms[column] + 1]
+            for i in range(first, len(documents)):
+                at = lower_bound(rows, at, end, documents[i] - base)
+                if at == end:
+                    break
+                if rows[at] == documents[i] - base:
+                    out[i, column] = frequencies[at] / (frequencies[at] + norms[documents[i]])

@@ -1,0 +1,68 @@
+"""Everything that the signals of one query draw on, each piece computed when it is first needed."""
+
+from functools import cached_property
+
+import numpy as np
+
+from semplex.knowledge.base import KnowledgeBase
+from semplex.knowledge.kernel import Array
+from semplex.search.bm25 import Bm25, Ranking, Terms
+from semplex.search.expansion import Expansion, expand
+from semplex.search.feedback import Feedback
+from semplex.search.occurrences import Occurrences
+from semplex.search.subnet import Node, parse_subnet
+
+DEPTH = 100  # candidates from each source; it does not depend on k, so pages of results fit together
+LEADERS = 10  # the top hits whose concepts and links are followed
+TRUST_SHARPNESS = 4.0
+
+
+class Evidence:
+    def __init__(self, text: str, terms: Terms, bm25: Bm25, knowledge: KnowledgeBase, allowed: Array) -> None:
+        self.terms, self.bm25, self.knowledge, self.allowed = terms, bm25, knowledge, allowed
+        self.snapshot = bm25.snapshot
+        self.subnet: list[Node] = parse_subnet(text, self.snapshot.analyser, knowledge)
+        self.keyword_hits = bm25.top(terms, DEPTH, allowed)
+
+    @cached_property
+    def leaders(self) -> Ranking:
+        """The top hits by ascending number, with the trust in each, which adds up to 1."""
+        documents, scores = (array[:LEADERS] for array in self.keyword_hits)
+        order = np.argsort(documents)
+        trust = np.exp(TRUST_SHARPNESS * scores[order] / scores.max(initial=0))
+        return Ranking(documents[order], trust / trust.sum())
+
+    @cached_property
+    def feedback(self) -> Feedback:
+        documents, trust = self.leaders
+        passages, _ = Occurrences.find(self.snapshot, self.terms, documents).best_passages(self.terms.weights)
+        return Feedback.gather(self.snapshot, documents, passages, trust)
+
+    @cached_property
+    def feedback_terms(self) -> Terms:
+        keywords, weights = self.feedback.leading(self.knowledge.idf)
+        names = [self.knowledge.concepts[keyword] for keyword in keywords.tolist()]
+        return self.bm25.look_up(dict(zip(names, weights.tolist(), strict=True)))
+
+    @cached_property
+    def expansions(self) -> list[Expansion]:
+        return expand(self.subnet, self.knowledge, self.feedback)
+
+    @cached_property
+    def expansion_terms(self) -> Terms:
+        expansions = reversed(self.expansions)
+        return self.bm25.look_up(
+            {term: one.weight / len(one.terms) for one in expansions for term in one.terms}
+        )
+
+    @cached_property
+    def candidates(self) -> Array:
+        """The documents that the signals score, ascending."""
+        found = [self.keyword_hits.documents]
+        for terms in (self.feedback_terms, self.expansion_terms):
+            found.append(self.bm25.top(terms, DEPTH // 2, self.allowed).documents)
+        return np.unique(np.concatenate(found))
+
+    @cached_property
+    def occurrences(self) -> Occurrences:
+        return Occurrences.find(self.snapshot, self.terms, self.candidates)

@@ -1,0 +1,142 @@
+"""Where a query's terms stand in some documents, and what follows from that for passages."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from semplex.indexer.content import FIRST_PASSAGE
+from semplex.indexer.snapshot import Snapshot
+from semplex.knowledge.kernel import Array, kernel, lower_bound
+from semplex.search.bm25 import K1, Terms
+
+MOST_TERMS = 32  # the heaviest ones; merging their positions costs their number squared
+USUAL_PASSAGE_WORDS = 150
+PASSAGE_B = 0.3  # passages are cut to about one length, so it says less about them than about documents
+WINDOW = 10  # words; terms farther apart are not near each other
+
+DOCUMENT, PASSAGE, PASSAGE_WORDS, POSITION, COLUMN = range(5)
+
+
+@dataclass(frozen=True)
+class Occurrences:
+    """One row for each occurrence, in the order of the text.
+
+    DOCUMENT and COLUMN are places in the documents and terms asked for. PASSAGE is negative in the
+    title and the labels.
+    """
+
+    table: Array
+    document_count: int
+
+    @staticmethod
+    def find(snapshot: Snapshot, terms: Terms, documents: Array) -> "Occurrences":
+        """The documents must ascend."""
+        columns = np.argsort(-terms.weights, kind="stable")[:MOST_TERMS]
+        tables = [np.empty((0, 5), np.int32)]
+        for (segment, base), numbers in zip(snapshot, terms.numbers, strict=True):
+            positions, content = segment.postings.positions, segment.content
+            table = _merge(
+                positions.values, positions.starts, content.parts, content.stream.words.codes.starts,
+                numbers, columns[numbers[columns] >= 0], documents, base,
+            )  # fmt: skip
+            tables.append(table)
+        return Occurrences(np.concatenate(tables), len(documents))
+
+    def best_passages(self, weights: Array) -> tuple[Array, Array]:
+        """Each document's best passage (the first, if none matches) and its BM25 score, title included."""
+        return _best_passages(self.table, weights, self.document_count)
+
+    def nearness(self, pair_weights: Array) -> Array:
+        """For each document, the sum over pairs of terms of their weight times how closely they meet.
+
+        Each meeting counts 1 / distance, and a pair's total saturates as a frequency does in BM25.
+        `pair_weights[a, b]` is for `a` before `b`.
+        """
+        return _nearness(self.table, pair_weights, self.document_count)
+
+
+@kernel
+def _merge(
+    positions: Array,
+    starts: Array,
+    parts: Array,
+    part_starts: Array,
+    terms: Array,
+    columns: Array,
+    documents: Array,
+    base: int,
+) -> Array:
+    first = lower_bound(documents, 0, len(documents), base)
+    last = lower_bound(documents, first, len(documents), base + len(parts) - 1)
+    ranges, total = np.empty((last - first, len(columns), 2), np.int64), 0
+    for i in range(len(columns)):
+        at, end = starts[terms[columns[i]]], starts[terms[columns[i]] + 1]
+        for place in range(first, last):
+            row = documents[place] - base
+            begin = lower_bound(positions, at, end, part_starts[parts[row]])
+            at = lower_bound(positions, begin, end, part_starts[parts[row + 1]])
+            ranges[place - first, i, 0], ranges[place - first, i, 1] = begin, at
+            total += at - begin
+    table, count = np.empty((total, 5), np.int32), 0
+    for place in range(first, last):
+        cursors, part = ranges[place - first], parts[documents[place] - base]
+        first_passage = part + FIRST_PASSAGE
+        while True:
+            earliest, position = -1, part_starts[-1]
+            for i in range(len(columns)):
+                if cursors[i, 0] < cursors[i, 1] and positions[cursors[i, 0]] < position:
+                    earliest, position = i, positions[cursors[i, 0]]
+            if earliest < 0:
+                break
+            cursors[earliest, 0] += 1
+            while part_starts[part + 1] <= position:
+                part += 1
+            table[count, DOCUMENT], table[count, PASSAGE] = place, part - first_passage
+            table[count, PASSAGE_WORDS] = part_starts[part + 1] - part_starts[part]
+            table[count, POSITION], table[count, COLUMN] = position, columns[earliest]
+            count += 1
+    return table
+
+
+@kernel
+def _best_passages(table: Array, weights: Array, document_count: int) -> tuple[Array, Array]:
+    passages, scores = np.zeros(document_count, np.int32), np.zeros(document_count)
+    in_title, in_passage = np.zeros(len(weights)), np.zeros(len(weights))
+    for i in range(len(table)):
+        document, passage = table[i, DOCUMENT], table[i, PASSAGE]
+        (in_title if passage < 0 else in_passage)[table[i, COLUMN]] += 1
+        ends_document = i + 1 == len(table) or table[i + 1, DOCUMENT] != document
+        if ends_document or (passage >= 0 and table[i + 1, PASSAGE] != passage):
+            norm = K1 * (1 - PASSAGE_B + PASSAGE_B * table[i, PASSAGE_WORDS] / USUAL_PASSAGE_WORDS)
+            score = 0.0
+            for column in range(len(weights)):
+                frequency = in_title[column] + in_passage[column]
+                score += weights[column] * frequency / (frequency + norm)
+                in_passage[column] = 0
+                in_title[column] *= not ends_document
+            if score > scores[document]:
+                passages[document], scores[document] = max(passage, 0), score
+    return passages, scores
+
+
+@kernel
+def _nearness(table: Array, pair_weights: Array, document_count: int) -> Array:
+    scores, meetings = np.zeros(document_count), np.zeros(pair_weights.shape)
+    begin = 0
+    for end in range(1, len(table) + 1):
+        if end < len(table) and table[end, DOCUMENT] == table[begin, DOCUMENT]:
+            continue
+        for is_summing in (False, True):  # the second walk visits only the pairs that met, and clears them
+            for i in range(begin, end):
+                for j in range(i + 1, end):
+                    distance = table[j, POSITION] - table[i, POSITION]
+                    if distance > WINDOW or table[j, PASSAGE] != table[i, PASSAGE]:
+                        break
+                    one, other = table[i, COLUMN], table[j, COLUMN]
+                    if is_summing:
+                        total, meetings[one, other] = meetings[one, other], 0
+                        scores[table[i, DOCUMENT]] += pair_weights[one, other] * total / (total + K1)
+                    elif distance > 0:
+                        meetings[one, other] += 1 / distance
+        begin = end
+    return scores

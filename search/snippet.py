@@ -1,0 +1,63 @@
+"""Cuts whole sentences out of a passage, and finds the words to mark."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from semplex.indexer.analyser import Analyser, tokens
+
+SNIPPET_CHARACTERS = 300
+LEAD_CHARACTERS = 60  # before the first match, where one sentence is too long to show
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z][a-z]?\.)|(?<=[。！？])|\n\n")
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Snippet:
+    text: str
+    marks: list[Span]  # character offsets in the text, ascending
+
+
+def find_marks(text: str, weights: Mapping[str, float], analyser: Analyser) -> list[tuple[int, int, str]]:
+    """The start, end and term of each word that has one of the terms."""
+    return [
+        (start, end, term)
+        for word, start, end in tokens(text)
+        if (term := analyser.terms(word)[0]) in weights
+    ]
+
+
+def cut_snippet(text: str, weights: Mapping[str, float], analyser: Analyser) -> Snippet:
+    """The run of sentences that covers the most weight in distinct terms; the earliest of equals."""
+    marks = find_marks(text, weights, analyser)
+    starts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
+    begin, end, best = 0, 0, -1.0
+    for start, _, _ in marks or [(0, 0, "")]:
+        window = _window(text, starts, start)
+        if window != (begin, end):
+            weight = sum(
+                weights[term] for term in {term for at, _, term in marks if window[0] <= at < window[1]}
+            )
+            if weight > best + 1e-9:
+                (begin, end), best = window, weight
+    opening = "" if begin in starts else "… "
+    closing = "" if end in starts else " …"
+    shift = len(opening) - begin
+    inside = [(start + shift, stop + shift) for start, stop, _ in marks if begin <= start and stop <= end]
+    return Snippet(opening + text[begin:end].replace("\n", " ").rstrip() + closing, inside)
+
+
+def _window(text: str, starts: list[int], at: int) -> Span:
+    """As many sentences as fit, from the one that holds `at`; a part of it if it is too long by itself."""
+    sentence = min(bisect_right(starts, at), len(starts) - 1)
+    begin = starts[sentence - 1]
+    if starts[sentence] - begin <= 1.5 * SNIPPET_CHARACTERS:
+        return begin, starts[max(sentence, bisect_right(starts, begin + SNIPPET_CHARACTERS) - 1)]
+    if at - begin > LEAD_CHARACTERS:
+        begin = text.find(" ", at - LEAD_CHARACTERS, at) + 1 or at
+    limit = begin + SNIPPET_CHARACTERS
+    if limit >= starts[sentence]:
+        return begin, starts[sentence]
+    return begin, max(text.rfind(" ", limit - LEAD_CHARACTERS, limit), 0) or limit
