@@ -1,0 +1,34 @@
+"""Options and arguments that several commands share."""
+
+from pathlib import Path
+
+import click
+
+DEFAULT_INDEX = ".semplex"
+DEFAULT_HOST = "127.0.0.1"
+DEFAULT_PORT = 8000
+PORTS = click.IntRange(0, 65535)
+
+index_option = click.option(
+    "--index",
+    type=click.Path(path_type=Path),
+    default=DEFAULT_INDEX,
+    show_default=True,
+    metavar="DIR",
+    help="The index folder.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+mode_option = click.option(
+    "--mode",
+    type=click.Choice(["full", "keyword"]),
+    default="full",
+    show_default=True,
+    help="keyword is plain BM25; full uses every stage that the index has.",
+)
+count_option = click.option(
+    "-k", type=click.IntRange(min=1), default=10, show_default=True, help="How many documents to list."
+)
+host_option = click.option(
+    "--host", default=DEFAULT_HOST, show_default=True, help="The address to listen on."
+)
+sources_argument = click.argument("sources", nargs=-1, type=click.Path(path_type=Path), metavar="[SOURCE]...")
