@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterable
 
 import click
@@ -37,4 +38,4 @@ def print_json(value: object) -> None:
 
 def note(message: str) -> None:
     """One line on standard error."""
-    click.echo(inert(message), err=True)
+    print(inert(message), file=sys.stderr)  # a progress display replaces sys.stderr to keep lines whole

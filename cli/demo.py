@@ -1,0 +1,52 @@
+"""`semplex demo`"""
+
+import sys
+import threading
+import webbrowser
+from importlib import resources
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from semplex.cli.options import DEFAULT_PORT, PORTS, host_option
+from semplex.cli.output import note
+from semplex.cli.serve import announce_address, prepare_engine
+from semplex.corpora.errors import SemplexError
+
+ANY_FREE_PORT = 0
+
+
+@click.command()
+@host_option
+@click.option("--port", type=PORTS, help=f"By default {DEFAULT_PORT}, or a free port if that is busy.")
+@click.option(
+    "--index",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Keep the sample's index in this folder, instead of a temporary one.",
+)
+@click.pass_context
+def demo(context: click.Context, host: str, port: int | None, index: Path | None) -> None:
+    """Index the sample collection and open its search page."""
+    from semplex.web.server import serve
+
+    articles = (
+        context.with_resource(resources.as_file(resources.files("semplex.corpora"))) / "sample/articles"
+    )
+    index = index or Path(context.with_resource(TemporaryDirectory(prefix="semplex-demo-")))
+    engine = prepare_engine(index, (articles,))
+    try:
+        serve(engine, host, DEFAULT_PORT if port is None else port, _welcome)
+    except SemplexError:
+        if port is not None:
+            raise
+        serve(engine, host, ANY_FREE_PORT, _welcome)
+
+
+def _welcome(url: str) -> None:
+    announce_address(url)
+    note('Try "how do wings stall?". For your own documents, run `semplex serve FOLDER`.')
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        # Some browsers return only when they close, and would wait for a server that waits for them.
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

@@ -1,0 +1,50 @@
+"""`semplex index`"""
+
+from pathlib import Path
+
+import click
+
+from semplex.cli.options import index_option, json_option, sources_argument
+from semplex.cli.output import print_json
+
+
+@click.command()
+@sources_argument
+@click.option(
+    "--knowledge/--no-knowledge",
+    default=None,
+    help="Whether to build simplexes, semNet and ERank. On in a new index; remembered.",
+)
+@click.option(
+    "--min-cocitations",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="The co-citations that endorse a link. 1 in a new index; remembered.",
+)
+@click.option("--rebuild", is_flag=True, help="Read every document again, keeping sources and settings.")
+@click.option(
+    "--forget",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    metavar="SOURCE",
+    help="Drop a source and its documents from the index. May be repeated.",
+)
+@index_option
+@json_option
+def index(sources: tuple[Path, ...], index: Path, as_json: bool, **options: object) -> None:
+    """Build the index, or bring it up to date.
+
+    A SOURCE is a folder, a document, a file of records or a BEIR folder. The index remembers its
+    sources, so `semplex index` alone picks up new, changed and deleted documents.
+    """
+    from msgspec import to_builtins
+
+    from semplex.cli.compilation import announce_compilation
+    from semplex.cli.updating import summary, update_with_progress
+
+    announce_compilation()
+    report = update_with_progress(index, sources, **options)
+    if as_json:
+        print_json(to_builtins(report))
+    else:
+        click.echo(summary(report))

@@ -1,0 +1,25 @@
+"""`semplex links`"""
+
+from pathlib import Path
+
+import click
+
+from semplex.cli.options import count_option, index_option, json_option
+from semplex.cli.output import counted, inert, print_json
+
+
+@click.command()
+@count_option
+@index_option
+@json_option
+def links(k: int, index: Path, as_json: bool) -> None:
+    """Show the endorsed links, and the top documents by ERank."""
+    from semplex.search import Engine
+
+    graph = Engine.open(index).links(k)
+    if as_json:
+        print_json(graph)
+        return
+    click.echo(f"{counted(graph['links'], 'link')} between documents, {graph['endorsed']:,} endorsed.")
+    for rank, document in enumerate(graph["top"], 1):
+        click.echo(inert(f"{rank:>2}. {document['erank']:<#10.4g}{document['title']}  ({document['id']})"))

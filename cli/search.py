@@ -1,0 +1,76 @@
+"""`semplex search`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from semplex.cli.options import count_option, index_option, json_option, mode_option
+from semplex.cli.output import counted, highlighted, inert, note, print_json
+
+if TYPE_CHECKING:
+    from semplex.search import Hit, Results
+
+INDENT = " " * 4
+
+
+@click.command()
+@click.argument("words", nargs=-1, required=True, metavar="TEXT...")
+@count_option
+@mode_option
+@click.option("--explain", is_flag=True, help="Show the concepts, the expansions and each signal's share.")
+@index_option
+@json_option
+def search(words: tuple[str, ...], k: int, mode: str, explain: bool, index: Path, as_json: bool) -> None:
+    """Search the index.
+
+    TEXT is a question or keywords, with or without quotes. Put `--` before a word that starts with a dash.
+    """
+    from semplex.cli.compilation import announce_compilation
+    from semplex.search import Engine
+
+    announce_compilation()
+    results = Engine.open(index).search(" ".join(words), k, mode)
+    if as_json:
+        print_json(results.to_json())
+        return
+    for notice in results.notices:
+        note(notice)
+    if explain:
+        _print_understanding(results)
+    for rank, hit in enumerate(results.hits, 1):
+        _print_hit(rank, hit, explain)
+    click.echo(
+        f"{len(results.hits):,} of {counted(results.total, 'hit')}." if results.hits else "No results."
+    )
+
+
+def _print_understanding(results: "Results") -> None:
+    click.echo(f"Mode: {results.mode}")
+    if results.subnet:
+        click.echo(
+            inert("Concepts: " + ", ".join(f"{node.text} ({node.stratum})" for node in results.subnet))
+        )
+    if results.expansions:
+        click.echo("Expanded with:")
+    for expansion in results.expansions:
+        path = f"  ({' > '.join(expansion.path)})" if expansion.path else ""
+        click.echo(inert(f"{INDENT}{expansion.weight:.2f}  {expansion.concept}{path}"))
+    click.echo()
+
+
+def _print_hit(rank: int, hit: "Hit", explain: bool) -> None:
+    click.echo(f"{rank:>2}. " + click.style(inert(hit.title or hit.id), fg="cyan", bold=True))
+    click.secho(f"{INDENT}{inert(_place(hit))}  score {hit.score:.3f}", dim=True)
+    if hit.snippet:
+        click.echo(INDENT + highlighted(hit.snippet, hit.marks))
+    if explain:
+        shares = sorted(hit.signals.items(), key=lambda signal: -signal[1])
+        click.echo(INDENT + ", ".join(f"{name} {share:.0%}" for name, share in shares if share))
+    click.echo()
+
+
+def _place(hit: "Hit") -> str:
+    if hit.passage.anchor:
+        return f"{hit.id}#{hit.passage.anchor}"
+    return f"{hit.id}, page {hit.passage.page}" if hit.passage.page else hit.id

@@ -1,0 +1,35 @@
+"""`semplex status`"""
+
+from pathlib import Path
+
+import click
+
+from semplex.cli.options import index_option, json_option
+from semplex.cli.output import inert, print_json
+
+COUNTS = ("documents", "passages", "words", "concepts", "simplexes", "links", "endorsed")
+
+
+@click.command()
+@index_option
+@json_option
+def status(index: Path, as_json: bool) -> None:
+    """Show what the index holds, and what it had to skip."""
+    from semplex.search import Engine
+
+    facts = Engine.open(index).status()
+    if as_json:
+        print_json(facts)
+        return
+    rows = [
+        *((name, f"{facts[name]:,}") for name in COUNTS if facts[name] is not None),
+        ("stages", ", ".join(facts["stages"])),
+        ("size", f"{facts['bytes'] / 1e6:,.1f} MB"),
+        ("settings", ", ".join(f"{name}={value}" for name, value in facts["settings"].items())),
+        *(("source", source) for source in facts["sources"]),
+        *(("skipped", f"{skipped['id']}: {skipped['reason']}") for skipped in facts["skipped"]),
+    ]
+    for name, value in rows:
+        click.echo(f"{name.capitalize():<11}{inert(value)}")
+    if facts["links"] == 0:
+        click.echo("No document links to another, so ERank plays no part in ranking.")
