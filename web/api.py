@@ -1,0 +1,27 @@
+"""The JSON API."""
+
+from typing import Any
+
+from flask import Blueprint, request
+
+from semplex.corpora.errors import SemplexError
+from semplex.search import Engine
+from semplex.web.parameters import LARGEST_K, LARGEST_OFFSET, Question, whole_number
+
+API_PREFIX = "/api"
+DEFAULT_K = 10
+
+
+def api_routes(engine: Engine) -> Blueprint:
+    routes = Blueprint("api", __name__, url_prefix=API_PREFIX)
+
+    @routes.get("/search")
+    def search() -> dict[str, Any]:
+        if "q" not in request.args:
+            raise SemplexError("q is missing. Give the query as in /api/search?q=wings.")
+        question = Question.from_request()
+        k = whole_number("k", default=DEFAULT_K, least=1, most=LARGEST_K)
+        offset = whole_number("offset", default=0, least=0, most=LARGEST_OFFSET)
+        return engine.search(question.text, k, question.mode, offset=offset).to_json()
+
+    return routes

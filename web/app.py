@@ -1,0 +1,40 @@
+"""Assembles the WSGI application: pages, JSON API, guards and error responses."""
+
+from flask import Flask, jsonify, render_template, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import BadRequest, HTTPException
+
+from semplex.corpora.errors import SemplexError
+from semplex.search import Engine
+from semplex.web.api import API_PREFIX, api_routes
+from semplex.web.document_page import document_routes
+from semplex.web.guards import add_security_headers, refuse_foreign_request
+from semplex.web.presentation import FILTERS
+from semplex.web.search_page import search_routes
+
+
+def create_app(engine: Engine, *, loopback_only: bool = True) -> Flask:
+    """The search page and API over `engine`.
+
+    With `loopback_only`, a request must be addressed to this machine and come from no other site.
+    """
+    app = Flask(__name__)
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    app.jinja_env.filters.update(FILTERS)
+    for routes in (search_routes, document_routes, api_routes):
+        app.register_blueprint(routes(engine))
+    if loopback_only:
+        app.before_request(refuse_foreign_request)
+    app.after_request(add_security_headers)
+    app.register_error_handler(HTTPException, _report)
+    app.register_error_handler(SemplexError, lambda error: _report(BadRequest(str(error))))
+    return app
+
+
+def _report(error: HTTPException) -> ResponseReturnValue:
+    """An error as JSON under the API's prefix, and as a page elsewhere."""
+    status = error.code or 500
+    headers = [(name, value) for name, value in error.get_headers() if name != "Content-Type"]
+    if request.path.startswith(f"{API_PREFIX}/"):
+        return jsonify(error=error.description), status, headers
+    return render_template("error.html", error=error), status, headers
