@@ -8,6 +8,7 @@ space. A *term* is what the postings hold: the stem of a word, a marked stop wor
 import threading
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 import regex
 import Stemmer
@@ -42,11 +43,14 @@ _PLAIN_LETTERS = str.maketrans(
 
 def fold(text: str) -> str:
     """Remove what should not matter to a match: case, accents, ligatures and the Unicode form."""
-    if text.isascii():
-        return text.lower()[:LONGEST_WORD]
+    return (text.lower() if text.isascii() else _fold_unicode(text))[:LONGEST_WORD]
+
+
+@lru_cache(maxsize=20_000)  # unspaced scripts ask for the same few thousand characters again and again
+def _fold_unicode(text: str) -> str:
     decomposed = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
     plain = _ACCENTS.sub("", decomposed.translate(_PLAIN_LETTERS))
-    return unicodedata.normalize("NFC", plain)[:LONGEST_WORD]
+    return unicodedata.normalize("NFC", plain)
 
 
 def tokens(text: str) -> Iterator[Token]:

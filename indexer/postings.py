@@ -59,7 +59,7 @@ def stop_terms(terms: Strings) -> Array:
 
 
 def _terms_of_words(words: Strings, analyser: Analyser) -> tuple[Strings, Array]:
-    coded = Coded.of(list(map(analyser.terms, words.tolist())))
+    coded = Coded.of(map(analyser.terms, words.tolist()))
     codes, firsts, has_whole = coded.codes.values, coded.codes.starts[:-1], coded.codes.sizes == 2
     word_terms = np.full((len(words), 2), ABSENT, np.int32)
     word_terms[:, 0] = codes[firsts]

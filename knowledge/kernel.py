@@ -20,7 +20,28 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     return cast(Callable[P, R], numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
-@kernel
+def inlined(function: Callable[P, R]) -> Callable[P, R]:
+    """Compile a kernel's helper without counting references to its arrays, which would cost more than it.
+
+    Such a helper can neither allocate nor return an array.
+    """
+    return cast(Callable[P, R], numba.njit(forceinline=True, error_model="numpy", _nrt=False)(function))
+
+
+def _load_eight(typing: Any, data: Any, at: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(data)(context, builder, arguments[0])
+        pointer = context.get_value_type(numba.int64).as_pointer()
+        return builder.load(builder.bitcast(builder.gep(array.data, [arguments[1]]), pointer), align=1)
+
+    return numba.int64(data, numba.int64), generate
+
+
+load_eight: Callable[[Array, int], int] = numba.extending.intrinsic(_load_eight)
+"""Within a kernel: the eight bytes from a place in a byte array, as one little-endian number."""
+
+
+@inlined
 def lower_bound(values: Array, low: int, high: int, target: int) -> int:
     """The first place in the sorted `values[low:high]` that holds at least `target`, or `high`.
 

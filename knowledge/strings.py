@@ -1,18 +1,18 @@
 """Tables of distinct strings that are searched in place, without being loaded."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
 
 import numpy as np
 
-from semplex.knowledge.kernel import Array, kernel
+from semplex.knowledge.kernel import Array, inlined, kernel, load_eight
 from semplex.knowledge.ragged import Ragged, gather, sizes_of, starts_of
 
 ABSENT = -1
-FNV_BASIS = np.uint64(0xCBF29CE484222325)
-FNV_PRIME = np.uint64(0x100000001B3)
+FIRST_TABLE = 120_000  # distinct strings that interning makes room for at first
+MULTIPLIER = 0x2545F4914F6CDD1D  # stored tables depend on the hash, so it is part of the index format
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,12 @@ class Strings:
     @staticmethod
     def intern(data: Array, begins: Array, ends: Array) -> tuple["Strings", Array]:
         """The distinct strings among the ranges of `data`, and the number of each range's string."""
-        codes = np.empty(len(begins), np.int32)
-        firsts = np.empty(len(begins), np.int64)
-        done, count, size = 0, 0, 1 << min(len(begins), 1 << 19).bit_length() + 1
+        codes, firsts = np.empty(len(begins), np.int32), np.empty(len(begins), np.int64)
+        done, count, size = 0, 0, 2 << min(len(begins), FIRST_TABLE).bit_length()
         while True:
-            slots = np.full(size, ABSENT, np.int32)
-            done, count = _intern(data, begins, ends, slots, firsts, codes, done, count)
+            done, count = _intern(
+                data, begins, ends, np.zeros((size, 2), np.int64), firsts, codes, done, count
+            )
             if done == len(begins):
                 break
             size *= 4
@@ -57,12 +57,9 @@ class Strings:
         """Reading single items through a memoryview is four times as fast as through numpy."""
         return self.text.values.data, self.text.starts.data
 
-    def raw(self) -> list[bytes]:
-        data = self.text.values.tobytes()
-        return [data[begin:end] for begin, end in pairwise(self.text.starts.tolist())]
-
     def tolist(self) -> list[str]:
-        return [raw.decode() for raw in self.raw()]
+        data = self.text.values.tobytes()
+        return [data[begin:end].decode() for begin, end in pairwise(self.text.starts.tolist())]
 
     def find(self, strings: Sequence[str]) -> Array:
         """The number of each string, or ABSENT."""
@@ -85,9 +82,14 @@ class Coded:
     codes: Ragged
 
     @staticmethod
-    def of(rows: Sequence[Sequence[str]]) -> "Coded":
-        table, codes = Strings.of_rows(encode(list(chain.from_iterable(rows))))
-        return Coded(table, Ragged(codes, starts_of(sizes_of(rows))))
+    def of(rows: Iterable[Sequence[str]]) -> "Coded":
+        strings: list[str] = []
+        starts = [0]
+        for row in rows:
+            strings += row
+            starts.append(len(strings))
+        table, codes = Strings.of_rows(encode(strings))
+        return Coded(table, Ragged(codes, np.array(starts, np.int64)))
 
     @staticmethod
     def of_bytes(rows: Sequence[Sequence[bytes]]) -> "Coded":
@@ -113,69 +115,92 @@ class Coded:
 
 
 def encode(strings: Sequence[str]) -> Ragged:
-    return Ragged.of_bytes([string.encode() for string in strings])
+    return Ragged.of_bytes(list(map(str.encode, strings)))
 
 
-@kernel
-def _hash(data: Array, begin: int, end: int) -> int:
-    state = FNV_BASIS
-    for i in range(begin, end):
-        state = (state ^ data[i]) * FNV_PRIME
-    return np.int64((state ^ (state >> np.uint64(32))) >> np.uint64(1))  # type: ignore[return-value]
+@inlined
+def _fingerprint(data: Array, begin: int, end: int) -> int:
+    """A string of up to seven bytes with its length, exactly; a negative hash of a longer one."""
+    if end - begin < 8:
+        return _bytes_at(data, begin, end - begin) | (end - begin) << 56
+    state = end - begin
+    for at in range(begin, end - 8, 8):
+        state = _mix(state ^ load_eight(data, at))
+    return _mix(state ^ load_eight(data, end - 8)) | -(1 << 63)
 
 
-@kernel
+@inlined
+def _bytes_at(data: Array, begin: int, size: int) -> int:
+    if begin + 8 <= len(data):
+        return load_eight(data, begin) & ((1 << 8 * size) - 1)
+    packed = 0
+    for i in range(size):
+        packed |= np.int64(data[begin + i]) << 8 * i  # type: ignore[assignment]
+    return packed
+
+
+@inlined
+def _mix(state: int) -> int:
+    state = (state ^ (state >> 32 & 0xFFFFFFFF)) * MULTIPLIER
+    return state ^ (state >> 29 & 0x7FFFFFFFF)
+
+
+@inlined
 def _equal(one: Array, begin: int, end: int, other: Array, other_begin: int, other_end: int) -> bool:
     if end - begin != other_end - other_begin:
         return False
-    differences = 0
-    for i in range(end - begin):
-        differences |= one[begin + i] ^ other[other_begin + i]
+    if end - begin < 8:
+        return _bytes_at(one, begin, end - begin) == _bytes_at(other, other_begin, end - begin)
+    differences = load_eight(one, end - 8) ^ load_eight(other, other_end - 8)
+    for i in range(0, end - begin - 8, 8):
+        differences |= load_eight(one, begin + i) ^ load_eight(other, other_begin + i)
     return differences == 0
 
 
 @kernel
 def _intern(
-    data: Array, begins: Array, ends: Array, slots: Array, firsts: Array, codes: Array, done: int, count: int
+    data: Array, begins: Array, ends: Array, table: Array, firsts: Array, codes: Array, done: int, count: int
 ) -> tuple[int, int]:
-    """Code the ranges from `done` on, until the empty table `slots` is half full; returns how far it got.
+    """Code the ranges from `done` on, until the empty `table` is half full; returns how far it got.
 
-    `firsts[:count]` holds the range where each string known so far first appeared.
+    `firsts[:count]` holds the range where each string known so far first appeared. A row of the table
+    is a fingerprint and a code plus one, so a short string is recognised with one read of memory.
     """
-    mask = len(slots) - 1
-    known = np.empty((len(slots) // 2 + 1, 2), np.int64)  # each string's range, close together for the cache
+    mask = len(table) - 1
     for code in range(count):
-        known[code, 0], known[code, 1] = begins[firsts[code]], ends[firsts[code]]
-        _place(slots, _hash(data, known[code, 0], known[code, 1]), code)
-    while done < len(begins) and 2 * count < len(slots):
-        begin, end = begins[done], ends[done]
-        slot = _hash(data, begin, end) & mask
-        code = slots[slot]
-        while code != ABSENT and not _equal(data, begin, end, data, known[code, 0], known[code, 1]):
+        key = _fingerprint(data, begins[firsts[code]], ends[firsts[code]])
+        slot = _mix(key) & mask
+        while table[slot, 1]:
             slot = (slot + 1) & mask
-            code = slots[slot]
-        if code == ABSENT:
-            code = slots[slot] = count
-            known[code, 0], known[code, 1], firsts[code] = begin, end, done
+        table[slot, 0], table[slot, 1] = key, code + 1
+    while done < len(begins) and 2 * count < len(table):
+        begin, end = begins[done], ends[done]
+        key = _fingerprint(data, begin, end)
+        slot = _mix(key) & mask
+        while table[slot, 1]:
+            if table[slot, 0] == key:
+                if key >= 0:
+                    break
+                first = firsts[table[slot, 1] - 1]
+                if _equal(data, begin, end, data, begins[first], ends[first]):
+                    break
+            slot = (slot + 1) & mask
+        else:
+            table[slot, 0], table[slot, 1], firsts[count] = key, count + 1, done
             count += 1
-        codes[done] = code
+        codes[done] = table[slot, 1] - 1
         done += 1
     return done, count
-
-
-@kernel
-def _place(slots: Array, slot: int, code: int) -> None:
-    mask = len(slots) - 1
-    while slots[slot & mask] != ABSENT:
-        slot += 1
-    slots[slot & mask] = code
 
 
 @kernel
 def _hash_table(data: Array, starts: Array, size: int) -> Array:
     slots = np.full(size, ABSENT, np.int32)
     for code in range(len(starts) - 1):
-        _place(slots, _hash(data, starts[code], starts[code + 1]), code)
+        slot = _mix(_fingerprint(data, starts[code], starts[code + 1]))
+        while slots[slot & (size - 1)] != ABSENT:
+            slot += 1
+        slots[slot & (size - 1)] = code
     return slots
 
 
@@ -185,7 +210,7 @@ def _find(data: Array, starts: Array, slots: Array, wanted: Array, wanted_starts
     mask = len(slots) - 1
     for i in range(len(codes)):
         begin, end = wanted_starts[i], wanted_starts[i + 1]
-        slot = _hash(wanted, begin, end) & mask
+        slot = _mix(_fingerprint(wanted, begin, end)) & mask
         code = slots[slot]
         while code != ABSENT and not _equal(wanted, begin, end, data, starts[code], starts[code + 1]):
             slot = (slot + 1) & mask

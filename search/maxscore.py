@@ -6,7 +6,7 @@ on which lists were skipped, and ties are real ties, broken by document number.
 
 import numpy as np
 
-from semplex.knowledge.kernel import Array, kernel, lower_bound
+from semplex.knowledge.kernel import Array, inlined, kernel, lower_bound
 
 FULL_SCORE = 2**30  # what the weights of a query's terms add up to
 LAST_DOCUMENT = 2**31 - 1
@@ -17,13 +17,13 @@ FIRST_WINDOW, LARGEST_WINDOW = (
 SEEK_COST = 12  # looking one candidate up in a list costs as much as reading this many postings
 
 
-@kernel
+@inlined
 def _contribution(weight: np.float32, frequency: int, norm: float) -> int:
     """At least 1, so that 0 means that no term matched."""
     return np.int32(weight * (np.float32(frequency) / (np.float32(frequency) + norm))) + 1  # type: ignore[return-value]
 
 
-@kernel
+@inlined
 def _replace_least(heap: Array, key: int) -> None:
     parent = 0
     while 2 * parent + 1 < len(heap):
