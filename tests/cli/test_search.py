@@ -1,0 +1,64 @@
+import json
+import unicodedata
+from pathlib import Path
+
+import click
+from hypothesis import given
+from hypothesis import strategies as st
+
+from semplex.cli.output import inert
+from semplex.search import Engine
+
+
+def test_words_need_no_quotes_and_json_is_the_engines(report, sample_index):
+    expected = Engine.open(sample_index).search("how do wings stall", 3, "keyword").to_json()
+    found = report(
+        "search", "how", "do", "wings", "stall", "-k", 3, "--mode", "keyword", "--index", sample_index
+    )
+    assert found == json.loads(json.dumps(expected))
+    assert len(found["hits"]) == 3
+
+
+def test_a_hit_shows_its_place_and_its_matches(semplex, notes):
+    semplex("index", notes)
+    output = semplex("search", "moon", "--mode", "keyword").stdout
+    assert "tides.md" in output
+    assert f"The {click.style('moon', bold=True)} pulls" in output
+    assert "1 of 1 hit." in output
+    assert semplex("search", "zzzz").stdout == "No results.\n"
+
+
+def test_explain_shows_concepts_and_shares(semplex, sample_index):
+    arguments = ["search", "boundary layer", "--explain", "--index", sample_index]
+    assert "Concepts: boundary layer" in semplex(*arguments).stdout
+    assert "bm25 100%" in semplex(*arguments, "--mode", "keyword").stdout
+
+
+def test_a_query_that_is_not_utf8_is_answered(report, sample_index):
+    assert report("search", "wing caf\udce9", "--index", sample_index)["hits"]
+
+
+def test_documents_cannot_command_the_terminal(semplex):
+    text = "[red]wing[/red] \x1b]0;title\x07 \x9b2J"
+    records = [{"_id": f"{number}\x1b[2J", "title": text, "text": text} for number in range(2)]
+    Path("odd\x1b[2J.jsonl").write_text("\n".join(map(json.dumps, records)))
+    semplex("index", "odd\x1b[2J.jsonl")
+    found = semplex("search", "wing", "--explain").output
+    assert "[red]wing[/red]" in found
+    others = [semplex("status"), semplex("search", "wing", "--json"), semplex("index", "\x1b[2J", status=1)]
+    for output in [found, *(result.output for result in others)]:
+        assert not any(code in output for code in ("\x1b[2J", "\x1b]", "\x07", "\x9b"))
+
+
+@given(st.text(st.characters()))
+def test_inert_text_keeps_its_offsets_and_has_no_controls(text):
+    assert len(inert(text)) == len(text)
+    assert not {unicodedata.category(character) for character in inert(text)} & {"Cc", "Cs"}
+
+
+def test_links_and_status_print_their_figures(semplex, report, sample, sample_index):
+    top = report("links", "-k", 2, "--index", sample_index)["top"]
+    lines = semplex("links", "-k", 2, "--index", sample_index).stdout.splitlines()[1:]
+    assert all(document["id"] in line for document, line in zip(top, lines, strict=True))
+    articles = sum(path.is_file() for path in (sample / "articles").rglob("*"))
+    assert f"Documents  {articles}\n" in semplex("status", "--index", sample_index).stdout
