@@ -34,12 +34,12 @@ class Changes:
 def find_changes(snapshot: Snapshot, sources: Sequence[str]) -> Changes:
     """Scan the sources. A file that two of them share belongs to the earlier."""
     known = {entry.path: entry for entry in snapshot.catalogue.entries}
-    had_files = {snapshot.manifest.sources[entry.source] for entry in known.values()}
+    had_content = {snapshot.manifest.sources[entry.source] for entry in known.values() if entry.size}
     origins = count(max((entry.origin for entry in known.values()), default=-1) + 1)
     found: dict[bytes, Pending] = {}
     ids: set[str] = set()
     for place, source in enumerate(sources):
-        files = _scan(Path(source), snapshot.folder, had_files=source in had_files)
+        files = _scan(Path(source), snapshot.folder, had_content=source in had_content)
         for file in files:
             if (path := os.fsencode(file.path)) not in found:
                 origin = known[path].origin if path in known else next(origins)
@@ -59,10 +59,10 @@ def find_changes(snapshot: Snapshot, sources: Sequence[str]) -> Changes:
     )
 
 
-def _scan(source: Path, index: Path, had_files: bool) -> list[SourceFile]:
-    """An unmounted disk looks like a deleted or emptied folder, and must not empty the index."""
-    files = scan(source, index) if source.exists() or not had_files else []
-    if had_files and not files:
+def _scan(source: Path, index: Path, had_content: bool) -> list[SourceFile]:
+    """An unmounted disk looks like a deleted or emptied source, and must not empty the index."""
+    files = scan(source, index) if source.exists() or not had_content else []
+    if had_content and not any(file.size for file in files):
         raise SemplexError(
             f"The source {printable(source)} is missing or empty, so the index was left as it was. "
             f"Restore it, or drop its documents with `semplex index --forget {printable(source)}`."
