@@ -6,7 +6,7 @@ import socket
 from collections.abc import Callable
 from ipaddress import ip_address
 
-from waitress import create_server
+from waitress.server import create_server
 
 from semplex.corpora.errors import SemplexError
 from semplex.search import Engine
