@@ -10,7 +10,7 @@ from semplex.knowledge.kernel import Array, kernel, lower_bound
 from semplex.knowledge.strings import encode
 from semplex.search.maxscore import drain, max_score
 
-K1, B = 1.5, 0.75
+K1, B = 1.5, 0.6  # B from 0.5 to 0.75 moves the mean nDCG@10 of the judged collections by 0.005
 
 
 class Terms(NamedTuple):
@@ -71,6 +71,17 @@ class Bm25:
 
     def scores(self, terms: Terms, documents: Array) -> Array:
         return np.asarray(self.impacts(terms, documents) @ terms.weights)
+
+    def burstiness(self, terms: Terms) -> Array:
+        """How often a document that holds each term mentions it, on average."""
+        mentions, documents = np.ones(len(terms.names)), np.ones(len(terms.names))
+        for segment, numbers in zip(self.snapshot.segments, terms.numbers, strict=True):
+            for total, rows in (
+                (mentions, segment.postings.positions),
+                (documents, segment.postings.documents),
+            ):
+                total += (numbers >= 0) * (rows.starts[numbers + 1] - rows.starts[numbers])
+        return mentions / documents
 
     def matches(self, terms: Terms) -> Array:
         """Marks the documents, deleted ones too, that hold any of the terms."""

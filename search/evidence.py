@@ -8,13 +8,14 @@ from semplex.knowledge.base import KnowledgeBase
 from semplex.knowledge.kernel import Array
 from semplex.search.bm25 import Bm25, Ranking, Terms
 from semplex.search.expansion import Expansion, expand
-from semplex.search.feedback import Feedback
 from semplex.search.occurrences import Occurrences
+from semplex.search.profiles import Profiles
 from semplex.search.subnet import Node, parse_subnet
 
 DEPTH = 100  # candidates from each source; it does not depend on k, so pages of results fit together
 LEADERS = 10  # the top hits whose concepts and links are followed
-TRUST_SHARPNESS = 4.0
+TRUST_SHARPNESS = 8.0  # a hit with nine tenths of the best score is trusted about half as much
+FEEDBACK_CONCEPTS = 20
 
 
 class Evidence:
@@ -33,20 +34,26 @@ class Evidence:
         return Ranking(documents[order], trust / trust.sum())
 
     @cached_property
-    def feedback(self) -> Feedback:
-        documents, trust = self.leaders
+    def leader_profiles(self) -> Profiles:
+        documents = self.leaders.documents
         passages, _ = Occurrences.find(self.snapshot, self.terms, documents).best_passages(self.terms.weights)
-        return Feedback.gather(self.snapshot, documents, passages, trust)
+        return Profiles.read(self.snapshot, documents, passages, self.knowledge.idf)
 
     @cached_property
     def feedback_terms(self) -> Terms:
-        keywords, weights = self.feedback.leading(self.knowledge.idf)
-        names = [self.knowledge.concepts[keyword] for keyword in keywords.tolist()]
-        return self.bm25.look_up(dict(zip(names, weights.tolist(), strict=True)))
+        """The concepts that say most about the top hits (Rocchio 1971)."""
+        centroid = self.leader_profiles.centroid(self.leaders.scores)
+        best = np.argsort(-centroid, kind="stable")[:FEEDBACK_CONCEPTS]
+        names = map(self.knowledge.concepts.__getitem__, self.leader_profiles.keywords[best].tolist())
+        return self.bm25.look_up(dict(zip(names, centroid[best].tolist(), strict=True)))
 
     @cached_property
     def expansions(self) -> list[Expansion]:
-        return expand(self.subnet, self.knowledge, self.feedback)
+        profiles = self.leader_profiles
+        presence = zip(
+            profiles.keywords.tolist(), profiles.presence(self.leaders.scores).tolist(), strict=True
+        )
+        return expand(self.subnet, self.knowledge, dict(presence))
 
     @cached_property
     def expansion_terms(self) -> Terms:
@@ -66,3 +73,24 @@ class Evidence:
     @cached_property
     def occurrences(self) -> Occurrences:
         return Occurrences.find(self.snapshot, self.terms, self.candidates)
+
+    @cached_property
+    def best_passages(self) -> tuple[Array, Array]:
+        return self.occurrences.best_passages(self.terms.weights)
+
+    @cached_property
+    def impacts(self) -> Array:
+        """(candidates, terms)"""
+        return self.bm25.impacts(self.terms, self.candidates)
+
+    @cached_property
+    def keyword_scores(self) -> Array:
+        """By candidate; the best is 1."""
+        return np.asarray(self.impacts @ self.terms.weights / self.keyword_hits.scores[0])
+
+    @cached_property
+    def similarities(self) -> Array:
+        """(candidates, candidates)"""
+        return Profiles.read(
+            self.snapshot, self.candidates, self.best_passages[0], self.knowledge.idf
+        ).similarities()

@@ -1,14 +1,13 @@
 """Expands a subnet with the concepts on short semNet paths between its neighbouring nodes."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from semplex.indexer.analyser import STOP_MARK
 from semplex.knowledge.base import KnowledgeBase
 from semplex.knowledge.paths import Path, bridges
 from semplex.knowledge.strings import ABSENT
-from semplex.search.feedback import Feedback
 from semplex.search.subnet import Node
 
 MOST_EXPANSIONS = 8
@@ -24,8 +23,8 @@ class Expansion:
     terms: tuple[str, ...]  # those that the query lacks
 
 
-def expand(nodes: Sequence[Node], knowledge: KnowledgeBase, feedback: Feedback) -> list[Expansion]:
-    """Weigh each concept by its evidence: cheap paths, and presence in the top passages."""
+def expand(nodes: Sequence[Node], knowledge: KnowledgeBase, presence: Mapping[int, float]) -> list[Expansion]:
+    """Weigh each concept by its evidence: cheap paths, and its keywords' `presence` in the top passages."""
     evidence: dict[int, float] = {}
     best_paths: dict[int, tuple[int, ...]] = {}
     for cost, path in sorted(_paths(nodes, knowledge)):
@@ -33,7 +32,6 @@ def expand(nodes: Sequence[Node], knowledge: KnowledgeBase, feedback: Feedback) 
             evidence[concept] = evidence.get(concept, 0) + math.exp(-COST_DECAY * cost)
             best_paths.setdefault(concept, path)
     typed = {term for node in nodes for term in node.terms}
-    presence = dict(zip(feedback.keywords.tolist(), feedback.presence.tolist(), strict=True))
     weighed = []
     for concept, support in evidence.items():
         terms = [term for term in knowledge.terms(concept) if term[0] != STOP_MARK]

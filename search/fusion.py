@@ -9,7 +9,16 @@ from semplex.knowledge.kernel import Array
 from semplex.search.evidence import DEPTH, Evidence
 from semplex.search.signals import SIGNALS
 
-WEIGHTS = {"bm25": 1.0, "passage": 0.2, "simplex": 0.2, "expansion": 0.3, "feedback": 0.6, "erank": 0.3}
+WEIGHTS = {
+    "bm25": 1.0,
+    "topic": 1.5,
+    "passage": 0.2,
+    "simplex": 0.3,
+    "expansion": 1.8,
+    "feedback": 1.7,
+    "cluster": 0.6,
+    "erank": 0.3,
+}
 
 
 @dataclass(frozen=True)

@@ -8,17 +8,25 @@ from semplex.knowledge.kernel import Array
 from semplex.search.evidence import Evidence
 from semplex.search.faces import edge_weights
 
+BURSTINESS_POWER = 0.7
+CLUSTER_POWER, CLUSTER_DOUBT = 4, 0.002
 SEEDED_SMALL_CHANGE = 1e-3
 
 
 def bm25(evidence: Evidence) -> Array:
     """The typed words, in the whole document."""
-    return _relative(evidence, evidence.bm25.scores(evidence.terms, evidence.candidates))
+    return evidence.keyword_scores
+
+
+def topic(evidence: Evidence) -> Array:
+    """The typed words, with more weight on those that documents repeat: they name subjects."""
+    weights = evidence.terms.weights * evidence.bm25.burstiness(evidence.terms) ** BURSTINESS_POWER
+    return _scaled(evidence.impacts @ weights)
 
 
 def passage(evidence: Evidence) -> Array:
     """The typed words, in the best passage."""
-    return _scaled(evidence.occurrences.best_passages(evidence.terms.weights)[1])
+    return _scaled(evidence.best_passages[1])
 
 
 def simplex(evidence: Evidence) -> Array:
@@ -34,8 +42,16 @@ def expansion(evidence: Evidence) -> Array:
 
 
 def feedback(evidence: Evidence) -> Array:
-    """The concepts of the top hits."""
-    return _scaled(evidence.bm25.scores(evidence.feedback_terms, evidence.candidates))
+    """Sharing concepts with the top hits."""
+    leaders, trust = evidence.leaders
+    return _scaled(evidence.similarities[:, np.searchsorted(evidence.candidates, leaders)] @ trust)
+
+
+def cluster(evidence: Evidence) -> Array:
+    """The keyword scores of the most similar other candidates: relevant documents resemble each other."""
+    closeness = evidence.similarities**CLUSTER_POWER
+    np.fill_diagonal(closeness, 0)
+    return np.asarray(closeness @ evidence.keyword_scores / (closeness.sum(axis=1) + CLUSTER_DOUBT))
 
 
 def erank(evidence: Evidence) -> Array:
@@ -59,5 +75,5 @@ def _relative(evidence: Evidence, values: Array) -> Array:
 
 
 SIGNALS: dict[str, Callable[[Evidence], Array]] = {
-    signal.__name__: signal for signal in (bm25, passage, simplex, expansion, feedback, erank)
+    signal.__name__: signal for signal in (bm25, topic, passage, simplex, expansion, feedback, cluster, erank)
 }
