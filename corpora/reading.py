@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from semplex.corpora.columns import GUESSED, Columns
 from semplex.corpora.decoding import printable, unreadable
 from semplex.corpora.document import Document
 from semplex.corpora.errors import SemplexError
@@ -25,7 +26,7 @@ def read_document(path: Path, id: str) -> Document:
     return Document(id, title, found.passages, found.links, found.fields | {"type": name})
 
 
-def read_records(path: Path) -> Iterator[Document]:
+def read_records(path: Path, columns: Columns = GUESSED) -> Iterator[Document]:
     """Stream the records of a file. A malformed one raises SemplexError, naming the file and line."""
     name = table.record_format(path.name)
     if name is None:
