@@ -17,13 +17,22 @@ RecordReader = Callable[[Path], Iterator[Document]]
 
 # The name of a format is that of its module, and the `type` field of its documents.
 DOCUMENT_FORMATS = {
+    "docx": (".docx", ".docm"),
+    "epub": (".epub",),
     "html": (".html", ".htm", ".xhtml"),
     "markdown": (".md", ".markdown", ".mdown", ".mkd"),
+    "odt": (".odt",),
+    "office97": (".doc", ".ppt"),  # refused with a remedy
+    "pdf": (".pdf",),
+    "pptx": (".pptx", ".pptm", ".ppsx"),
+    "rtf": (".rtf",),
+    "spreadsheet": (".xlsx", ".xlsm", ".xls", ".ods"),
     "text": (".txt", ".text"),
 }
 RECORD_FORMATS = {  # each may also be gzipped
     "jsonl": (".jsonl", ".ndjson"),
 }
+OFFICE_LOCK_PREFIX = "~$"  # of the file that Office keeps beside an open document
 
 _DOCUMENT_SUFFIXES = {suffix: name for name, suffixes in DOCUMENT_FORMATS.items() for suffix in suffixes}
 _RECORD_SUFFIXES = {suffix: name for name, suffixes in RECORD_FORMATS.items() for suffix in suffixes}
@@ -32,6 +41,8 @@ KNOWN_SUFFIXES = ", ".join(sorted(_DOCUMENT_SUFFIXES | _RECORD_SUFFIXES))
 
 def document_format(file_name: str) -> str | None:
     """The format in which a file of this name is one document, if there is one."""
+    if file_name.startswith(OFFICE_LOCK_PREFIX):
+        return None
     return _DOCUMENT_SUFFIXES.get(_suffix(file_name.lower()))
 
 

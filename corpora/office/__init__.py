@@ -1,0 +1,1 @@
+"""What the readers of zipped XML formats share: Office, OpenDocument and EPUB."""

@@ -1,0 +1,1 @@
+"""Recovers the structure that a PDF file only draws: words, paragraphs, sections and a title."""
