@@ -21,6 +21,14 @@ from semplex.cli.output import print_json
     metavar="N",
     help="The co-citations that endorse a link. 1 in a new index; remembered.",
 )
+@click.option("--id-column", metavar="NAME", default="", help="The id of the records in the SOURCEs named.")
+@click.option("--title-column", metavar="NAME", default="", help="Their title.")
+@click.option(
+    "--text-column",
+    metavar="NAME",
+    multiple=True,
+    help="Their text. May be repeated. Columns that are not named are guessed; named ones are remembered.",
+)
 @click.option("--rebuild", is_flag=True, help="Read every document again, keeping sources and settings.")
 @click.option(
     "--forget",
@@ -29,9 +37,10 @@ from semplex.cli.output import print_json
     metavar="SOURCE",
     help="Drop a source and its documents from the index. May be repeated.",
 )
+@click.option("--watch", is_flag=True, help="Keep running, and update whenever a source changes.")
 @index_option
 @json_option
-def index(sources: tuple[Path, ...], index: Path, as_json: bool, **options: object) -> None:
+def index(sources: tuple[Path, ...], index: Path, as_json: bool, watch: bool, **options: object) -> None:
     """Build the index, or bring it up to date.
 
     A SOURCE is a folder, a document, a file of records or a BEIR folder. The index remembers its
@@ -40,11 +49,17 @@ def index(sources: tuple[Path, ...], index: Path, as_json: bool, **options: obje
     from msgspec import to_builtins
 
     from semplex.cli.compilation import announce_compilation
-    from semplex.cli.updating import summary, update_with_progress
+    from semplex.cli.updating import summary, update_with_progress, watch_forever
+    from semplex.indexer import Report
+
+    def show(report: Report) -> None:
+        if as_json:
+            print_json(to_builtins(report))
+        else:
+            click.echo(summary(report))
 
     announce_compilation()
-    report = update_with_progress(index, sources, **options)
-    if as_json:
-        print_json(to_builtins(report))
+    if watch:
+        watch_forever(index, sources, show, **options)
     else:
-        click.echo(summary(report))
+        show(update_with_progress(index, sources, **options))
