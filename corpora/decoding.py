@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,8 @@ from typing import TextIO
 from semplex.corpora.errors import SemplexError
 
 SAMPLE_BYTES = 200_000  # of a streamed file, to tell its encoding
+
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def decode(data: bytes) -> str:
@@ -34,6 +37,21 @@ def open_text(path: Path) -> Iterator[TextIO]:
         raise unreadable(path, error) from None
 
 
+@contextmanager
+def open_lines(path: Path) -> Iterator[Iterator[str]]:
+    """Stream the lines of a text file. One that does not fit its encoding raises SemplexError."""
+    with open_text(path) as file:
+        yield _valid_lines(path, file)
+
+
+def _valid_lines(path: Path, file: TextIO) -> Iterator[str]:
+    for number, line in enumerate(file, 1):
+        if not line.isascii() and _UNDECODED.search(line):
+            with at_line(path, number):
+                raise SemplexError("the encoding changes here. Save the whole file as UTF-8.")
+        yield line.removeprefix("\ufeff")  # files joined by `cat` keep their marks
+
+
 def printable(path: str | Path) -> str:
     """A path as valid Unicode. Bytes that are not UTF-8 are spelled out, as in `caf\\xe9.txt`."""
     return os.fsencode(path).decode(errors="backslashreplace")
@@ -47,12 +65,12 @@ def unreadable(path: str | Path, error: OSError) -> SemplexError:
 
 
 @contextmanager
-def at_line(path: Path, line: int) -> Iterator[None]:
+def at_line(path: Path, line: int, unit: str = "line") -> Iterator[None]:
     """Adds the file and line to a SemplexError raised inside."""
     try:
         yield
     except SemplexError as error:
-        raise SemplexError(f"{printable(path)}, line {line}: {error}") from None
+        raise SemplexError(f"{printable(path)}, {unit} {line}: {error}") from None
 
 
 def _encoding(data: bytes) -> str:

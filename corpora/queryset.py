@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from semplex.corpora.decoding import at_line, open_text, printable
+from semplex.corpora.decoding import at_line, open_lines, printable
 from semplex.corpora.errors import SemplexError
 from semplex.corpora.formats.jsonl import parse_object
 from semplex.corpora.records import identifier
-from semplex.corpora.tables import Row, find_columns, read_columns
+from semplex.corpora.rows import Row
+from semplex.corpora.tables import find_columns, read_columns
 
 # Column names, in lower case and without punctuation.
 QUERY_ID = ("queryid", "qid", "id", "topicid", "topic", "query")
@@ -20,10 +21,16 @@ GRADE = ("score", "relevance", "grade", "rel", "label", "judgment")
 
 @dataclass(frozen=True)
 class QuerySet:
-    """The text of each query by its id, and for each judged query the grade of each document."""
+    """The text of each query by its id, and for each judged query the grade of each document.
+
+    If it was read from files, `lines` has the line of each judgment by query and document, and
+    `repeated` the lines that only repeat an earlier judgment.
+    """
 
     queries: dict[str, str]
     judgments: dict[str, dict[str, int]]
+    lines: dict[tuple[str, str], int] = field(default_factory=dict, compare=False)
+    repeated: tuple[int, ...] = field(default=(), compare=False)
 
 
 def read_queryset(folder: Path, split: str = "test") -> QuerySet:
@@ -46,8 +53,7 @@ def read_query_files(queries: Path, qrels: Path) -> QuerySet:
 
     A faulty row, or a judgment of an unknown query, raises SemplexError with the file and line.
     """
-    texts = _read_queries(queries)
-    return QuerySet(texts, _read_judgments(qrels, texts))
+    return _read_judgments(qrels, _read_queries(queries))
 
 
 def _read_queries(path: Path) -> dict[str, str]:
@@ -78,8 +84,10 @@ def _json_queries(path: Path, lines: list[str]) -> Iterator[Row]:
                 yield number, [identifier(query), str(text or "").strip()]
 
 
-def _read_judgments(path: Path, queries: dict[str, str]) -> dict[str, dict[str, int]]:
+def _read_judgments(path: Path, queries: dict[str, str]) -> QuerySet:
     judgments: dict[str, dict[str, int]] = {}
+    lines: dict[tuple[str, str], int] = {}
+    repeated = []
     for number, cells in read_columns(path, _lines(path), QUERY_ID, DOCUMENT_ID, GRADE):
         with at_line(path, number):
             query, document, grade = _judgment(cells)
@@ -90,11 +98,13 @@ def _read_judgments(path: Path, queries: dict[str, str]) -> dict[str, dict[str, 
                 raise SemplexError(
                     f"{document!r} has grade {earlier} for query {query!r} above. Keep one row."
                 )
+        if lines.setdefault((query, document), number) != number:
+            repeated.append(number)
     if not judgments:
         raise SemplexError(
             f"{printable(path)} holds no judgments. Add rows of query id, document id and grade."
         )
-    return judgments
+    return QuerySet(queries, judgments, lines, tuple(repeated))
 
 
 def _judgment(cells: list[str]) -> tuple[str, str, int]:
@@ -110,7 +120,7 @@ def _judgment(cells: list[str]) -> tuple[str, str, int]:
 
 
 def _lines(path: Path) -> list[str]:
-    with open_text(path) as file:
+    with open_lines(path) as file:
         lines = list(file)
     if not any(map(str.strip, lines)):
         raise SemplexError(f"{printable(path)} is empty. Check that it is the right file.")

@@ -1,15 +1,21 @@
 """Reads a file with the reader for its format."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from semplex.corpora.columns import GUESSED, Columns
-from semplex.corpora.decoding import printable, unreadable
+from semplex.corpora.decoding import open_text, printable, unreadable
 from semplex.corpora.document import Document
 from semplex.corpora.errors import SemplexError
 from semplex.corpora.formats import table
 
 LARGEST_DOCUMENT_MB = 64  # a document is parsed in memory; files of records are streamed, and have no limit
+OPENING_CHARACTERS = 4000
+OPENINGS = {
+    "trec": re.compile(r"\s*(?:<[^<>]*>\s*){0,3}<doc[\s>].*<docno>", re.IGNORECASE | re.DOTALL),
+    "json": re.compile(r'\s*(?:\[\s*)?\{\s*"'),
+}
 
 
 def read_document(path: Path, id: str) -> Document:
@@ -28,10 +34,26 @@ def read_document(path: Path, id: str) -> Document:
 
 def read_records(path: Path, columns: Columns = GUESSED) -> Iterator[Document]:
     """Stream the records of a file. A malformed one raises SemplexError, naming the file and line."""
-    name = table.record_format(path.name)
+    name = named_record_format(path)
     if name is None:
         raise unknown_format(path)
-    return table.record_reader(name)(path)
+    return table.record_reader(name)(path, columns)
+
+
+def named_record_format(path: Path) -> str | None:
+    """The format in which a file named as a source holds records: by its name, or else by how it starts."""
+    if name := table.record_format(path.name):
+        return name
+    document = table.document_format(path.name)
+    if document not in (None, "text"):
+        return None
+    try:
+        with open_text(path) as file:
+            opening = file.read(OPENING_CHARACTERS)
+    except SemplexError:  # not text, or a fault that reading it will report
+        return None
+    name = next((name for name, pattern in OPENINGS.items() if pattern.match(opening)), None)
+    return name if document is None or name == "trec" else None
 
 
 def unknown_format(path: Path) -> SemplexError:

@@ -10,9 +10,9 @@ from msgspec import Struct
 
 from semplex.corpora.decoding import printable, unreadable
 from semplex.corpora.errors import SemplexError
-from semplex.corpora.formats.table import document_format, record_format
+from semplex.corpora.formats.table import RECORDS_IN_FOLDERS, document_format, record_format
 from semplex.corpora.ignoring import IgnoreRules
-from semplex.corpora.reading import unknown_format
+from semplex.corpora.reading import named_record_format, unknown_format
 
 BEIR_CORPUS = ("corpus.jsonl", "corpus.jsonl.gz")
 BEIR_MARKS = ("qrels", "queries.jsonl", "queries.jsonl.gz")
@@ -27,7 +27,7 @@ class SourceFile(Struct, frozen=True):
     path: str  # absolute; bytes that are not UTF-8 are lone surrogates, as `os.fsdecode` leaves them
     name: str  # within the source, with forward slashes; always valid Unicode
     size: int
-    modified: int  # nanoseconds
+    modified: int  # nanoseconds; a copy that keeps its old time, or new permissions, move it too
     records: bool  # holds records with ids of their own, rather than being one document
 
 
@@ -46,7 +46,7 @@ def scan(source: Path, exclude: Path) -> list[SourceFile]:
         raise unreadable(source, error) from None
     if not stat.S_ISREG(status.st_mode):
         raise SemplexError(f"{printable(source)} is a pipe or a device. Save its content to a file.")
-    records = record_format(source.name) is not None
+    records = named_record_format(source) is not None
     if not records and not document_format(source.name):
         raise unknown_format(source)
     return [_source_file(str(source.parent.resolve() / source.name), source.name, status, records)]
@@ -92,7 +92,7 @@ def _wanted(listing: Listing) -> list[os.DirEntry[str]]:
 def _file(entry: os.DirEntry[str], name: str) -> SourceFile | None:
     """The entry, if it is a regular file of a known format."""
     records = not document_format(entry.name)
-    if records and not record_format(entry.name):
+    if records and record_format(entry.name) not in RECORDS_IN_FOLDERS:
         return None
     try:
         status = entry.stat()
@@ -105,7 +105,7 @@ def _file(entry: os.DirEntry[str], name: str) -> SourceFile | None:
 
 def _source_file(path: str, name: str, status: os.stat_result, records: bool) -> SourceFile:
     name = name if name.isascii() else printable(name)
-    return SourceFile(path, name, status.st_size, status.st_mtime_ns, records)
+    return SourceFile(path, name, status.st_size, max(status.st_mtime_ns, status.st_ctime_ns), records)
 
 
 def _stays_inside(link: str, root: Path, exclude: Path) -> bool:

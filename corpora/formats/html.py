@@ -34,11 +34,24 @@ META_FIELDS = {
 
 
 def read(data: bytes, url: str) -> Document:
-    page = LexborHTMLParser(decode(data))
+    return html_document(decode(data), url)
+
+
+def html_document(html: str, url: str) -> Document:
+    """The document for a page that is already text."""
+    page = LexborHTMLParser(html)
     blocks = _content(page)
     targets = (link for block in blocks for link in block.links)
     passages = split_sections(group_sections(blocks))
-    return Document(url, _title(page, blocks), passages, absolute_links(targets, url), _fields(page))
+    links = tuple(link for link in absolute_links(targets, _base(page, url)) if link != url)
+    return Document(url, _title(page, blocks), passages, links, _fields(page))
+
+
+def _base(page: LexborHTMLParser, url: str) -> str:
+    """The address from which relative links start."""
+    base = page.css_first("base[href]")
+    href = (base.attrs.get("href") or "").strip() if base else ""
+    return (href and absolute_link(href, url)) or url
 
 
 def _content(page: LexborHTMLParser) -> list[Block]:

@@ -1,16 +1,19 @@
 """JSON Lines: one record on each line."""
 
 from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from semplex.corpora.columns import GUESSED, Columns
 from semplex.corpora.decoding import at_line, open_text
 from semplex.corpora.document import Document
 from semplex.corpora.errors import SemplexError
+from semplex.corpora.guessing import record_documents
 from semplex.corpora.passages import split_passages
-from semplex.corpora.records import record_document
+from semplex.corpora.records import NumberedRecord, record_document
 
 
 class _PlainRecord(msgspec.Struct, forbid_unknown_fields=True, gc=False):
@@ -22,20 +25,40 @@ class _PlainRecord(msgspec.Struct, forbid_unknown_fields=True, gc=False):
     metadata: dict[str, Any] | None = None
 
 
-def read(path: Path) -> Iterator[Document]:
+_decode_plain = msgspec.json.Decoder(_PlainRecord).decode
+
+
+def records(path: Path, columns: Columns) -> Iterator[Document]:
     """Stream the records of a file. A malformed one raises SemplexError with its line."""
-    decode_plain = msgspec.json.Decoder(_PlainRecord).decode
-    with open_text(path) as lines:
-        for number, line in enumerate(lines, 1):
-            try:
-                plain = decode_plain(line)
-            except (ValueError, RecursionError):
-                plain = None
-            if plain is not None and not plain.metadata and (record_id := plain.id.strip()):
-                yield Document(record_id, plain.title.strip(), split_passages(plain.text))
-            elif not line.isspace():
-                with at_line(path, number):
-                    yield record_document(parse_object(line))
+    with open_text(path) as file:
+        lines = ((number, line) for number, line in enumerate(file, 1) if not line.isspace())
+        first = list(islice(lines, 1))
+        if first and columns == GUESSED and _plain_document(first[0][1]):
+            for number, line in chain(first, lines):
+                yield _plain_document(line) or _document(path, number, line)
+        else:
+            yield from record_documents(path, _objects(path, chain(first, lines)), columns)
+
+
+def _plain_document(line: str) -> Document | None:
+    try:
+        plain = _decode_plain(line)
+    except (ValueError, RecursionError):
+        return None
+    if plain.metadata or not (record_id := plain.id.strip()):
+        return None
+    return Document(record_id, plain.title.strip(), split_passages(plain.text))
+
+
+def _document(path: Path, number: int, line: str) -> Document:
+    with at_line(path, number):
+        return record_document(parse_object(line))
+
+
+def _objects(path: Path, lines: Iterator[tuple[int, str]]) -> Iterator[NumberedRecord]:
+    for number, line in lines:
+        with at_line(path, number):
+            yield number, parse_object(line)
 
 
 def parse_object(line: str) -> dict[str, Any]:

@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
+from typing import Any
 
 import regex
 from markdown_it import MarkdownIt
@@ -25,6 +27,11 @@ _NOT_IN_ANCHOR = regex.compile(r"[^\w\- ]")
 
 def read(data: bytes, url: str) -> Document:
     metadata, text = split_front_matter(decode(data))
+    return markdown_document(text, metadata, url)
+
+
+def markdown_document(text: str, metadata: Mapping[Any, Any], url: str) -> Document:
+    """The document for Markdown without front matter, and the metadata that came with it."""
     found: dict[str, list[str]] = {"names": [], "tags": []}
     blocks = _blocks(_PARSER.render(text, found))
     _name_anchors(blocks)

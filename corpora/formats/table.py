@@ -1,7 +1,8 @@
 """The formats that semplex reads.
 
-A format is a module in this package with a function `read`, and a line in a table below. The module
-is imported when the first such file is read, so it may import its parsing library at the top.
+A format is a module in this package with a line in a table below, and a function `read` for a
+document or `records` for records. A file in both tables is records only if it is named as a source.
+The module is imported when the first such file is read, so it may import its library at the top.
 """
 
 from collections.abc import Callable, Iterator
@@ -9,17 +10,25 @@ from importlib import import_module
 from pathlib import Path
 from typing import cast
 
+from semplex.corpora.columns import Columns
 from semplex.corpora.document import Document
 
 # Takes a file's content and its URL, which is the id and the base of relative links.
 DocumentReader = Callable[[bytes, str], Document]
-RecordReader = Callable[[Path], Iterator[Document]]
+RecordReader = Callable[[Path, Columns], Iterator[Document]]
 
 # The name of a format is that of its module, and the `type` field of its documents.
 DOCUMENT_FORMATS = {
+    "bibtex": (".bib", ".bibtex"),
+    "csv": (".csv", ".tsv"),
+    "eml": (".eml",),
     "docx": (".docx", ".docm"),
     "epub": (".epub",),
     "html": (".html", ".htm", ".xhtml"),
+    "mbox": (".mbox",),
+    "notebook": (".ipynb",),
+    "ris": (".ris",),
+    "rst": (".rst", ".rest"),
     "markdown": (".md", ".markdown", ".mdown", ".mkd"),
     "odt": (".odt",),
     "office97": (".doc", ".ppt"),  # refused with a remedy
@@ -30,8 +39,14 @@ DOCUMENT_FORMATS = {
     "text": (".txt", ".text"),
 }
 RECORD_FORMATS = {  # each may also be gzipped
+    "bibtex": (".bib", ".bibtex"),
+    "csv": (".csv", ".tsv"),
+    "json": (".json",),
     "jsonl": (".jsonl", ".ndjson"),
+    "ris": (".ris",),
+    "trec": (".trec", ".trectext", ".trecweb"),
 }
+RECORDS_IN_FOLDERS = ("jsonl", "trec")  # a .json file in a folder is mostly some program's settings
 OFFICE_LOCK_PREFIX = "~$"  # of the file that Office keeps beside an open document
 
 _DOCUMENT_SUFFIXES = {suffix: name for name, suffixes in DOCUMENT_FORMATS.items() for suffix in suffixes}
@@ -56,7 +71,7 @@ def document_reader(name: str) -> DocumentReader:
 
 
 def record_reader(name: str) -> RecordReader:
-    return cast(RecordReader, import_module(f"{__package__}.{name}").read)
+    return cast(RecordReader, import_module(f"{__package__}.{name}").records)
 
 
 def _suffix(file_name: str) -> str:

@@ -89,11 +89,19 @@ def _notes(run: Run, queryset: QuerySet, mode: str, missing: list[str]) -> Itera
         "Queries without a relevant document, scored 0": [
             query for query, grades in judgments.items() if all(grade <= 0 for grade in grades.values())
         ],
-        "Judged documents not in the index, counted as not found": missing,
     }
     yield from (f"{finding}: {len(ids):,} ({_some(ids)})." for finding, ids in findings.items() if ids)
+    if missing:
+        unknown = set(missing)
+        lines = [line for (_, id), line in queryset.lines.items() if id in unknown]
+        note = (
+            f"Judged documents not in the index, counted as not found: {len(missing):,} ({_some(missing)})."
+        )
+        yield f"{note} Lines in the judgments: {_some(lines)}." if lines else note
+    if repeated := queryset.repeated:
+        yield f"Repeated judgments, counted once: {len(repeated):,} (lines {_some(repeated)})."
 
 
-def _some(ids: Collection[str]) -> str:
+def _some(ids: Collection[str | int]) -> str:
     named = ", ".join(map(repr, list(ids)[:EXAMPLES])) or "none"
     return f"{named}, ..." if len(ids) > EXAMPLES else named

@@ -1,0 +1,83 @@
+"""Splits lines into rows of cells, at whichever separator the file uses."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice, tee
+
+from semplex.corpora.errors import SemplexError
+
+SEPARATORS = "\t;,|"  # of two that fit equally well, the first is less likely to be part of the text
+SAMPLE_LINES = 200
+LONGEST_CELL = 2**26  # characters
+MOST_CELL_LINES = 10_000  # in a TSV file, a quotation mark not closed by then is part of the text
+
+Row = tuple[int, list[str]]  # a line number and the cells
+
+_DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)  # Excel's first line
+
+
+class MalformedRowError(SemplexError):
+    """Faulty quoting. The message starts with the line."""
+
+
+def read_rows(lines: Iterable[str], separator: str = "") -> Iterator[Row]:
+    """Stream the rows that are not blank, without spaces around cells or empty cells at the end."""
+    csv.field_size_limit(LONGEST_CELL)
+    lines = iter(lines)
+    sample = list(islice(lines, SAMPLE_LINES))
+    if sample and (declared := _DECLARED.fullmatch(sample[0])):
+        separator, sample[0] = declared[1], ""
+    separator = separator or max(SEPARATORS, key=lambda mark: _fit(sample, mark))
+    for number, cells in _split(chain(sample, lines), separator):
+        cells = [cell.strip() for cell in cells]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield number, cells
+
+
+def _fit(sample: list[str], separator: str) -> int:
+    """How many rows the separator cuts into the same number of cells."""
+    widths: Counter[int] = Counter()
+    with suppress(MalformedRowError):
+        for _, cells in _split(iter(sample), separator):
+            widths[len(cells)] += len(cells) > 1
+    return max(widths.values(), default=0)
+
+
+def _split(lines: Iterator[str], separator: str) -> Iterator[Row]:
+    if separator == "\t":
+        yield from _split_at_tabs(lines)
+        return
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    number = 1
+    try:
+        for cells in reader:
+            yield number, cells
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise MalformedRowError(
+            f"line {number}: {error}. Close each quotation mark, and double any inside a cell."
+        ) from None
+
+
+def _split_at_tabs(lines: Iterator[str]) -> Iterator[Row]:
+    """Spreadsheets quote the cells of a TSV file, and other programs leave stray marks in them."""
+    number = 1
+    while (line := next(lines, None)) is not None:
+        cells, length = line.split("\t"), 1
+        if '"' in line:
+            lines, ahead = tee(lines)
+            reader = csv.reader(chain([line], islice(ahead, MOST_CELL_LINES)), delimiter="\t", strict=True)
+            with suppress(csv.Error):
+                quoted = next(reader)
+                if not any("\t" in cell.partition("\n")[2] for cell in quoted):  # or it took in other rows
+                    cells, length = quoted, reader.line_num
+            del ahead, reader  # or they would hold every later line
+            for _ in range(length - 1):
+                next(lines)
+        yield number, cells
+        number += length
