@@ -7,12 +7,13 @@ import signal
 
 import click
 
-from semplex.cli import demo, evaluate, index, links, search, serve, status
+from semplex.cli import check, demo, evaluate, index, links, search, serve, status
 from semplex.cli.output import inert
 from semplex.corpora.errors import SemplexError
 
 INTERRUPTED = 128 + signal.SIGINT  # the exit status that shells give Ctrl-C
 COMMANDS = {
+    "check": check.check,
     "demo": demo.demo,
     "eval": evaluate.evaluate,
     "index": index.index,

@@ -1,5 +1,7 @@
 """`semplex serve`"""
 
+import threading
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
 
 
 WARMING_CHARACTERS = 100
+WAITING_SECONDS = 0.02  # between looks for the first commit
 
 
 @click.command()
@@ -23,24 +26,55 @@ WARMING_CHARACTERS = 100
 def serve(sources: tuple[Path, ...], host: str, port: int, index: Path) -> None:
     """Serve the search page and its JSON API.
 
-    Given sources, index them first.
+    Given sources, index them and follow their changes. Searching starts with the first commit.
     """
+    from semplex.cli.compilation import announce_compilation
+    from semplex.search import Engine
     from semplex.web import server
 
-    server.serve(prepare_engine(index, sources), host, port, announce_address)
+    announce_compilation()
+    engine = _follow(index, sources) if sources else Engine.open(index)
+    warm(engine)
+    server.serve(engine, host, port, announce_address)
 
 
-def prepare_engine(index: Path, sources: tuple[Path, ...]) -> "Engine":
-    """Index any `sources`, and run a search so that the first visitor does not wait for the kernels."""
-    from semplex.cli.compilation import announce_compilation
-    from semplex.cli.updating import summary, update_with_progress
+def _follow(index: Path, sources: tuple[Path, ...]) -> "Engine":
+    """Update in the background until the command ends, and return once there is something to search.
+
+    A wrong argument ends the command, as does any fault before there is an index.
+    """
+    from semplex.cli.progress import Lines
+    from semplex.cli.updating import Outcomes, summary
+    from semplex.indexer.manifest import MANIFEST
+    from semplex.indexer.updater import State, Updater
     from semplex.search import Engine
 
-    announce_compilation()
-    if sources:
-        note(summary(update_with_progress(index, sources)))
+    engine: Engine | None = None
+    outcomes = Outcomes(lambda report: note(summary(report)))
+
+    lines, has_begun = Lines(), threading.Event()
+
+    def progress(step: str, done: int, total: int | None) -> None:
+        has_begun.set()  # so the arguments were sound
+        lines(step, done, total)
+
+    def on_outcome(state: State) -> None:
+        if engine or not state.error or state.is_waiting:  # otherwise it ends the command, or comes again
+            outcomes(state)
+        if engine:
+            warm(engine)  # which also lets go of the files of the commit before
+
+    def can_serve() -> bool:
+        return (has_begun.is_set() or updater.state.is_waiting) and (index / MANIFEST).exists()
+
+    updater = click.get_current_context().with_resource(Updater(index, on_outcome))
+    first = updater.request(sources, progress=progress)
+    while not first.done() and not can_serve():
+        time.sleep(WAITING_SECONDS)
+    if not can_serve():
+        first.result()
     engine = Engine.open(index)
-    _warm(engine)
+    updater.watch(sources)
     return engine
 
 
@@ -48,10 +82,11 @@ def announce_address(url: str) -> None:
     click.echo(f"Serving on {url} (Ctrl-C stops)")
 
 
-def _warm(engine: "Engine") -> None:
+def warm(engine: "Engine") -> None:
     """Search for the opening of a stored document, since a query without hits leaves most kernels unused."""
     from semplex.search.engine import MODES
 
+    engine = engine.pinned()
     snapshot = engine.snapshot
     if snapshot.document_count and (
         document := engine.document(snapshot.identify(int(snapshot.live.argmax())))

@@ -24,27 +24,38 @@ from semplex.indexer.manifest import (
 MARKER = "semplex.index"  # says that the folder is ours, also before its first commit
 LOCK = "semplex.lock"
 _OWN_FILE = re.compile(r"[a-z]+-[0-9a-f]{16}\.semplex")  # nothing else is ever deleted
+ALWAYS_VERIFIED_BYTES = 16_000_000  # a file of this size takes a few milliseconds
 T = TypeVar("T")
+
+
+class BusyIndexError(SemplexError):
+    """Another writer holds the lock."""
 
 
 def verify(folder: Path, file: StoredFile) -> None:
     """Read a whole file, and raise DamagedIndexError unless it is what was committed."""
     path, state = folder / file.name, xxh3_64()
-    if not path.is_file():
-        raise DamagedIndexError(path, "is missing")
-    with path.open("rb") as stream:
-        while block := stream.read(1 << 20):
-            state.update(block)
+    try:
+        with path.open("rb") as stream:
+            while block := stream.read(1 << 20):
+                state.update(block)
+    except FileNotFoundError as error:
+        raise DamagedIndexError(path, "is missing") from error
+    except OSError as error:
+        raise DamagedIndexError(path, f"cannot be read ({error.strerror})") from error
     if state.hexdigest() != file.checksum:
         raise DamagedIndexError(path, "fails its checksum")
 
 
 def load(folder: Path, file: StoredFile, kind: type[T]) -> T:
-    """Map a file. It is read through first only if its size or time is not that of its commit."""
+    """Map a file, verified. A large one is read through only if its size or time is not that of its commit."""
     path = folder / file.name
     try:
         stat = path.stat()
-        if (stat.st_size, stat.st_mtime_ns) != (file.size, file.modified):
+        if file.size <= ALWAYS_VERIFIED_BYTES or (stat.st_size, stat.st_mtime_ns) != (
+            file.size,
+            file.modified,
+        ):
             verify(folder, file)
         return map_file(path, kind)
     except FileNotFoundError as error:
@@ -72,15 +83,18 @@ class Writer:
         _sync_folder(self.folder)
         draft = self._new_path("manifest")
         _write_durably(draft, [encode_manifest(manifest)])
-        self._uncommitted.clear()  # from here on, the next commit clears up
+        self._uncommitted.clear()  # from here on, only the manifest on disk can say what is left over
         draft.replace(self.folder / MANIFEST)
         _sync_folder(self.folder)
-        named = {file.name for file in manifest.files}
-        _delete(
-            path
-            for path in self.folder.iterdir()
-            if _OWN_FILE.fullmatch(path.name) and path.name not in named
-        )
+        _delete(_unnamed(self.folder, manifest.files))
+
+    def clear_leftovers(self) -> None:
+        """Delete what a killed writer left. Under a manifest that cannot be read, everything stays."""
+        with suppress(SemplexError):
+            files = read_manifest(self.folder).files if (self.folder / MANIFEST).exists() else []
+            if leftovers := _unnamed(self.folder, files):
+                _sync_folder(self.folder)  # it may have died before its commit was durable
+                _delete(leftovers)
 
     def abandon(self) -> None:
         _delete(self.folder / name for name in self._uncommitted)
@@ -100,12 +114,13 @@ def writing(folder: Path) -> Iterator[Writer]:
     try:
         _claim(folder)
         with FileLock(folder / LOCK, blocking=False):
+            writer.clear_leftovers()
             try:
                 yield writer
             finally:
                 writer.abandon()
     except Timeout as error:
-        raise SemplexError(
+        raise BusyIndexError(
             f"Another process is updating the index in {folder}. Wait for it to finish."
         ) from error
     except OSError as error:
@@ -120,11 +135,19 @@ def _claim(folder: Path) -> None:
     if folder.is_file():
         raise SemplexError(f"{folder} is a file. An index needs a new or empty folder.")
     folder.mkdir(parents=True, exist_ok=True)
-    if any(_OWN_FILE.fullmatch(path.name) for path in folder.iterdir()):
+    names = [path.name for path in folder.iterdir()]
+    if MARKER in names:  # another writer has just claimed it
+        return
+    if any(map(_OWN_FILE.fullmatch, names)):
         read_manifest(folder)
-    elif any(path.name != MARKER for path in folder.iterdir()):
+    elif names:
         raise SemplexError(f"{folder} holds other files and is not an index. Name a new or empty folder.")
     (folder / MARKER).touch()
+
+
+def _unnamed(folder: Path, files: Iterable[StoredFile]) -> list[Path]:
+    named = {file.name for file in files}
+    return [path for path in folder.iterdir() if _OWN_FILE.fullmatch(path.name) and path.name not in named]
 
 
 def _write_durably(path: Path, blocks: Iterable[bytes | memoryview]) -> str:

@@ -1,6 +1,7 @@
 """The one way into an index, for Python, the command line and the web alike."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from semplex.knowledge.strings import ABSENT
 from semplex.search.bag import bag_of_terms
 from semplex.search.bm25 import Bm25
 from semplex.search.evidence import Evidence
+from semplex.search.follower import Follower
 from semplex.search.fusion import WEIGHTS, fuse
 from semplex.search.results import Hit, Matching, Results
 
@@ -21,18 +23,24 @@ LONGEST_QUERY = 10_000  # characters
 
 
 class Engine:
-    """Searches one commit of an index. Safe to share among threads."""
+    """Searches an index. Each call sees one whole commit. Safe to share among threads."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._bm25 = Bm25(snapshot)
+    def __init__(self, current: Callable[[], Bm25]) -> None:
+        self._current = current
 
     @staticmethod
     def open(index: str | os.PathLike[str]) -> "Engine":
-        return Engine(Snapshot.open(Path(index)))
+        """An engine that follows the index: each call sees the latest commit of any process."""
+        return Engine(Follower(Path(index).absolute()).latest)
+
+    def pinned(self) -> "Engine":
+        """An engine that stays on the present commit, for calls that must agree with one another."""
+        bm25 = self._current()
+        return Engine(lambda: bm25)
 
     @property
     def snapshot(self) -> Snapshot:
-        return self._bm25.snapshot
+        return self._current().snapshot
 
     def search(self, query: str, k: int = 10, mode: str = "full", *, offset: int = 0) -> Results:
         """The hits from rank `offset` on, at most `k`.
@@ -40,7 +48,7 @@ class Engine:
         Mode `keyword` is plain BM25, and `full` uses every stage that the index has.
         """
         _check_request(query, k, mode, offset)
-        bm25 = self._bm25
+        bm25 = self._current()
         snapshot = bm25.snapshot
         terms = bm25.look_up(bag_of_terms(words(query), snapshot.analyser))
         if mode == "full" and snapshot.knowledge and terms.weights.any():

@@ -28,7 +28,8 @@ def document_routes(engine: Engine) -> Blueprint:
         # The id is a parameter because browsers and servers rewrite `..` and `//` in a path.
         if "id" not in request.args:
             raise SemplexError("id is missing. Open a document from the search results.")
-        document = engine.document(request.args["id"])
+        pinned = engine.pinned()
+        document = pinned.document(request.args["id"])
         if document is None:
             abort(404, "The index has no document with this id. It may have been moved or deleted.")
         question, count = Question.from_request(), len(document.passages)
@@ -40,7 +41,7 @@ def document_routes(engine: Engine) -> Blueprint:
             document=document,
             passages=[_show(document, number) for number in range(count)[paging.offset :][: paging.size]],
             paging=paging,
-            marks=engine.search(question.text, 1, question.mode).marks,
+            marks=pinned.search(question.text, 1, question.mode).marks,
         )
 
     return routes

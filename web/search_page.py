@@ -19,7 +19,8 @@ def search_routes(engine: Engine) -> Blueprint:
     @routes.get("/")
     def page() -> str:
         question = Question.from_request()
-        return _results(engine, question) if question.text.strip() else _welcome(engine, question)
+        render = _results if question.text.strip() else _welcome
+        return render(engine.pinned(), question)
 
     return routes
 

@@ -35,6 +35,7 @@ class Run:
 
 def run_queries(engine: Engine, queries: Mapping[str, str], mode: str, depth: int, drop_self: bool) -> Run:
     """Search for each query. With `drop_self`, a hit whose id equals the query's is left out."""
+    engine = engine.pinned()
     rankings, mode_used = {}, mode
     for query, text in queries.items():
         if len(text) > LONGEST_QUERY:
