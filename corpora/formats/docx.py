@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from semplex.corpora.document import Document
 from semplex.corpora.office.archive import open_archive
-from semplex.corpora.office.flow import group_paragraphs, opening_heading
+from semplex.corpora.office.flow import Paragraph, group_paragraphs, opening_heading
 from semplex.corpora.office.ooxml import BODY_LEVEL, Relationships, main_part, read_paragraphs
 from semplex.corpora.office.properties import office_properties
 from semplex.corpora.office.xml_tree import attribute
@@ -24,7 +24,7 @@ def read(data: bytes, url: str) -> Document:
         headings = {style for part in related.parts("styles") for style in _heading_styles(archive.xml(part))}
         sections = group_paragraphs(read_paragraphs(body, headings))
         links = related.links + _field_links(body)
-        side_text = []
+        side_text: list[Paragraph] = []
         for part in related.parts(*SIDE_PARTS):
             root = archive.xml(part)
             side_text.extend(read_paragraphs(root))

@@ -25,7 +25,7 @@ def read(data: bytes, url: str) -> Document:
     pages, metadata = read_content(data)
     if not any(page.lines for page in pages):
         raise SemplexError(
-            "The PDF has no text, so it is probably a scan. Add text with OCR, as in `ocrmypdf IN.pdf OUT.pdf`."
+            "The PDF has no text, so it is probably a scan. Run OCR on it: `ocrmypdf IN.pdf OUT.pdf`."
         )
     hyphens = Hyphens(line.text for page in pages for line in page.lines)
     paragraphs = [_paragraphs(page, hyphens) for page in pages]

@@ -42,9 +42,9 @@ def _properties(data: bytes) -> Properties:
 
 def _paragraphs(workbook: CalamineWorkbook) -> Iterator[Paragraph]:
     for sheet in workbook.sheets_metadata:
-        if sheet.typ == SheetTypeEnum.WorkSheet and (
-            rows := workbook.get_sheet_by_name(sheet.name).to_python()
-        ):
+        if sheet.typ != SheetTypeEnum.WorkSheet:
+            continue
+        if rows := workbook.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python():
             yield Paragraph(sheet.name, is_heading=True)
             for row in rows:
                 yield Paragraph(" ".join(_cell(value) for value in row if value != ""))

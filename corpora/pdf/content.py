@@ -18,6 +18,7 @@ from semplex.corpora.pdf.words import HYPHEN, plain
 METADATA_KEYS = ("Title", "Author", "Subject", "Keywords", "CreationDate", "doi")
 
 _LINE = re.compile(rf"[^\s{HYPHEN}][^\r\n{HYPHEN}]*{HYPHEN}?")
+_LETTER = re.compile(r"[^\W\d_]")
 _PDFIUM = threading.Lock()  # the library is not thread-safe
 
 
@@ -50,8 +51,9 @@ def _lines(page: pdfium.PdfPage) -> Iterator[Line]:
         text = characters.get_text_range(errors="replace")
         offset = start = 0  # PDFium counts in UTF-16 units
         for match in _LINE.finditer(text):
-            offset += len(text[start : match.start()].encode("utf-16-le")) // 2
-            start = match.start()
+            first = (_LETTER.search(text, *match.span()) or match).start()  # symbols have odd heights
+            offset += len(text[start:first].encode("utf-16-le")) // 2
+            start = first
             index = raw.FPDFText_GetCharIndexFromTextIndex(characters, offset)
             raw.FPDFText_GetLooseCharBox(characters, index, box)
             if line := plain(match[0]):

@@ -17,7 +17,7 @@ _NUMBERING = re.compile(r"^(?:\d+|[A-Z](?=[. ]))(?:\.\d+)*\.? ")
 
 
 class Line(NamedTuple):
-    """A line or a paragraph, with the place and size of its first character, in points."""
+    """A line or a paragraph, with the place and size of its first letter, in points."""
 
     text: str
     bottom: float  # from the foot of the page
