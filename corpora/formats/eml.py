@@ -5,7 +5,7 @@ from email import message_from_bytes, policy
 from email.message import EmailMessage
 
 from semplex.corpora.decoding import decode
-from semplex.corpora.document import Document
+from semplex.corpora.document import Document, Passage
 from semplex.corpora.fields import normalise_fields
 from semplex.corpora.formats.html import html_document
 from semplex.corpora.passages import split_passages
@@ -32,7 +32,9 @@ def _header(message: EmailMessage, name: str) -> str:
 
 def _body(message: EmailMessage, url: str) -> Document:
     """All the text that is shown inline, also of forwarded messages, and one of any alternatives."""
-    passages, links, pending = [], [], [message]
+    passages: list[Passage] = []
+    links: list[str] = []
+    pending = [message]
     while pending:
         part = pending.pop()
         if part.get_content_type() == "multipart/alternative":

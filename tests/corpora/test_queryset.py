@@ -77,3 +77,8 @@ def test_a_beir_folder_is_read_by_split(tmp_path):
     assert read_queryset(tmp_path, "dev") == EXPECTED
     with pytest.raises(SemplexError, match="splits dev"):
         read_queryset(tmp_path)
+
+
+def test_judgments_keep_their_lines_and_repeats_are_noted(read):
+    queryset = read(qrels=QRELS + "\n1\ta\t2\n")
+    assert (queryset.lines, queryset.repeated) == ({("1", "a"): 2, ("2", "b"): 3}, (5,))

@@ -60,3 +60,10 @@ def test_only_the_stages_that_ranked_are_reported(engine_of):
 def test_a_query_that_is_too_long_is_named(engine):
     with pytest.raises(SemplexError, match="Query 'long' has 12,000 characters"):
         evaluate(engine, QuerySet({"long": "bread " * 2000}, {"long": {"c": 1}}))
+
+
+def test_unknown_documents_and_repeated_rows_are_noted_by_line(engine):
+    queryset = QuerySet({"1": "bread"}, {"1": {"c": 1, "gone": 1}}, {("1", "c"): 2, ("1", "gone"): 3}, (4,))
+    unknown, repeated = evaluate(engine, queryset, "keyword").notes
+    assert unknown.endswith("('gone'). Lines in the judgments: 3.")
+    assert repeated.endswith("(lines 4).")
