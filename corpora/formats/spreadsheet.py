@@ -23,6 +23,10 @@ def read(data: bytes, url: str) -> Document:
     except PasswordError:
         raise SemplexError(LOCKED) from None
     except CalamineError as error:
+        if "Cell limit" in str(error):
+            raise SemplexError(
+                "A sheet spans over 100 million cells. Delete stray cells far from the data, or split it."
+            ) from None
         raise damaged(error) from None
     except BaseException as error:
         if type(error).__name__ == "PanicException":  # how Rust fails; the class cannot be imported

@@ -100,6 +100,19 @@ def test_a_sheet_is_a_heading_and_whole_numbers_have_no_point(read):
     assert outline(read("a.ods", parts)) == [("Cups", ["Cups", "1967 0.5"])]
 
 
+def test_a_sheet_with_a_stray_cell_in_the_far_corner_is_refused(read):
+    rows = '<row r="1"><c r="A1"><v>1</v></c></row><row r="1048576"><c r="XFD1048576"><v>2</v></c></row>'
+    sheets = '<sheets><sheet name="S" r:id="worksheets/a.xml"/></sheets>'
+    parts = {
+        "_rels/.rels": related(("officeDocument", "xl/workbook.xml")),
+        "xl/workbook.xml": f'<workbook xmlns:r="{OFFICE}">{sheets}</workbook>',
+        "xl/_rels/workbook.xml.rels": related(("worksheet", "worksheets/a.xml")),
+        "xl/worksheets/a.xml": f"<worksheet><sheetData>{rows}</sheetData></worksheet>",
+    }
+    with pytest.raises(SemplexError, match="stray cells"):
+        read("a.xlsx", parts)
+
+
 def test_odt_notes_follow_their_paragraph_and_links_start_beside_the_file(read, tmp_path):
     note = "<note><note-citation>1</note-citation><note-body><p>note</p></note-body></note>"
     text = f'<text><h>Lift</h><p>a<s/><span>wi</span>ng{note} <a href="../b.odt">stalls</a></p></text>'
