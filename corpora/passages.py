@@ -17,6 +17,7 @@ STUB = 250  # unless it would leave behind no more than a heading or a lead-in
 LONGEST_PARAGRAPH = 3400  # about 450 words of a scientific paper, so that an abstract stays whole
 
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # a terminal's code, which would stick to the next word
 _CUTS = (  # best first; each matches up to the last such place
     re.compile(r".*(?:[.!?…।؟][\"'”’)\]]?\s|[。！？])", re.DOTALL),
     re.compile(r".*\n", re.DOTALL),
@@ -35,10 +36,16 @@ class Section(Struct, frozen=True):
 
 def split_passages(text: str) -> tuple[Passage, ...]:
     """The passages of plain text, in which blank lines separate paragraphs."""
+    text = without_colours(text)
     if len(text) <= LONGEST_PARAGRAPH and "\n" not in text and "\r" not in text:
         text = text.strip()
         return (Passage(text),) if text else ()
     return split_sections([Section(_paragraphs(text))])
+
+
+def without_colours(text: str) -> str:
+    """Text that was captured from a terminal, less its colour codes."""
+    return _COLOUR.sub("", text) if "\x1b" in text else text
 
 
 def _paragraphs(text: str) -> list[str]:

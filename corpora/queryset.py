@@ -69,6 +69,8 @@ def _read_queries(path: Path) -> dict[str, str]:
             query, text = cells
             if queries.setdefault(query, text) != text:
                 raise SemplexError(f"query {query!r} has another text above. Give each query its own id.")
+    if not queries:
+        raise SemplexError(f"{printable(path)} holds no queries. Add rows of id and text.")
     return queries
 
 
@@ -113,7 +115,7 @@ def _judgment(cells: list[str]) -> tuple[str, str, int]:
     if len(cells) != 3 or not all(cells):
         raise SemplexError("expected a query id, a document id and a grade. Put tabs between them.")
     query, document, grade = cells
-    whole = re.fullmatch(r"([-+]?\d{1,9})(?:[.,]0*)?", grade)
+    whole = re.fullmatch(r"([-+]?\d{1,9})(?:[.,]0*)?(?:[eE][-+]?0+)?", grade)
     if not whole:
         raise SemplexError(f"the grade {grade!r} is not a whole number. Use grades such as 0, 1 and 2.")
     return query, document, int(whole[1])

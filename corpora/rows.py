@@ -17,6 +17,8 @@ MOST_CELL_LINES = 10_000  # in a TSV file, a quotation mark not closed by then i
 Row = tuple[int, list[str]]  # a line number and the cells
 
 _DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)  # Excel's first line
+_FENCE = re.compile(r"```\w*")  # around a table pasted from Markdown
+_POINT_ZERO = re.compile(r"\d+\.0")
 
 
 class MalformedRowError(SemplexError):
@@ -35,8 +37,13 @@ def read_rows(lines: Iterable[str], separator: str = "") -> Iterator[Row]:
         cells = [cell.strip() for cell in cells]
         while cells and not cells[-1]:
             cells.pop()
-        if cells:
+        if cells and not (len(cells) == 1 and _FENCE.fullmatch(cells[0])):
             yield number, cells
+
+
+def are_float_ids(ids: Iterable[object]) -> bool:
+    """Whether a column holds only ids like `7.0`, which is how a data frame with gaps writes `7`."""
+    return all(isinstance(id, str) and _POINT_ZERO.fullmatch(id) for id in ids)
 
 
 def _fit(sample: list[str], separator: str) -> int:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from semplex.corpora.decoding import printable
 from semplex.corpora.errors import SemplexError
-from semplex.corpora.rows import SEPARATORS, MalformedRowError, Row, read_rows
+from semplex.corpora.rows import SEPARATORS, MalformedRowError, Row, are_float_ids, read_rows
 
 HEADER_ROWS = 5  # a header may stand this far down, under a title
 
@@ -14,7 +14,7 @@ def read_columns(path: Path, lines: list[str], *names: tuple[str, ...]) -> list[
     """The rows under the header, cut to the named columns; or all rows whole, if there is no header.
 
     Each of `names` holds the spellings of one column, in lower case and without punctuation. A row that
-    does not fit the header has no cells.
+    does not fit the header has no cells. All but the last of `names` are ids.
     """
     try:
         rows = _rows(lines, len(names))
@@ -22,13 +22,19 @@ def read_columns(path: Path, lines: list[str], *names: tuple[str, ...]) -> list[
         raise SemplexError(f"{printable(path)}, {error}") from None
     for position, (_, header) in enumerate(rows[:HEADER_ROWS]):
         if columns := find_columns(header, names):
-            return [
+            rows = [
                 (
                     number,
                     [cells[column] for column in columns] if max(columns) < len(cells) <= len(header) else [],
                 )
                 for number, cells in rows[position + 1 :]
             ]
+            break
+    for column in range(max((len(cells) for _, cells in rows), default=0) - 1):
+        filled = [cells for _, cells in rows if column < len(cells)]
+        if are_float_ids(cells[column] for cells in filled):
+            for cells in filled:
+                cells[column] = cells[column].removesuffix(".0")
     return rows
 
 

@@ -13,7 +13,7 @@ from semplex.corpora.errors import SemplexError
 from semplex.corpora.guessing import SAMPLE, is_prose, record_documents
 from semplex.corpora.passages import Section, split_sections
 from semplex.corpora.records import ID_KEYS, TEXT_KEYS, TITLE_KEYS, NumberedRecord, plain_name
-from semplex.corpora.rows import MalformedRowError, Row, read_rows
+from semplex.corpora.rows import MalformedRowError, Row, are_float_ids, read_rows
 from semplex.corpora.tables import HEADER_ROWS
 
 
@@ -49,7 +49,9 @@ def _records(path: Path, rows: Iterator[Row], columns: Columns) -> Iterator[Numb
     with at_line(path, line):
         _check_distinct(header)
     names = [name or f"column {number}" for number, name in enumerate(header, 1)]
-    for line, cells in chain(sample[position + 1 :], rows):
+    body = sample[position + 1 :]
+    float_ids = _float_id_columns(names, body, columns)
+    for line, cells in chain(body, rows):
         if len(cells) > len(names):
             with at_line(path, line):
                 raise SemplexError(
@@ -57,7 +59,17 @@ def _records(path: Path, rows: Iterator[Row], columns: Columns) -> Iterator[Numb
                     "Name every column, and quote each cell that holds the separator."
                 )
         if cells != header:  # joined files repeat it
-            yield line, dict.fromkeys(names, "") | dict(zip(names, cells, strict=False))
+            record = dict.fromkeys(names, "") | dict(zip(names, cells, strict=False))
+            yield line, record | {name: record[name].removesuffix(".0") for name in float_ids}
+
+
+def _float_id_columns(names: list[str], body: list[Row], columns: Columns) -> list[str]:
+    return [
+        name
+        for column, name in enumerate(names)
+        if plain_name(name) in (*ID_KEYS, plain_name(columns.id))
+        and are_float_ids(cells[column] for _, cells in body if column < len(cells))
+    ]
 
 
 def _header_position(sample: list[Row], columns: Columns) -> int:

@@ -68,7 +68,8 @@ def parse_object(line: str) -> dict[str, Any]:
     except UnicodeError:
         raise SemplexError("the encoding changes here. Save the whole file as UTF-8.") from None
     except (ValueError, RecursionError) as error:
-        raise SemplexError(f"{error}. Each line must hold one whole JSON object.") from None
+        remedy = " If the file is one array, name it .json." if line.lstrip().startswith("[") else ""
+        raise SemplexError(f"{error}. Each line must hold one whole JSON object.{remedy}") from None
     if not isinstance(value, dict):
         raise SemplexError('this is not a JSON object. Write one {"id": ..., "text": ...} on each line.')
     return value

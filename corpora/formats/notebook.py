@@ -10,11 +10,10 @@ from semplex.corpora.decoding import decode
 from semplex.corpora.document import Document
 from semplex.corpora.errors import SemplexError
 from semplex.corpora.formats.markdown import markdown_document
+from semplex.corpora.passages import without_colours
 
 Lines = str | list[str] | None
 STATED = ("title", "authors", "author", "date", "keywords", "tags")  # other metadata is for programs
-
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 class _Data(msgspec.Struct):
@@ -52,7 +51,7 @@ def _markdown(cell: _Cell) -> Iterator[str]:
     yield source if cell.cell_type == "markdown" else _fenced(source)
     for output in cell.outputs or ():
         printed = output.data.text if output.data else output.text
-        yield _fenced(_COLOUR.sub("", "".join(printed or "")))
+        yield _fenced(without_colours("".join(printed or "")))
 
 
 def _fenced(code: str) -> str:

@@ -31,7 +31,7 @@ TAGS = {  # the first tag that an entry has gives the value
 LISTS = ("author", "editor", "keywords")
 PROSE = ("title", "abstract", "note")
 
-_TAGGED = re.compile(r"\ufeff?\s*([A-Z][A-Z\d])\s{1,2}-(?:\s|$)")
+_TAGGED = re.compile(r"\ufeff?\s*([A-Z][A-Z\d])\s{1,2}[-–—](?:\s|$)")
 
 
 def read(data: bytes, url: str) -> Document:

@@ -38,6 +38,7 @@ def test_queries_read_the_same_however_saved(read, queries, encoding):
         "1 0 a 2\n2  Q0 b 0\n",
         "1\t0\ta\t2\n2\t0\tb\t0\n",
         "1 0\ta 2\n2 0\tb 0\n",
+        "```\n1.0,a,2E+00\n2.0,b,0\n```\n",
         "1,a,2.0\n1,a,2\n2,b,0\n",
         "Judgments\n\nDoc ID;Relevance;QID;Note\na;2;1;good\nb;0;2;\n;;;\n",
     ],

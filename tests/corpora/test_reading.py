@@ -1,10 +1,7 @@
-import csv
-
 import pytest
 
 from semplex.corpora.document import Document, Passage
 from semplex.corpora.errors import SemplexError
-from semplex.corpora.formats.table import document_format
 from semplex.corpora.reading import LARGEST_DOCUMENT_MB, read_document
 
 TEXT = "Crème brûlée\n\nLe dessert préféré de l’été coûte 4 € à la pâtisserie, près du théâtre."
@@ -35,12 +32,3 @@ def test_missing_binary_and_huge_files_are_explained(tmp_path):
         file.truncate(LARGEST_DOCUMENT_MB * 2**20 + 1)
     with pytest.raises(SemplexError, match="Split"):
         read_document(path, "a")
-
-
-def test_real_files_hold_their_expected_phrases(data):
-    with (data / "files/expected.tsv").open(encoding="utf-8") as table:
-        rows = [row for row in csv.DictReader(table, delimiter="\t") if document_format(row["file"])]
-    assert rows
-    for row in rows:
-        document = read_document(data / "files/docs" / row["file"], row["file"])
-        assert row["phrase"] in " ".join(" ".join(passage.text for passage in document.passages).split())

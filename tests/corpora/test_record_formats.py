@@ -35,6 +35,7 @@ def read(tmp_path):
     [
         ("a.csv", 'id,title,text\n7,Café,"lift, drag"\n'),
         ("a.CSV", "Papers, 2020;;\n;;\nDoc ID; TITLE ;Text;\n\n7;Café;lift, drag;\n;;\n"),
+        ("a.csv", '```csv\nid,title,text\n7.0,Café,"\x1b[1mlift, drag\x1b[0m"\n```\n'),
         ("a.csv.gz", "sep=|\nid|title|text\n7|Café|lift, drag"),
         ("a.tsv", 'text\tid\ttitle\n"lift, drag"\t7\tCafé\ntext\tid\ttitle\n'),
         ("a.json", f"[\n{OBJECT}\n]"),
@@ -98,6 +99,7 @@ def test_two_columns_need_no_header_and_may_hold_stray_quotes(read):
         ("a.json", f'{{"a": [{OBJECT}], "b": [{OBJECT}]}}', "could hold the records"),
         ("a.json", f'[{OBJECT}, {{"text": "x"}}]', "record 2: .*no id"),
         ("a.trec", TREC + "<DOC>\n" + TREC, "line 8: .*pair"),
+        ("a.jsonl", f"[\n{OBJECT}\n]", "name it .json"),
         ("a.ris", "not a bibliography", "TY"),
         ("a.bib", "\n@book{a, title={x\n@book{b, title={y}}", "line 2"),
     ],

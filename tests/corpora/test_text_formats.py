@@ -14,7 +14,7 @@ BIBTEX = r"""@string{j = "Flight"}
 RIS = """Exported today
 TY  - JOUR\nID  - k1\nT1  - On\n  DNA\nAU  - Müller, B\nAU  - Roe, J
 AB  - Up 5% in all\nJO  - Flight\nPY  - 2020
-ER  -\n\n2.\nTY  - BOOK\nID  - k2\nTI  - Wings"""
+ER  -\n\n2.\nTY  - BOOK\nID  - k2\nTI  – Wings"""
 
 
 @pytest.fixture
