@@ -40,7 +40,16 @@ from semplex.cli.output import print_json
 @click.option("--watch", is_flag=True, help="Keep running, and update whenever a source changes.")
 @index_option
 @json_option
-def index(sources: tuple[Path, ...], index: Path, as_json: bool, watch: bool, **options: object) -> None:
+def index(
+    sources: tuple[Path, ...],
+    index: Path,
+    as_json: bool,
+    watch: bool,
+    id_column: str | None,
+    title_column: str | None,
+    text_column: tuple[str, ...],
+    **options: object,
+) -> None:
     """Build the index, or bring it up to date.
 
     A SOURCE is a folder, a document, a file of records or a BEIR folder. The index remembers its
@@ -50,7 +59,7 @@ def index(sources: tuple[Path, ...], index: Path, as_json: bool, watch: bool, **
 
     from semplex.cli.compilation import announce_compilation
     from semplex.cli.updating import summary, update_with_progress, watch_forever
-    from semplex.indexer import Report
+    from semplex.indexer import Columns, Report
 
     def show(report: Report) -> None:
         if as_json:
@@ -58,6 +67,8 @@ def index(sources: tuple[Path, ...], index: Path, as_json: bool, watch: bool, **
         else:
             click.echo(summary(report))
 
+    if id_column or title_column or text_column:
+        options["columns"] = Columns(id_column, title_column, text_column)
     announce_compilation()
     if watch:
         watch_forever(index, sources, show, **options)

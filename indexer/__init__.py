@@ -1,6 +1,10 @@
 """Text analysis, postings and commits; builds the knowledge base."""
 
+from semplex.corpora.columns import Columns
 from semplex.corpora.errors import SemplexError
-from semplex.indexer.update import Report, update_index
+from semplex.indexer.stages import Report
+from semplex.indexer.unfiled import add_documents, delete_documents
+from semplex.indexer.check import check_index
+from semplex.indexer.update import update_index
 
-__all__ = ["Report", "SemplexError", "update_index"]
+__all__ = ["Columns", "Report", "SemplexError", "check_index", "add_documents", "delete_documents", "update_index"]

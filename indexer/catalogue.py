@@ -23,6 +23,7 @@ class Entry(Struct, frozen=True, array_like=True):
     id: str
     size: int
     modified: int
+    documents: int = 0
     skipped: tuple[Skipped, ...] = ()
     shadowed: bool = False  # another file holds one of its ids, so it is read again when any file changes
 

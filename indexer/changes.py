@@ -1,6 +1,7 @@
 """Compares the sources with the catalogue."""
 
 import os
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -8,10 +9,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from semplex.corpora.columns import Columns
 from semplex.corpora.decoding import printable
 from semplex.corpora.errors import SemplexError
 from semplex.corpora.sources import SourceFile, scan
 from semplex.indexer.catalogue import Entry
+from semplex.indexer.manifest import Source
 from semplex.indexer.snapshot import Snapshot
 
 
@@ -21,6 +24,7 @@ class Pending:
 
     entry: Entry
     records: bool
+    columns: Columns
     essential: bool  # it is a whole source, so a fault in it stops the update
 
 
@@ -31,43 +35,54 @@ class Changes:
     stale: list[int]  # the origins of changed and removed files
 
 
-def find_changes(snapshot: Snapshot, sources: Sequence[str]) -> Changes:
+def find_changes(snapshot: Snapshot, sources: Sequence[Source]) -> Changes:
     """Scan the sources. A file that two of them share belongs to the earlier."""
     known = {entry.path: entry for entry in snapshot.catalogue.entries}
-    had_content = {snapshot.manifest.sources[entry.source] for entry in known.values() if entry.size}
     origins = count(max((entry.origin for entry in known.values()), default=-1) + 1)
     found: dict[bytes, Pending] = {}
     ids: set[str] = set()
     for place, source in enumerate(sources):
-        files = _scan(Path(source), snapshot.folder, had_content=source in had_content)
+        is_gone = source.documents and not Path(source.path).exists()
+        files = [] if is_gone else scan(Path(source.path), snapshot.folder)
+        if source.documents and not files:
+            raise _vanished(source)
         for file in files:
             if (path := os.fsencode(file.path)) not in found:
                 origin = known[path].origin if path in known else next(origins)
                 entry = Entry(origin, place, path, _distinct_id(file, ids), file.size, file.modified)
-                is_whole_source = len(files) == 1 and (file.records or file.path == source)
-                found[path] = Pending(entry, file.records, is_whole_source)
+                is_whole_source = len(files) == 1 and (file.records or file.path == source.path)
+                found[path] = Pending(entry, file.records, source.columns, is_whole_source)
                 ids.add(entry.id)
-    same = {path for path, new in found.items() if path in known and _is_same(known[path], new.entry)}
+    old_sources = snapshot.manifest.sources
+    same = {path for path, new in found.items() if path in known and _is_same(known[path], old_sources, new)}
     if len(same) < max(len(found), len(known)):
         same = {path for path in same if not known[path].shadowed}
     return Changes(
         unchanged=[
-            replace(known[path], source=new.entry.source) for path, new in found.items() if path in same
+            replace(old, source=found[path].entry.source) for path, old in known.items() if path in same
         ],
         pending=[new for path, new in found.items() if path not in same],
         stale=[entry.origin for path, entry in known.items() if path not in same],
     )
 
 
-def _scan(source: Path, index: Path, had_content: bool) -> list[SourceFile]:
+def recount_sources(sources: Sequence[Source], entries: Sequence[Entry]) -> tuple[Source, ...]:
+    """The sources with their new numbers of documents. One whose files have all been emptied is an error."""
+    counts: dict[int, int] = {}
+    for entry in entries:
+        counts[entry.source] = counts.get(entry.source, 0) + (entry.documents or len(entry.skipped))
+    for place, source in enumerate(sources):
+        if source.documents and counts.get(place) == 0:
+            raise _vanished(source)
+    return tuple(replace(source, documents=counts.get(place, 0)) for place, source in enumerate(sources))
+
+
+def _vanished(source: Source) -> SemplexError:
     """An unmounted disk looks like a deleted or emptied source, and must not empty the index."""
-    files = scan(source, index) if source.exists() or not had_content else []
-    if had_content and not any(file.size for file in files):
-        raise SemplexError(
-            f"The source {printable(source)} is missing or empty, so the index was left as it was. "
-            f"Restore it, or drop its documents with `semplex index --forget {printable(source)}`."
-        )
-    return files
+    return SemplexError(
+        f"The source {source.path} is missing or empty, so the index was left as it was. "
+        f"Restore it, or drop its documents with `semplex index --forget {shlex.quote(source.path)}`."
+    )
 
 
 def _distinct_id(file: SourceFile, taken: set[str]) -> str:
@@ -80,5 +95,8 @@ def _distinct_id(file: SourceFile, taken: set[str]) -> str:
     return name
 
 
-def _is_same(old: Entry, new: Entry) -> bool:
-    return (old.id, old.size, old.modified) == (new.id, new.size, new.modified)
+def _is_same(old: Entry, old_sources: Sequence[Source], new: Pending) -> bool:
+    is_read_alike = old.id == new.entry.id and (
+        not new.records or old_sources[old.source].columns == new.columns
+    )
+    return is_read_alike and (old.size, old.modified) == (new.entry.size, new.entry.modified)

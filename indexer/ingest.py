@@ -2,7 +2,8 @@
 
 import os
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 
@@ -10,44 +11,73 @@ from msgspec.structs import replace
 
 from semplex.corpora.document import Document
 from semplex.corpora.errors import SemplexError
-from semplex.corpora.reading import read_document, read_records
+from semplex.corpora.reading import read_records
+from semplex.corpora.worker import read_isolated
 from semplex.indexer.catalogue import Entry, Skipped
 from semplex.indexer.changes import Pending
 from semplex.indexer.progress import Progress
 from semplex.indexer.revision import Revision
 
 BATCH = 1_000
+READ_AHEAD = 128  # files; enough to keep the workers busy behind a slow one
+
+Reading = Iterable[Document] | str  # a file's documents, or why it has none
 
 
 def ingest(files: Sequence[Pending], revision: Revision, progress: Progress) -> list[Entry]:
     """Add the files' documents, and return their entries. A faulty file in a folder costs only itself."""
     entries, done = [], 0
     total = None if any(file.records for file in files) else len(files)
-    for file in files:
-        repeated: list[str] = []
-        try:
-            documents = _documents(file)
-        except SemplexError as error:
+    for file, reading in zip(files, _read_ahead(files), strict=True):
+        entry = file.entry
+        if isinstance(reading, str):
             if file.essential:
-                raise SemplexError(f"{file.entry.id}: {error}") from error
-            entries.append(replace(file.entry, skipped=(Skipped(file.entry.id, str(error)),)))
+                raise SemplexError(f"{entry.id}: {reading}")
+            entries.append(replace(entry, skipped=(Skipped(entry.id, reading),)))
             continue
-        while batch := list(islice(documents, BATCH)):
-            repeated += revision.add(batch, file.entry.origin)
+        holders: list[tuple[str, int]] = []
+        before = done
+        for batch in batches(reading):
+            holders += revision.add(batch, entry.origin)
             done += len(batch)
             progress("Reading", done, total)
-        reason = (
-            f"{file.entry.id} repeats this id, and only its first use is indexed. Give each record its own."
-        )
-        skipped = tuple(Skipped(id, reason) for id in repeated)
-        entries.append(replace(file.entry, skipped=skipped, shadowed=bool(skipped)))
+        reason = f"{entry.id} repeats this id, and only its first use is indexed. Give each its own id."
+        skipped = tuple(Skipped(id, reason) for id, _ in holders)
+        shadowed = any(holder != entry.origin for _, holder in holders)
+        entries.append(replace(entry, documents=done - before, skipped=skipped, shadowed=shadowed))
     return entries
 
 
-def _documents(file: Pending) -> Iterator[Document]:
-    path = Path(os.fsdecode(file.entry.path))
+def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    rest = iter(documents)
+    while batch := list(islice(rest, BATCH)):
+        yield batch
+
+
+def _read_ahead(files: Sequence[Pending]) -> Iterator[Reading]:
+    """In order. Each thread keeps one worker process busy."""
+    pool = ThreadPoolExecutor(os.cpu_count())
+    waiting: deque[Future[Reading]] = deque()
+    try:
+        for file in files:
+            waiting.append(pool.submit(_read, file))
+            if len(waiting) > READ_AHEAD:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _read(file: Pending) -> Reading:
+    """Records are streamed, and not held. Those in a folder are checked to the end before any is added."""
     if not file.records:
-        return iter([read_document(path, file.entry.id)])
-    if not file.essential:
-        deque(read_records(path), maxlen=0)  # find any fault before the first record is added
-    return read_records(path)
+        outcome = read_isolated(file.entry.path, file.entry.id)
+        return outcome if isinstance(outcome, str) else [outcome]
+    path = Path(os.fsdecode(file.entry.path))
+    try:
+        if not file.essential:
+            deque(read_records(path, file.columns), maxlen=0)
+        return read_records(path, file.columns)
+    except SemplexError as error:
+        return str(error)

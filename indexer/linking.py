@@ -7,6 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 import numpy as np
 
+from semplex.indexer.mentions import find_mentions
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.erank import CitationGraph
 from semplex.knowledge.kernel import Array
@@ -16,7 +17,7 @@ _DEFAULT_PAGES = ("", ".html", ".md", "/index.html", "/index.md", "/readme.md")
 
 
 def build_citation_graph(snapshot: Snapshot) -> CitationGraph:
-    sources, targets = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
+    pairs = list(find_mentions(snapshot))
     hosts = np.full(len(snapshot.live), -1, np.int32)
     if any(len(segment.content.links.table) for segment in snapshot.segments):
         addresses = dict(_addresses(snapshot, hosts))
@@ -24,10 +25,10 @@ def build_citation_graph(snapshot: Snapshot) -> CitationGraph:
             links = segment.content.links
             resolved = _resolve(links.table.tolist(), snapshot, addresses)[links.codes.values]
             is_kept = (resolved != ABSENT) & segment.live[links.codes.rows]
-            sources.append(links.codes.rows[is_kept] + base)
-            targets.append(resolved[is_kept])
+            pairs.append((links.codes.rows[is_kept] + base, resolved[is_kept]))
+    sources, targets = map(np.concatenate, zip(*pairs, strict=True))
     min_cocitations = snapshot.manifest.settings.min_cocitations
-    return CitationGraph.build(np.concatenate(sources), np.concatenate(targets), hosts, min_cocitations)
+    return CitationGraph.build(sources, targets, hosts, min_cocitations, int((~snapshot.live).sum()))
 
 
 def _resolve(links: list[str], snapshot: Snapshot, addresses: dict[str, int]) -> Array:

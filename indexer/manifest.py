@@ -6,7 +6,9 @@ import msgspec
 from msgspec import Struct
 from xxhash import xxh3_64_hexdigest
 
+from semplex.corpora.columns import Columns
 from semplex.corpora.errors import SemplexError
+from semplex.indexer.analyser import RULES
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
@@ -18,6 +20,7 @@ class DamagedIndexError(SemplexError):
             f"The index in {path.parent} is damaged: {path.name} {fault}. "
             "Run `semplex index --rebuild` to build it again from its sources."
         )
+        self.fault = fault
 
 
 class StoredFile(Struct, frozen=True):
@@ -33,6 +36,12 @@ class SegmentFiles(Struct, frozen=True, omit_defaults=True):
     matches: StoredFile | None = None  # against the manifest's knowledge base
 
 
+class Source(Struct, frozen=True):
+    path: str  # absolute
+    columns: Columns = Columns()
+    documents: int = 0  # at the last update, readable or not
+
+
 class Settings(Struct, frozen=True):
     """The choices that an index remembers from one update to the next."""
 
@@ -44,15 +53,25 @@ class Settings(Struct, frozen=True):
 
 class Manifest(Struct, frozen=True, kw_only=True):
     format: int = FORMAT_VERSION
-    analyser: int  # the analyser's RULES when the segments were written
+    analyser: int = RULES  # when the segments were written
     generation: int = 0
     settings: Settings = Settings()
-    sources: tuple[str, ...] = ()
+    sources: tuple[Source, ...] = ()
     catalogue: StoredFile | None = None
     segments: tuple[SegmentFiles, ...] = ()
     knowledge: StoredFile | None = None
     drift: int = 0  # words added or deleted since the knowledge base was mined
     links: StoredFile | None = None
+    has_unfiled: bool = False  # whether documents were ever added without a file
+
+    def emptied(self) -> "Manifest":
+        """What a rebuild starts from: the same choices, and no files."""
+        return Manifest(
+            generation=self.generation,
+            settings=self.settings,
+            sources=self.sources,
+            has_unfiled=self.has_unfiled,
+        )
 
     @property
     def files(self) -> list[StoredFile]:

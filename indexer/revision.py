@@ -1,7 +1,6 @@
 """The documents that one commit adds and deletes, turned into segments and tombstones."""
 
 from collections.abc import Sequence
-from itertools import compress
 
 import numpy as np
 from msgspec.structs import replace
@@ -13,9 +12,9 @@ from semplex.indexer.postings import Postings
 from semplex.indexer.progress import Progress
 from semplex.indexer.segment import Segment, SegmentData, Tombstones
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.store import Writer
+from semplex.indexer.store import Writer, verify
 from semplex.knowledge.kernel import Array
-from semplex.knowledge.strings import ABSENT, encode
+from semplex.knowledge.strings import ABSENT
 
 SEGMENT_BYTES = 240_000_000  # of text; building a segment takes about four times this in memory
 MOST_DELETED_SHARE = 0.25
@@ -28,44 +27,48 @@ class Revision:
         self._writer, self._snapshot, self._progress = writer, snapshot, progress
         self._live = snapshot.live.copy()
         self._builder = ContentBuilder()
-        self._building: set[str] = set()
+        self._building: dict[str, int] = {}  # the origin of each id in the builder
         self._written: list[Segment] = []
         self._changed = 0
 
     def delete(self, documents: Array) -> None:
         self._live[documents] = False
 
-    def add(self, documents: Sequence[Document], origin: int) -> list[str]:
-        """Add documents, and return the ids that were refused because a live document has them.
+    def delete_origins(self, origins: Sequence[int]) -> None:
+        for segment, base in self._snapshot if origins else ():
+            self.delete(np.flatnonzero(np.isin(segment.content.origins, origins)) + base)
+
+    def add(self, documents: Sequence[Document], origin: int) -> list[tuple[str, int]]:
+        """Add documents. Returns each id that was refused, and the origin of the document that has it.
 
         A document that was deleted in this revision and comes back unchanged is simply kept.
         """
         ids = [document.id for document in documents]
-        olds = self._snapshot.find(ids)
-        is_refused = np.zeros(len(ids), bool)
-        for segment in self._written:
-            is_refused |= segment.content.ids.find_rows(encode(ids)) != ABSENT
-        is_new = ~is_refused
-        for i in np.flatnonzero(is_new & (olds != ABSENT)).tolist():
-            segment, row = self._snapshot.locate(olds[i])
-            if self._live[olds[i]] or ids[i] in self._building:
-                is_refused[i], is_new[i] = True, False
-            elif (segment.content.origins[row], segment.content.digests[row]) == (
-                origin,
-                digest(documents[i]),
-            ):
-                self._live[olds[i]], is_new[i] = True, False
+        written = self._origins_in_written(ids)
+        fresh, refused = [], []
+        for document, id, old in zip(documents, ids, self._snapshot.find(ids).tolist(), strict=True):
+            holder = self._building.get(id, written.get(id))
+            if holder is None and old != ABSENT:
+                segment, row = self._snapshot.locate(old)
+                if self._live[old]:
+                    holder = int(segment.content.origins[row])
+                elif (segment.content.origins[row], segment.content.digests[row]) == (
+                    origin,
+                    digest(document),
+                ):
+                    self._live[old] = True
+                    continue
+                else:
+                    self._changed += 1
+            if holder is None:
+                self._building[id] = origin
+                fresh.append(document)
             else:
-                self._building.add(ids[i])
-                self._changed += 1
-        for i in np.flatnonzero(is_new & (olds == ABSENT)).tolist():
-            if ids[i] in self._building:
-                is_refused[i], is_new[i] = True, False
-            self._building.add(ids[i])
-        self._builder.extend(list(compress(documents, is_new.tolist())), origin)
+                refused.append((id, holder))
+        self._builder.extend(fresh, origin)
         if self._builder.size >= SEGMENT_BYTES:
             self._flush()
-        return list(compress(ids, is_refused.tolist()))
+        return refused
 
     def finish(self, manifest: Manifest) -> Manifest:
         """The manifest with this revision's segments, compacted. Its citation graph goes if any changed."""
@@ -84,10 +87,17 @@ class Revision:
         gone = self._snapshot.document_count - int(np.count_nonzero(self._live))
         return sum(map(len, self._written)) - self._changed, self._changed, gone - self._changed
 
+    def _origins_in_written(self, ids: list[str]) -> dict[str, int]:
+        origins: dict[str, int] = {}
+        for segment in self._written:
+            rows = segment.content.ids.find(ids)
+            origins |= {ids[i]: int(segment.content.origins[rows[i]]) for i in np.flatnonzero(rows != ABSENT)}
+        return origins
+
     def _flush(self) -> None:
         if self._building:
             self._progress("Analysing", 0, None)
-            builder, self._builder, self._building = self._builder, ContentBuilder(), set()
+            builder, self._builder, self._building = self._builder, ContentBuilder(), {}
             self._written.append(Segment(self._writer.folder, self._write(builder.build())))
 
     def _write(self, content: Content) -> SegmentFiles:
@@ -102,6 +112,8 @@ class Revision:
             segment, np.ones_like(live)
         ):
             self._progress("Compacting", 0, None)
+            for member, _ in group:  # or damage would be copied under a new, valid checksum
+                verify(self._writer.folder, member.files.data)
             return self._write(
                 Content.join([(segment.content, np.flatnonzero(live)) for segment, live in group])
             )

@@ -9,9 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from semplex.indexer.analyser import Analyser
+from semplex.corpora.errors import SemplexError
+from semplex.indexer.analyser import RULES, Analyser
 from semplex.indexer.catalogue import Catalogue
-from semplex.indexer.manifest import DamagedIndexError, Manifest, read_manifest
+from semplex.indexer.manifest import MANIFEST, DamagedIndexError, Manifest, read_manifest
 from semplex.indexer.segment import Segment
 from semplex.indexer.store import load
 from semplex.knowledge.base import KnowledgeBase
@@ -27,6 +28,10 @@ class Snapshot:
     """
 
     def __init__(self, folder: Path, manifest: Manifest, earlier: "Snapshot | None" = None) -> None:
+        if manifest.analyser != RULES:
+            raise SemplexError(
+                f"Another version of semplex analysed {folder}. Run `semplex index --rebuild`."
+            )
         known = {segment.files: segment for segment in earlier.segments} if earlier else {}
         self.folder, self.manifest = folder, manifest
         self.analyser = Analyser(manifest.settings.language)
@@ -51,6 +56,10 @@ class Snapshot:
                 tried, manifest = manifest, read_manifest(folder)
                 if manifest == tried:  # otherwise a commit removed the files while we opened them
                     raise
+
+    @staticmethod
+    def open_or_blank(folder: Path) -> "Snapshot":
+        return Snapshot.open(folder) if (folder / MANIFEST).exists() else Snapshot(folder, Manifest())
 
     def __iter__(self) -> Iterator[tuple[Segment, int]]:
         """Each segment, and the number of its first document."""

@@ -24,7 +24,7 @@ def describe_index(snapshot: Snapshot) -> dict[str, Any]:
         "simplexes": len(knowledge.simplexes) if knowledge else None,
         "links": len(links.endorsements) if links else None,
         "endorsed": int(np.count_nonzero(links.endorsements)) if links else None,
-        "sources": list(manifest.sources),
+        "sources": [source.path for source in manifest.sources],
         "settings": to_builtins(manifest.settings),
         "format": manifest.format,
         "generation": manifest.generation,
@@ -36,6 +36,8 @@ def describe_index(snapshot: Snapshot) -> dict[str, Any]:
 
 def describe_links(snapshot: Snapshot, k: int) -> dict[str, Any]:
     graph = snapshot.links
+    if not snapshot.segments:
+        return {"links": 0, "endorsed": 0, "top": []}
     if graph is None:
         raise SemplexError("This index has no knowledge stage. Build it with `semplex index --knowledge`.")
     endorsed = np.unique(graph.cited.values[graph.endorsements > 0])

@@ -48,7 +48,7 @@ def verify(folder: Path, file: StoredFile) -> None:
 
 
 def load(folder: Path, file: StoredFile, kind: type[T]) -> T:
-    """Map a file, verified. A large one is read through only if its size or time is not that of its commit."""
+    """Verify and map a file. A large one is read only if its size or time is not that of its commit."""
     path = folder / file.name
     try:
         stat = path.stat()
@@ -89,10 +89,9 @@ class Writer:
         _delete(_unnamed(self.folder, manifest.files))
 
     def clear_leftovers(self) -> None:
-        """Delete what a killed writer left. Under a manifest that cannot be read, everything stays."""
+        """Delete what a killed writer left. Without a readable manifest, all stays until the next commit."""
         with suppress(SemplexError):
-            files = read_manifest(self.folder).files if (self.folder / MANIFEST).exists() else []
-            if leftovers := _unnamed(self.folder, files):
+            if leftovers := _unnamed(self.folder, read_manifest(self.folder).files):
                 _sync_folder(self.folder)  # it may have died before its commit was durable
                 _delete(leftovers)
 

@@ -2,45 +2,32 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 from msgspec.structs import replace
 
+from semplex.corpora.columns import Columns
 from semplex.corpora.decoding import printable
 from semplex.corpora.errors import SemplexError
-from semplex.indexer.analyser import RULES
-from semplex.indexer.catalogue import Catalogue, Skipped
-from semplex.indexer.changes import find_changes
+from semplex.indexer.catalogue import Catalogue
+from semplex.indexer.changes import find_changes, recount_sources
 from semplex.indexer.ingest import ingest
-from semplex.indexer.linking import build_citation_graph
-from semplex.indexer.manifest import MANIFEST, DamagedIndexError, Manifest, read_manifest
-from semplex.indexer.mining import match_segment, mine_knowledge
+from semplex.indexer.manifest import MANIFEST, DamagedIndexError, Manifest, Source, read_manifest
 from semplex.indexer.progress import Progress, no_progress
 from semplex.indexer.revision import Revision
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.store import Writer, writing
+from semplex.indexer.stages import Report, run_stages
+from semplex.indexer.store import writing
+from semplex.indexer.unfiled import carry_over
 
 PathLike = str | os.PathLike[str]
-REMINING_DRIFT = 0.2  # the knowledge base is mined afresh once this share of the words has changed
-
-
-@dataclass(frozen=True)
-class Report:
-    """What an update did, in documents."""
-
-    documents: int
-    added: int
-    changed: int
-    deleted: int
-    skipped: list[Skipped]
 
 
 def update_index(
     index: PathLike,
     sources: Iterable[PathLike] = (),
     *,
+    columns: Columns | None = None,
     forget: Iterable[PathLike] = (),
     rebuild: bool = False,
     knowledge: bool | None = None,
@@ -49,72 +36,28 @@ def update_index(
 ) -> Report:
     """Index `sources` in the folder `index`, together with the sources that it remembers.
 
-    Settings left as None stay as the index has them. Each stage is committed, and searchable, as soon
-    as it is done. A SemplexError leaves the last commit as it was.
+    `columns` names the id, title and text of the records in `sources`. Options left as None stay as
+    the index has them. A SemplexError leaves the last commit as it was.
     """
     folder, added = Path(index), _absolute(sources)
-    _check_sources(folder, added)
+    _check_sources(folder, added, columns)
     with writing(folder) as writer:
-        snapshot = _starting_point(folder, rebuild, has_sources=bool(added))
-        manifest = _with_sources(snapshot.manifest, added, _absolute(forget))
+        old = _manifest_to_rebuild(folder, has_sources=bool(added)) if rebuild else None
+        snapshot = Snapshot(folder, old.emptied()) if old else Snapshot.open_or_blank(folder)
+        manifest = _with_sources(snapshot.manifest, added, columns, _absolute(forget))
         manifest = _with_settings(manifest, knowledge=knowledge, min_cocitations=min_cocitations)
-        snapshot, report = _keyword_stage(writer, snapshot, manifest, progress)
-        if manifest.settings.knowledge:
-            _knowledge_stage(writer, snapshot, progress)
-    return report
+        revision = Revision(writer, snapshot, progress)
+        if old and old.has_unfiled:
+            carry_over(folder, old, revision)
 
-
-def _keyword_stage(
-    writer: Writer, snapshot: Snapshot, manifest: Manifest, progress: Progress
-) -> tuple[Snapshot, Report]:
-    progress("Scanning", 0, None)
-    changes = find_changes(snapshot, manifest.sources)
-    revision = Revision(writer, snapshot, progress)
-    for segment, base in snapshot:
-        revision.delete(np.flatnonzero(np.isin(segment.content.origins, changes.stale)) + base)
-    catalogue = Catalogue.of(changes.unchanged + ingest(changes.pending, revision, progress))
-    if (
-        changes.pending
-        or changes.stale
-        or manifest.sources != snapshot.manifest.sources
-        or not manifest.catalogue
-    ):
-        manifest = replace(manifest, catalogue=writer.write(catalogue))
-    manifest = revision.finish(manifest)
-    if not manifest.settings.knowledge:
-        segments = tuple(replace(files, matches=None) for files in manifest.segments)
-        manifest = replace(manifest, segments=segments, knowledge=None, links=None)
-    snapshot = _commit(writer, snapshot, manifest)
-    return snapshot, Report(snapshot.document_count, *revision.counts(), catalogue.skipped)
-
-
-def _knowledge_stage(writer: Writer, snapshot: Snapshot, progress: Progress) -> None:
-    manifest, knowledge = snapshot.manifest, snapshot.knowledge
-    if not snapshot.segments:
-        _commit(writer, snapshot, replace(manifest, knowledge=None))
-        return
-    is_fresh = knowledge is None or manifest.drift > REMINING_DRIFT * snapshot.word_count
-    if knowledge is None or is_fresh:
-        progress("Mining concepts", 0, None)
-        knowledge = mine_knowledge(snapshot)
-        manifest = replace(manifest, knowledge=writer.write(knowledge), drift=0)
-    segments = list(manifest.segments)
-    for place, segment in enumerate(snapshot.segments):
-        if is_fresh or not segment.matches:
-            progress("Matching simplexes", place, len(segments))
-            segments[place] = replace(segment.files, matches=writer.write(match_segment(segment, knowledge)))
-    if not manifest.links:
-        progress("Endorsing links", 0, None)
-        manifest = replace(manifest, links=writer.write(build_citation_graph(snapshot)))
-    _commit(writer, snapshot, replace(manifest, segments=tuple(segments)))
-
-
-def _commit(writer: Writer, snapshot: Snapshot, manifest: Manifest) -> Snapshot:
-    if manifest == snapshot.manifest:
-        return snapshot
-    manifest = replace(manifest, generation=manifest.generation + 1)
-    writer.commit(manifest)
-    return Snapshot(writer.folder, manifest, snapshot)
+        progress("Scanning", 0, None)
+        changes = find_changes(snapshot, manifest.sources)
+        revision.delete_origins(changes.stale)
+        entries = changes.unchanged + ingest(changes.pending, revision, progress)
+        manifest = replace(manifest, sources=recount_sources(manifest.sources, entries))
+        if entries != snapshot.catalogue.entries or not manifest.catalogue:
+            manifest = replace(manifest, catalogue=writer.write(Catalogue.of(entries)))
+        return run_stages(writer, snapshot, manifest, revision, progress)
 
 
 def _absolute(paths: Iterable[PathLike]) -> list[str]:
@@ -122,7 +65,7 @@ def _absolute(paths: Iterable[PathLike]) -> list[str]:
     return [str(Path(path).expanduser().resolve()) for path in paths]
 
 
-def _check_sources(folder: Path, sources: list[str]) -> None:
+def _check_sources(folder: Path, sources: list[str], columns: Columns | None) -> None:
     """Fail before the index folder is created."""
     for source in sources:
         if not Path(source).exists():
@@ -131,43 +74,38 @@ def _check_sources(folder: Path, sources: list[str]) -> None:
             raise SemplexError(f"The path {printable(source)} is not valid UTF-8. Rename it.")
     if not sources and not (folder / MANIFEST).exists():
         raise SemplexError(f"There is no index in {folder} yet. Name what to index: `semplex index FOLDER`.")
+    if columns and not sources:
+        raise SemplexError("Columns belong to a source. Name the file of records that has them.")
 
 
-def _starting_point(folder: Path, rebuild: bool, has_sources: bool) -> Snapshot:
-    """The last commit, or for a rebuild an empty index with its sources and settings."""
-    blank = Manifest(analyser=RULES)
-    if not (folder / MANIFEST).exists():
-        return Snapshot(folder, blank)
-    if not rebuild:
-        return Snapshot.open(folder)
+def _manifest_to_rebuild(folder: Path, has_sources: bool) -> Manifest:
     try:
-        old = read_manifest(folder)
+        return read_manifest(folder) if (folder / MANIFEST).exists() else Manifest()
     except DamagedIndexError as error:
         if has_sources:
-            return Snapshot(folder, blank)
+            return Manifest()
         raise SemplexError(
             f"The index in {folder} has lost its sources. Name them: `semplex index --rebuild FOLDER`."
         ) from error
-    return Snapshot(
-        folder, replace(blank, generation=old.generation, settings=old.settings, sources=old.sources)
-    )
 
 
-def _with_sources(manifest: Manifest, added: list[str], forgotten: list[str]) -> Manifest:
-    for source in forgotten:
-        if source not in manifest.sources:
-            known = ", ".join(manifest.sources) or "none"
-            raise SemplexError(
-                f"{printable(source)} is not a source of this index. Its sources are: {known}."
-            )
-    kept = [source for source in manifest.sources if source not in forgotten]
-    return replace(manifest, sources=tuple(dict.fromkeys(kept + added)))
+def _with_sources(
+    manifest: Manifest, added: list[str], columns: Columns | None, forgotten: list[str]
+) -> Manifest:
+    sources = {source.path: source for source in manifest.sources}
+    for path in dict.fromkeys(forgotten):
+        if not sources.pop(path, None):
+            known = ", ".join(source.path for source in manifest.sources) or "none"
+            raise SemplexError(f"{printable(path)} is not a source of this index. Its sources are: {known}.")
+    for path in added:
+        source = sources.get(path, Source(path))
+        sources[path] = replace(source, columns=columns or source.columns)
+    return replace(manifest, sources=tuple(sources.values()))
 
 
 def _with_settings(manifest: Manifest, **choices: object) -> Manifest:
-    settings = replace(
-        manifest.settings, **{name: value for name, value in choices.items() if value is not None}
-    )
+    chosen = {name: value for name, value in choices.items() if value is not None}
+    settings = replace(manifest.settings, **chosen)
     if settings.min_cocitations < 1:
         raise SemplexError("An endorsement takes at least one co-citation: set min_cocitations to 1 or more.")
     is_graph_valid = settings.min_cocitations == manifest.settings.min_cocitations

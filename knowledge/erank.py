@@ -24,13 +24,20 @@ class CitationGraph:
     erank: Array  # by document
 
     @staticmethod
-    def build(sources: Array, targets: Array, hosts: Array, min_cocitations: int) -> "CitationGraph":
-        """`hosts` numbers each document's web site, with -1 for none. Self-links and repeats are dropped."""
+    def build(
+        sources: Array, targets: Array, hosts: Array, min_cocitations: int, deleted: int = 0
+    ) -> "CitationGraph":
+        """`hosts` numbers each document's web site, with -1 for none; `deleted` of them are no more.
+
+        Self-links, repeats and navigation are dropped.
+        """
         count = len(hosts)
         pairs = np.unique((sources.astype(np.int64) * count + targets)[sources != targets])
         cited = Ragged.grouped(pairs // max(count, 1), (pairs % max(count, 1)).astype(np.int32), count)
-        if count >= NAVIGATION_PAGES:
-            cited = cited.where(np.bincount(cited.values)[cited.values] <= NAVIGATION_SHARE * count)
+        if count - deleted >= NAVIGATION_PAGES:
+            cited = cited.where(
+                np.bincount(cited.values)[cited.values] <= NAVIGATION_SHARE * (count - deleted)
+            )
         citing = cited.transposed(count)
         witnesses = citing.where(_is_independent(hosts[citing.rows], hosts[citing.values]))
         cocitations = _cocitations(cited.values, cited.starts, witnesses.values, witnesses.starts)

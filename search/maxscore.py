@@ -142,5 +142,6 @@ def drain(heap: Array, weights: Array) -> tuple[Array, Array]:
     for place in range(len(heap) - 1, -1, -1):
         documents[place], scores[place] = LAST_DOCUMENT - (heap[0] & LAST_DOCUMENT), (heap[0] >> 32) * unit
         count += heap[0] > 0
-        _replace_least(heap[:place], heap[place])
+        if place:
+            _replace_least(heap[:place], heap[place])
     return documents[:count], scores[:count]

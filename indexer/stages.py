@@ -1,0 +1,82 @@
+"""The stages of an update. Each ends in a commit, and is searchable from then on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+
+from semplex.indexer.catalogue import Skipped
+from semplex.indexer.linking import build_citation_graph
+from semplex.indexer.manifest import Manifest
+from semplex.indexer.mining import match_segment, mine_knowledge
+from semplex.indexer.progress import Progress
+from semplex.indexer.revision import Revision
+from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.store import Writer
+from semplex.knowledge.base import KnowledgeBase
+from semplex.knowledge.strings import ABSENT
+
+REMINING_DRIFT = 0.2  # the knowledge base is mined afresh once this share of the words has changed
+
+
+@dataclass(frozen=True)
+class Report:
+    """What an update did, in documents."""
+
+    documents: int
+    added: int
+    changed: int
+    deleted: int
+    skipped: list[Skipped]
+
+
+def run_stages(
+    writer: Writer, snapshot: Snapshot, manifest: Manifest, revision: Revision, progress: Progress
+) -> Report:
+    """Commit a revision of `snapshot` under `manifest`, then bring the later stages up to date."""
+    snapshot = _commit(writer, snapshot, _without_unwanted(revision.finish(manifest)))
+    if manifest.settings.knowledge and snapshot.segments:
+        snapshot = _commit(writer, snapshot, _with_knowledge(writer, snapshot, progress))
+    return Report(snapshot.document_count, *revision.counts(), snapshot.catalogue.skipped)
+
+
+def _without_unwanted(manifest: Manifest) -> Manifest:
+    if manifest.settings.knowledge and manifest.segments:
+        return manifest
+    segments = tuple(replace(files, matches=None) for files in manifest.segments)
+    return replace(manifest, segments=segments, knowledge=None, links=None)
+
+
+def _with_knowledge(writer: Writer, snapshot: Snapshot, progress: Progress) -> Manifest:
+    manifest, knowledge = snapshot.manifest, snapshot.knowledge
+    if knowledge is None or _is_outdated(knowledge, snapshot):
+        progress("Mining concepts", 0, None)
+        knowledge = mine_knowledge(snapshot)
+        manifest = replace(manifest, knowledge=writer.write(knowledge), drift=0)
+    segments = list(manifest.segments)
+    for place, segment in enumerate(snapshot.segments):
+        if knowledge is not snapshot.knowledge or not segment.matches:
+            progress("Matching simplexes", place, len(segments))
+            segments[place] = replace(segment.files, matches=writer.write(match_segment(segment, knowledge)))
+    if not manifest.links:
+        progress("Endorsing links", 0, None)
+        manifest = replace(manifest, links=writer.write(build_citation_graph(snapshot)))
+    return replace(manifest, segments=tuple(segments))
+
+
+def _is_outdated(knowledge: KnowledgeBase, snapshot: Snapshot) -> bool:
+    """Whether much has changed, or a keyword is all that is left on disk of a deleted document."""
+    if not 0 < snapshot.manifest.drift <= REMINING_DRIFT * snapshot.word_count:
+        return snapshot.manifest.drift > 0
+    missing = knowledge.concepts.text.take(np.arange(len(knowledge.idf)))
+    for segment in snapshot.segments:
+        missing = missing.take(np.flatnonzero(segment.postings.terms.find_rows(missing) == ABSENT))
+    return len(missing) > 0
+
+
+def _commit(writer: Writer, snapshot: Snapshot, manifest: Manifest) -> Snapshot:
+    if manifest == snapshot.manifest:
+        return snapshot
+    manifest = replace(manifest, generation=manifest.generation + 1)
+    writer.commit(manifest)
+    return Snapshot(writer.folder, manifest, snapshot)

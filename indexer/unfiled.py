@@ -1,0 +1,106 @@
+"""Documents that come from a program, and from no file. The index holds their only copy."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from semplex.corpora.document import Document
+from semplex.corpora.errors import SemplexError
+from semplex.corpora.records import identifier, record_document
+from semplex.indexer.catalogue import Catalogue
+from semplex.indexer.ingest import batches
+from semplex.indexer.manifest import DamagedIndexError, Manifest
+from semplex.indexer.progress import Progress, no_progress
+from semplex.indexer.revision import Revision
+from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.stages import Report, run_stages
+from semplex.indexer.store import verify, writing
+from semplex.knowledge.kernel import Array
+from semplex.knowledge.strings import ABSENT
+
+NO_FILE = -1  # their origin
+
+
+def add_documents(
+    index: str | os.PathLike[str], records: Iterable[Mapping[str, Any]], *, progress: Progress = no_progress
+) -> Report:
+    """Add records such as `{"id": ..., "title": ..., "text": ...}` in one commit; it may be the first.
+
+    A record replaces one that was added earlier under its id. Other keys are as in a JSONL file.
+    """
+    with writing(Path(index)) as writer:
+        snapshot = Snapshot.open_or_blank(writer.folder)
+        revision, seen = Revision(writer, snapshot, progress), set[str]()
+        for batch in batches(_documents(records, seen)):
+            revision.delete(_unfiled(snapshot, [document.id for document in batch]))
+            revision.add(batch, NO_FILE)
+        manifest = replace(snapshot.manifest, has_unfiled=snapshot.manifest.has_unfiled or bool(seen))
+        return run_stages(writer, snapshot, manifest, revision, progress)
+
+
+def delete_documents(
+    index: str | os.PathLike[str], ids: Iterable[str | int], *, progress: Progress = no_progress
+) -> Report:
+    """Delete documents that `add_documents` added, in one commit. Unknown ids are ignored."""
+    ids = [ids] if isinstance(ids, str) else ids
+    snapshot = Snapshot.open(Path(index))
+    with writing(snapshot.folder) as writer:
+        snapshot = Snapshot.open(writer.folder, snapshot)
+        manifest, revision = snapshot.manifest, Revision(writer, snapshot, progress)
+        revision.delete(_unfiled(snapshot, list(map(identifier, ids))))
+        if any(entry.shadowed for entry in snapshot.catalogue.entries):  # their ids may be free now
+            entries = [
+                replace(one, modified=0) if one.shadowed else one for one in snapshot.catalogue.entries
+            ]
+            manifest = replace(manifest, catalogue=writer.write(Catalogue.of(entries)))
+        return run_stages(writer, snapshot, manifest, revision, progress)
+
+
+def carry_over(folder: Path, manifest: Manifest, revision: Revision) -> None:
+    """Put the unfiled documents of the commit that a rebuild replaces into its revision."""
+    segments = tuple(replace(files, matches=None) for files in manifest.segments)
+    stored = Manifest(segments=segments)
+    try:
+        for file in stored.files:
+            verify(folder, file)
+    except DamagedIndexError as error:
+        raise SemplexError(
+            f"The index in {folder} is damaged, and it held the only copy of documents added from Python. "
+            "Restore it from a backup, or build a new index in another folder."
+        ) from error
+    for segment, _ in Snapshot(folder, stored):
+        rows = np.flatnonzero(segment.live & (segment.content.origins == NO_FILE))
+        for batch in batches(map(segment.content.document, rows.tolist())):
+            revision.add(batch, NO_FILE)
+
+
+def _documents(records: Iterable[Mapping[str, Any]], seen: set[str]) -> Iterator[Document]:
+    for number, record in enumerate(records, 1):
+        try:
+            if not isinstance(record, Mapping):
+                raise SemplexError('this is no mapping. Pass a list of {"id": ..., "text": ...}.')
+            document = record_document(record)
+            if document.id in seen:
+                raise SemplexError(f"the id {document.id!r} is used twice. Give each record its own.")
+        except SemplexError as error:
+            raise SemplexError(f"Record {number}: {error}") from None
+        seen.add(document.id)
+        yield document
+
+
+def _unfiled(snapshot: Snapshot, ids: list[str]) -> Array:
+    """The documents with these ids. One that belongs to a file is an error: the file has the last word."""
+    documents = snapshot.find(ids)
+    documents = documents[documents != ABSENT]
+    for document in documents.tolist():
+        segment, row = snapshot.locate(document)
+        if segment.content.origins[row] != NO_FILE:
+            raise SemplexError(
+                f"The document {snapshot.identify(document)!r} comes from a file. "
+                "Change or delete the file, and update the index."
+            )
+    return np.asarray(documents)

@@ -1,0 +1,168 @@
+"""A user's folder, with all that is wrong with it."""
+
+import os
+import signal
+import sys
+import threading
+
+import pytest
+
+from semplex.corpora import worker
+from semplex.indexer import Columns, SemplexError, ingest, update_index
+from semplex.search import Engine
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "notes" / "good.txt").write_text("glider")
+    return tmp_path / "notes"
+
+
+@pytest.fixture
+def index(tmp_path):
+    return tmp_path / "index"
+
+
+@pytest.fixture
+def reads(monkeypatch):
+    """The ids of the files that are read from now on."""
+    ids = []
+    monkeypatch.setattr(
+        ingest, "read_isolated", lambda path, id: ids.append(id) or worker.read_isolated(path, id)
+    )
+    return ids
+
+
+def found(index, query):
+    return [hit.id for hit in Engine.open(index).search(query).hits]
+
+
+def test_the_end_of_a_very_long_document_is_searchable(folder, index):
+    (folder / "long.txt").write_text("Plain filler words go here.\n\n" * 100_000 + "An ornithopter ends it.")
+    update_index(index, [folder])
+    hit = Engine.open(index).search("ornithopter").hits[0]
+    assert hit.id == "long.txt"
+    assert "ornithopter" in hit.snippet
+
+
+def test_contents_pages_do_not_crowd_out_the_answer(folder, index):
+    entries = "".join(f'<li><a href="stall.html#{n}">Why wings stall, part {n}</a></li>' for n in range(30))
+    (folder / "contents.html").write_text(f"<h1>Contents</h1><ul>{entries}</ul>")
+    (folder / "stall.html").write_text("<h1>Flight</h1><p>Wings stall when the flow separates.</p>")
+    update_index(index, [folder])
+    assert found(index, "why wings stall")[0] == "stall.html"
+
+
+def test_a_broken_file_is_listed_and_not_read_again_until_it_changes(folder, index, reads):
+    (folder / "bad.txt").write_bytes(bytes(range(256)) * 20)
+    (folder / "bad.jsonl").write_text('{"id": "1", "text": "kite"}\n{oops\n')
+    skipped = {one.id: one.reason for one in update_index(index, [folder]).skipped}
+    assert sorted(skipped) == ["bad.jsonl", "bad.txt"]
+    assert "line 2" in skipped["bad.jsonl"]
+    assert found(index, "glider kite") == ["good.txt"]
+    reads.clear()
+    assert len(update_index(index).skipped) == 2
+    assert reads == []
+    (folder / "bad.txt").write_text("mended")
+    assert [one.id for one in update_index(index).skipped] == ["bad.jsonl"]
+    assert reads == ["bad.txt"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs named pipes and Linux's memory limit")
+class TestLimits:
+    def test_a_reader_that_hangs_is_ended(self, folder, monkeypatch):
+        os.mkfifo(folder / "hangs.txt")
+        monkeypatch.setattr(worker, "MOST_SECONDS", 0.3)
+        assert "took over 0.3 seconds" in worker.read_isolated(bytes(folder / "hangs.txt"), "a")
+        monkeypatch.undo()
+        assert worker.read_isolated(bytes(folder / "good.txt"), "b").passages[0].text == "glider"
+
+    def test_a_reader_that_crashes_costs_one_file(self, folder):
+        os.mkfifo(folder / "hangs.txt")
+        worker.read_isolated(bytes(folder / "good.txt"), "b")
+        threading.Timer(0.1, os.kill, (worker._idle[-1]._process.pid, signal.SIGSEGV)).start()
+        assert "crashed" in worker.read_isolated(bytes(folder / "hangs.txt"), "a")
+
+    def test_a_reader_that_takes_too_much_memory_is_stopped(self, folder, index, monkeypatch):
+        (folder / "huge.html").write_text("<p>word</p>" * 3_000_000)
+        worker.stop_workers()
+        monkeypatch.setattr(worker, "MOST_MEGABYTES", 150)
+        report = update_index(index, [folder])
+        worker.stop_workers()
+        assert [one.id for one in report.skipped] == ["huge.html"]
+        assert found(index, "glider") == ["good.txt"]
+
+
+def test_an_edit_that_keeps_size_and_time_is_seen(folder, index):
+    update_index(index, [folder])
+    before = (folder / "good.txt").stat()
+    (folder / "good.txt").write_text("rocket")
+    os.utime(folder / "good.txt", ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert update_index(index).changed == 1
+
+
+def test_similar_paths_get_distinct_ids(tmp_path, index):
+    for name in ("a/docs/x.txt", "a/docs/x.md", "a/docs/X.txt", "b/docs/x.txt", "c/docs/x.txt"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("glider")
+    update_index(index, [tmp_path / name / "docs" for name in "abc"])
+    assert sorted(found(index, "glider")) == ["X.txt", "c/docs/x.txt", "docs/x.txt", "x.md", "x.txt"]
+
+
+def test_a_repeated_record_id_is_reported(folder, index):
+    (folder / "r.jsonl").write_text('{"id": 1, "text": "kite"}\n{"id": "1", "text": "balloon"}\n')
+    (skipped,) = update_index(index, [folder / "r.jsonl"]).skipped
+    assert (skipped.id, "r.jsonl" in skipped.reason) == ("1", True)
+
+
+def test_deleted_text_leaves_every_file_at_compaction(folder, index):
+    for name in "ab":
+        (folder / f"{name}.txt").write_text("xylophone quagmire. " * 9)
+    update_index(index, [folder])
+    assert any(b"quagmire" in file.read_bytes() for file in index.glob("knowledgebase-*"))
+    for name in "ab":
+        (folder / f"{name}.txt").unlink()
+    update_index(index)
+    assert not any(b"quagmir" in file.read_bytes() for file in index.iterdir())
+
+
+def test_a_deleted_word_leaves_the_knowledge_base_however_small_the_change(folder, index):
+    (folder / "large.txt").write_text("wings lift " * 2_000)
+    update_index(index, [folder])
+    (folder / "a.txt").write_text("quagmire quagmire")
+    update_index(index, knowledge=False)
+    update_index(index, knowledge=True)
+    assert "quagmir" in Engine.open(index).snapshot.knowledge.concepts.tolist()
+    (folder / "a.txt").unlink()
+    update_index(index)
+    assert not any(b"quagmir" in file.read_bytes() for file in index.iterdir())
+
+
+@pytest.mark.parametrize("rebuild", [False, True])
+@pytest.mark.parametrize("unmount", ["emptied", "gone"])
+def test_a_vanished_source_deletes_nothing_until_it_is_forgotten(folder, index, rebuild, unmount):
+    update_index(index, [folder])
+    (folder / "good.txt").unlink()
+    if unmount == "gone":
+        folder.rmdir()
+    with pytest.raises(SemplexError, match="--forget"):
+        update_index(index, rebuild=rebuild)
+    assert found(index, "glider") == ["good.txt"]
+    assert update_index(index, forget=[folder]).documents == 0
+
+
+def test_hidden_files_and_the_index_itself_are_not_indexed(folder):
+    (folder / ".secret.txt").write_text("glider")
+    update_index(folder / "index", [folder])
+    (folder / "index" / "stray.txt").write_text("glider")
+    assert update_index(folder / "index").documents == 1
+
+
+def test_named_columns_are_remembered_and_a_new_choice_rereads(folder, index):
+    (folder / "r.csv").write_text("code,pros,cons\nk1,quiet,slow\n")
+    update_index(index, [folder / "r.csv"], columns=Columns(id="code", text=("pros",)))
+    update_index(index, rebuild=True)
+    assert (found(index, "quiet"), found(index, "slow")) == (["k1"], [])
+    update_index(index, [folder / "r.csv"], columns=Columns(id="code", text=("cons",)))
+    assert found(index, "slow") == ["k1"]
