@@ -124,6 +124,18 @@ def test_a_kill_at_any_step_leaves_a_whole_commit_and_the_next_update_clears_up(
     assert seen == {None if kind == "first build" else 1, 2}
 
 
+def test_an_update_that_changes_nothing_still_clears_what_a_killed_writer_left(index, monkeypatch):
+    def write():
+        sabotage(monkeypatch, 3, lambda: os.kill(os.getpid(), signal.SIGKILL))
+        update_index(index, rebuild=True)
+
+    manifest = read_manifest(index)
+    assert exit_status(fork(write)) == -signal.SIGKILL
+    assert leftovers(index)
+    update_index(index)
+    assert (read_manifest(index), leftovers(index)) == (manifest, set())
+
+
 def test_files_are_synced_before_the_switch_and_deleted_only_after_it_is_durable(index, source, monkeypatch):
     events, fsync, replace, unlink = [], os.fsync, os.replace, os.unlink
 
