@@ -45,8 +45,8 @@ def index(
     index: Path,
     as_json: bool,
     watch: bool,
-    id_column: str | None,
-    title_column: str | None,
+    id_column: str,
+    title_column: str,
     text_column: tuple[str, ...],
     **options: object,
 ) -> None:
