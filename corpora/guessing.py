@@ -44,8 +44,9 @@ def record_documents(
         present = tuple(key for key in record if plain_name(key) in guessed) if guessed else ()
         with at_line(path, number, unit):
             yield record_document(
-                record if has_ids else {"id": row_id(path, position)} | record,
+                record,
                 replace(columns, text=present) if present else columns,
+                "" if has_ids else row_id(path, position),
             )
 
 

@@ -21,7 +21,7 @@ TEXT_KEYS = ("abstract", "text", "body", "content", "contents")  # all are read,
 NumberedRecord = tuple[int, dict[str, Any]]  # with its line
 
 
-def record_document(record: Mapping[str, Any], columns: Columns = GUESSED) -> Document:
+def record_document(record: Mapping[str, Any], columns: Columns = GUESSED, default_id: str = "") -> Document:
     """The document for a record. Keys count in any case, and those with no other use become fields.
 
     Raises SemplexError, to which the caller adds the file and line.
@@ -33,7 +33,7 @@ def record_document(record: Mapping[str, Any], columns: Columns = GUESSED) -> Do
     if not title_keys and not text_keys:
         raise SemplexError(f"the record has no text. Name one of {list(record)} with --text-column.")
     id_key = next((key for key in id_keys if record[key] not in (None, "")), None)
-    if id_key is None:
+    if id_key is None and not default_id:
         raise SemplexError(
             f"the record has no id. Give it one, or name one of {list(record)} with --id-column."
         )
@@ -45,7 +45,8 @@ def record_document(record: Mapping[str, Any], columns: Columns = GUESSED) -> Do
     if isinstance(rest.get("metadata"), dict):
         rest = rest.pop("metadata") | rest
     passages = tuple(passage for text in texts for passage in split_passages(text))
-    return Document(identifier(record[id_key]), title.strip(), passages, links, normalise_fields(rest))
+    record_id = default_id if id_key is None else identifier(record[id_key])
+    return Document(record_id, title.strip(), passages, links, normalise_fields(rest))
 
 
 @lru_cache(maxsize=1024)

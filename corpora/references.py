@@ -28,14 +28,14 @@ def reference_documents(
 ) -> Iterator[Document]:
     """A document for each entry. One without a key is numbered."""
     for position, (line, entry) in enumerate(entries, 1):
-        record: dict[str, Any] = {"id": row_id(path, position), "title": ""} | entry
+        record: dict[str, Any] = {"title": ""} | entry
         if columns.text:
             record = dict.fromkeys(columns.text) | record
         else:
             record = {key: value for key, value in record.items() if key not in PROSE}
             record["text"] = _paragraphs(entry)
         with at_line(path, line):
-            yield record_document(record, columns)
+            yield record_document(record, columns, row_id(path, position))
 
 
 def _paragraphs(entry: dict[str, Any]) -> list[str]:

@@ -88,7 +88,9 @@ def _known(cells: list[str], columns: Columns) -> int:
 
 
 def _is_data(cells: list[str], columns: Columns) -> bool:
-    return not _known(cells, columns) and (cells[0].isdigit() or any(map(is_prose, cells)))
+    """A header may have long names too, so among more than two cells prose counts only after an id."""
+    after_id = len(cells) == 2 or any(map(str.isdigit, cells[0]))
+    return not _known(cells, columns) and (cells[0].isdigit() or (after_id and any(map(is_prose, cells))))
 
 
 def _check_distinct(header: list[str]) -> None:

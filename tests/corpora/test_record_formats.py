@@ -73,7 +73,7 @@ def test_a_misspelt_column_is_answered_with_the_real_ones(read):
 
 
 def test_rows_without_ids_are_numbered_and_their_prose_is_found(read):
-    assert read("a.csv.gz", "size,remark\n3,the wing stalls early\n\n4,fine\n") == [
+    assert read("a.csv.gz", "size,what the pilot said,x\n3,the wing stalls early\n\n4,fine\n") == [
         Document("a.csv#1", "", (Passage("the wing stalls early"),), (), {"size": "3"}),
         Document("a.csv#2", "", (Passage("fine"),), (), {"size": "4"}),
     ]
@@ -95,7 +95,7 @@ def test_two_columns_need_no_header_and_may_hold_stray_quotes(read):
         ("a.csv", "id,text\n1,a\n,b", "line 3: .*no id"),
         ("a.csv", "id,text,Text\n1,a,b", "line 1: 2 columns are named"),
         ("a.csv", "1,a,b\n2,c,d", "no header"),
-        ("a.csv", "x,y\n1,2", "--text-column"),
+        ("a.csv", "x,y\n1,2", r"\['x', 'y'\] with --text-column"),
         ("a.json", f'{{"a": [{OBJECT}], "b": [{OBJECT}]}}', "could hold the records"),
         ("a.json", f'[{OBJECT}, {{"text": "x"}}]', "record 2: .*no id"),
         ("a.trec", TREC + "<DOC>\n" + TREC, "line 8: .*pair"),
