@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from semplex.indexer.analyser import STOP_MARK
 from semplex.knowledge.base import KnowledgeBase
 from semplex.knowledge.paths import Path, bridges
-from semplex.knowledge.strings import ABSENT
 from semplex.search.subnet import Node
 
 MOST_EXPANSIONS = 8
@@ -51,11 +50,11 @@ def expand(nodes: Sequence[Node], knowledge: KnowledgeBase, presence: Mapping[in
 def _paths(nodes: Sequence[Node], knowledge: KnowledgeBase) -> Iterator[Path]:
     """The bridges along the tree's edges, and the steps to each node's nearest neighbours."""
     for node in nodes:
-        if node.concept == ABSENT:
+        if not node.concepts:
             continue
-        if node.parent is not None and nodes[node.parent].concept not in (ABSENT, node.concept):
-            yield from bridges(knowledge.semnet, nodes[node.parent].concept, node.concept)
-        neighbours, costs = (
-            array[:NEAR_NEIGHBOURS].tolist() for array in knowledge.semnet.edges(node.concept)
-        )
-        yield from ((2 * cost, (node.concept, other)) for other, cost in zip(neighbours, costs, strict=True))
+        head = node.concepts[-1]
+        above = () if node.parent is None else nodes[node.parent].concepts
+        if above and above[-1] != head:
+            yield from bridges(knowledge.semnet, above[-1], head)
+        neighbours, costs = (array[:NEAR_NEIGHBOURS].tolist() for array in knowledge.semnet.edges(head))
+        yield from ((2 * cost, (head, other)) for other, cost in zip(neighbours, costs, strict=True))

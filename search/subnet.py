@@ -18,10 +18,11 @@ class Node:
     parent: int | None  # a place among the nodes
     relation: str  # the words on the edge to the parent
     terms: tuple[str, ...]
-    concept: int  # in the knowledge base, or ABSENT
+    concepts: tuple[int, ...]  # those of the knowledge base that cover the words; the head's is last
+    role: str  # topic, action or frame
 
 
-def parse_subnet(text: str, analyser: Analyser, knowledge: KnowledgeBase) -> list[Node]:
+def parse_subnet(text: str, analyser: Analyser, knowledge: KnowledgeBase | None) -> list[Node]:
     """Take the longest concept at each word, and hang each on the one before."""
     found = list(tokens(text))
     terms = [analyser.terms(word)[0] for word, _, _ in found]
@@ -30,12 +31,14 @@ def parse_subnet(text: str, analyser: Analyser, knowledge: KnowledgeBase) -> lis
     while at < len(terms):
         size = 1
         if terms[at][0] != STOP_MARK:
-            concepts = knowledge.find(
-                [terms[at:end] for end in range(at + 1, min(at + LONGEST, len(terms)) + 1)]
+            concepts = (
+                knowledge.find([terms[at:end] for end in range(at + 1, min(at + LONGEST, len(terms)) + 1)])
+                if knowledge
+                else [ABSENT]
             )
             size = max((i + 1 for i, concept in enumerate(concepts) if concept != ABSENT), default=1)
             concept, start, end = int(concepts[size - 1]), found[at][1], found[at + size - 1][2]
-            stratum = STRATA[knowledge.semnet.strata[concept] if concept != ABSENT else 0]
+            stratum = STRATA[knowledge.semnet.strata[concept] if knowledge and concept != ABSENT else 0]
             parent, relation = (len(nodes) - 1, text[nodes[-1].end : start].strip()) if nodes else (None, "")
             nodes.append(
                 Node(
@@ -46,7 +49,8 @@ def parse_subnet(text: str, analyser: Analyser, knowledge: KnowledgeBase) -> lis
                     parent,
                     relation,
                     tuple(terms[at : at + size]),
-                    concept,
+                    () if concept == ABSENT else (concept,),
+                    "topic",
                 )
             )
         at += size
