@@ -86,6 +86,7 @@ class Analyser(threading.local):
     """Maps words to terms. Each thread gets its own stemmer, as a stemmer holds state."""
 
     def __init__(self, language: str = "english") -> None:
+        self.language = language
         self.stop_words = ENGLISH
         self._stem = Stemmer.Stemmer(language, 0).stemWord
 
