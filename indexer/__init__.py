@@ -2,9 +2,17 @@
 
 from semplex.corpora.columns import Columns
 from semplex.corpora.errors import SemplexError
+from semplex.indexer.check import check_index
 from semplex.indexer.stages import Report
 from semplex.indexer.unfiled import add_documents, delete_documents
-from semplex.indexer.check import check_index
 from semplex.indexer.update import update_index
 
-__all__ = ["Columns", "Report", "SemplexError", "check_index", "add_documents", "delete_documents", "update_index"]
+__all__ = [
+    "Columns",
+    "Report",
+    "SemplexError",
+    "add_documents",
+    "check_index",
+    "delete_documents",
+    "update_index",
+]

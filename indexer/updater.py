@@ -15,7 +15,6 @@ from semplex.corpora.errors import SemplexError
 from semplex.indexer.manifest import read_manifest
 from semplex.indexer.progress import Progress, no_progress
 from semplex.indexer.stages import Report
-from semplex.indexer.stages import Report
 from semplex.indexer.store import BusyIndexError
 from semplex.indexer.update import PathLike, update_index
 from semplex.indexer.watcher import Watcher

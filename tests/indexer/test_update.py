@@ -58,7 +58,7 @@ def test_new_changed_and_deleted_files_are_picked_up(tmp_path):
     for name in ("kept", "changed", "deleted"):
         (folder / f"{name}.txt").write_text("walrus")
     update_index(index, [folder])
-    reader = Engine.open(index)
+    reader = Engine.open(index).pinned()
     (folder / "deleted.txt").unlink()
     (folder / "changed.txt").write_text("a narwhal")
     (folder / "new.txt").write_text("walrus")
