@@ -37,15 +37,15 @@ def mine_knowledge(snapshot: Snapshot) -> KnowledgeBase:
     heads = [word.partition(" ")[0] for word in spelling.table.tolist()]
     labels = _spell_out(gather(spelling.codes.values, *usual), heads)
     simplexes = find_simplexes(sample.take(draw(sample.keywords.sizes, SIMPLEX_SAMPLE_WORDS)), idf)
+    members = members.where(members.values >= 0)
     return KnowledgeBase(
         concepts=Strings.of(names),
         labels=encode([label or name for label, name in zip(labels, names, strict=True)]),
+        members=members,
         idf=idf,
         simplexes=simplexes,
         holders=simplexes.transposed(len(keywords)),
-        semnet=SemNet.from_passages(
-            concepts_by_passage(sample, collocations, len(keywords)), members.where(members.values >= 0)
-        ),
+        semnet=SemNet.from_passages(concepts_by_passage(sample, collocations, len(keywords)), members),
     )
 
 

@@ -15,6 +15,7 @@ class KnowledgeBase:
 
     concepts: Strings  # a concept's terms, joined by spaces
     labels: Ragged  # by concept: how the collection usually writes it, in UTF-8
+    members: Ragged  # by concept: its keywords
     idf: Array  # by keyword: log2(N / df) when the base was mined
     simplexes: Ragged  # keywords, longest simplex first
     holders: Ragged  # by keyword: the simplexes that it is a vertex of

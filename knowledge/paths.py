@@ -1,46 +1,77 @@
-"""Short paths between concepts of semNet."""
+"""Short paths through semNet."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from semplex.knowledge.kernel import Array, kernel
+from semplex.knowledge.kernel import Array, inlined, kernel
+from semplex.knowledge.ragged import Ragged
 from semplex.knowledge.semnet import SemNet
 
 HUB_PENALTY = np.array([0.0, 0.05, 0.15])  # by stratum, for passing through: hubs join anything to anything
-MOST_BRIDGES = 6
-
-Path = tuple[float, tuple[int, ...]]  # its cost, and its concepts from end to end
+DIRECT = -1
 
 
-def bridges(semnet: SemNet, one: int, other: int) -> list[Path]:
-    """The cheapest paths between two concepts that have one or two concepts in between."""
+@dataclass(frozen=True)
+class Reach:
+    """The concepts within two edges of some sources."""
+
+    concepts: Array
+    presence: Array  # by concept: the least among its keywords
+    costs: Array  # (concepts, sources): of the cheapest path, or infinity
+    middles: Array  # (concepts, sources): the concept in the middle of that path, or DIRECT
+
+
+def reach(semnet: SemNet, sources: Array, members: Ragged, presence: Array) -> Reach:
+    """Only concepts whose keywords (`members`) all have a `presence` above 0 are reached or passed through."""
     graph = semnet.neighbours
-    costs, middles = _bridges(graph.values, graph.starts, semnet.costs, semnet.strata, one, other)
-    return sorted(
-        (cost, (one, *dict.fromkeys(middle), other))
-        for cost, middle in zip(costs.tolist(), middles.tolist(), strict=True)
-        if cost < np.inf
-    )
+    return Reach(
+        *_reach(graph.values, graph.starts, semnet.costs, semnet.strata, sources, members.values, members.starts, presence)
+    )  # fmt: skip
+
+
+@inlined
+def _least_presence(concept: int, members: Array, starts: Array, presence: Array) -> float:
+    if concept < len(presence):
+        return float(presence[concept])
+    least = 1.0 if starts[concept] < starts[concept + 1] else 0.0
+    for i in range(starts[concept], starts[concept + 1]):
+        least = min(least, presence[members[i]])
+    return least
 
 
 @kernel
-def _bridges(
-    neighbours: Array, starts: Array, costs: Array, strata: Array, one: int, other: int
-) -> tuple[Array, Array]:
-    """Costs, and (paths, 2) concepts in between; a path through one concept names it twice."""
-    best, middles = np.full(MOST_BRIDGES, np.inf), np.zeros((MOST_BRIDGES, 2), np.int32)
-    for first in range(starts[one], starts[one + 1]):
-        near = neighbours[first]
-        for last in range(starts[other], starts[other + 1]):
-            far = neighbours[last]
-            cost, worst = costs[first] + costs[last] + HUB_PENALTY[strata[near]], best.argmax()
-            if near == other or far == one or cost >= best[worst]:
-                continue
-            if near != far:
-                step = np.inf
-                for edge in range(starts[near], starts[near + 1]):
-                    if neighbours[edge] == far:
-                        step = costs[edge]
-                cost += step + HUB_PENALTY[strata[far]]
-            if cost < best[worst]:
-                best[worst], middles[worst, 0], middles[worst, 1] = cost, near, far
-    return best, middles
+def _reach(
+    neighbours: Array,
+    starts: Array,
+    edge_costs: Array,
+    strata: Array,
+    sources: Array,
+    members: Array,
+    member_starts: Array,
+    presence: Array,
+) -> tuple[Array, Array, Array, Array]:
+    paths = [(0, 0, 0, 0.0) for _ in range(0)]  # the source's place, the middle, the end, the cost
+    for place in range(len(sources)):
+        for first in range(starts[sources[place]], starts[sources[place] + 1]):
+            near = neighbours[first]
+            if _least_presence(near, members, member_starts, presence) > 0:
+                paths.append((place, DIRECT, near, edge_costs[first]))
+                for second in range(starts[near], starts[near + 1]):
+                    if _least_presence(neighbours[second], members, member_starts, presence) > 0:
+                        cost = edge_costs[first] + HUB_PENALTY[strata[near]] + edge_costs[second]
+                        paths.append((place, near, neighbours[second], cost))
+    rows, concepts, count = np.zeros(len(strata), np.int32), np.empty(len(paths), np.int32), 0
+    for _, _, end, _ in paths:
+        if rows[end] == 0:
+            concepts[count] = end
+            count += 1
+            rows[end] = count
+    costs, middles = np.full((count, len(sources)), np.inf), np.zeros((count, len(sources)), np.int32)
+    presences = np.empty(count)
+    for place, middle, end, cost in paths:
+        row = rows[end] - 1
+        presences[row] = _least_presence(end, members, member_starts, presence)
+        if cost < costs[row, place]:
+            costs[row, place], middles[row, place] = cost, middle
+    return concepts[:count], presences, costs, middles

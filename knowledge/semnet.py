@@ -21,6 +21,9 @@ class SemNet:
 
     neighbours: Ragged
     costs: Array  # beside neighbours.values, from 0 to 1
+    likelihoods: (
+        Array  # beside neighbours.values: the share of the concept's passages that hold the neighbour
+    )
     passages: Array  # by concept: how many passages of the sample mention it
     degrees: Array  # by concept, before pruning
     strata: Array  # by concept: a place in STRATA
@@ -33,13 +36,16 @@ class SemNet:
         """
         mentions = mentions.where(_first_mentions(mentions.values, mentions.starts, len(words)))
         homes = mentions.transposed(len(words))
-        neighbours, costs, degrees = _nearest(
+        neighbours, costs, counts, degrees = _nearest(
             mentions.values, mentions.starts, homes.values, homes.starts, words.values, words.starts
         )
         is_edge = neighbours.ravel() >= 0
         edges = Ragged(neighbours.ravel(), np.arange(len(words) + 1) * EDGES_PER_CONCEPT).where(is_edge)
         passages = homes.sizes.astype(np.int32)
-        return SemNet(edges, costs.ravel()[is_edge], passages, degrees, stratify(degrees, passages))
+        likelihoods = (counts.ravel()[is_edge] / passages[edges.rows]).astype(np.float32)
+        return SemNet(
+            edges, costs.ravel()[is_edge], likelihoods, passages, degrees, stratify(degrees, passages)
+        )
 
     def edges(self, concept: int) -> tuple[Array, Array]:
         """A concept's neighbours, and what each edge costs."""
@@ -82,13 +88,14 @@ def _share_a_word(words: Array, starts: Array, one: int, other: int) -> bool:
 @kernel
 def _nearest(
     mentions: Array, mention_starts: Array, homes: Array, home_starts: Array, words: Array, word_starts: Array
-) -> tuple[Array, Array, Array]:
-    """Neighbours (-1 where there are too few) and costs, both (concepts, EDGES_PER_CONCEPT), and degrees.
+) -> tuple[Array, Array, Array, Array]:
+    """Neighbours (-1 where too few), costs and co-occurrences, all (concepts, EDGES_PER_CONCEPT), and degrees.
 
     One co-occurrence is discounted from each pair, so that a chance meeting of rare words is not cheap.
     """
     count, total = len(home_starts) - 1, len(mention_starts) - 1
     neighbours = np.full((count, EDGES_PER_CONCEPT), -1, np.int32)
+    counts = np.zeros((count, EDGES_PER_CONCEPT), np.int32)
     costs = np.full((count, EDGES_PER_CONCEPT), HIGHEST_COST, np.float32)
     degrees, together, met = (
         np.zeros(count, np.int32),
@@ -118,6 +125,7 @@ def _nearest(
                 while slot > 0 and cost < costs[concept, slot - 1]:
                     neighbours[concept, slot] = neighbours[concept, slot - 1]
                     costs[concept, slot] = costs[concept, slot - 1]
+                    counts[concept, slot] = counts[concept, slot - 1]
                     slot -= 1
-                neighbours[concept, slot], costs[concept, slot] = other, cost
-    return neighbours, costs, degrees
+                neighbours[concept, slot], costs[concept, slot], counts[concept, slot] = other, cost, both
+    return neighbours, costs, counts, degrees

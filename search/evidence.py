@@ -7,14 +7,16 @@ import numpy as np
 from semplex.knowledge.base import KnowledgeBase
 from semplex.knowledge.kernel import Array
 from semplex.search.bm25 import Bm25, Ranking, Terms
-from semplex.search.expansion import Expansion, expand
+from semplex.search.expansion import Expansion, expand, subnet_concepts
 from semplex.search.occurrences import Occurrences
 from semplex.search.profiles import Profiles
+from semplex.search.senses import presence_in_contexts, without_other_senses
 from semplex.search.subnet import Node, parse_subnet
 
 DEPTH = 100  # candidates from each source; it does not depend on k, so pages of results fit together
 LEADERS = 10  # the top hits whose concepts and links are followed
 TRUST_SHARPNESS = 8.0  # a hit with nine tenths of the best score is trusted about half as much
+CONTEXT_DOCUMENTS = 30
 FEEDBACK_CONCEPTS = 20
 
 
@@ -49,11 +51,11 @@ class Evidence:
 
     @cached_property
     def expansions(self) -> list[Expansion]:
-        profiles = self.leader_profiles
-        presence = zip(
-            profiles.keywords.tolist(), profiles.presence(self.leaders.scores).tolist(), strict=True
-        )
-        return expand(self.subnet, self.knowledge, dict(presence))
+        documents = np.sort(self.keyword_hits.documents[:CONTEXT_DOCUMENTS])
+        sources, ties = subnet_concepts(self.subnet)
+        presence = presence_in_contexts(self.snapshot, self.terms, documents, self.knowledge.idf)
+        presence = without_other_senses(presence, sources, self.knowledge)
+        return expand(sources, ties, self.terms.names, self.knowledge, presence)
 
     @cached_property
     def expansion_terms(self) -> Terms:

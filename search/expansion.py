@@ -1,60 +1,74 @@
-"""Expands a subnet with the concepts on short semNet paths between its neighbouring nodes."""
+"""Expands a subnet with the concepts on short semNet paths from and between its nodes."""
 
-import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
 
 from semplex.indexer.analyser import STOP_MARK
 from semplex.knowledge.base import KnowledgeBase
-from semplex.knowledge.paths import Path, bridges
+from semplex.knowledge.kernel import Array
+from semplex.knowledge.paths import DIRECT, Reach, reach
 from semplex.search.subnet import Node
 
 MOST_EXPANSIONS = 8
-NEAR_NEIGHBOURS = 12
+MOST_SOURCES = 32  # concepts of the query
 COST_DECAY = 2.0
+BRIDGE_GAIN = 4.0  # for lying between two neighbours in the subnet, and not just near one
+PRESENCE_POWER = 0.5
 
 
 @dataclass(frozen=True)
 class Expansion:
     concept: str
     weight: float  # below 1, the weight of a typed word
-    path: tuple[str, ...]  # through semNet, from a concept of the query
-    terms: tuple[str, ...]  # those that the query lacks
+    path: tuple[str, ...]  # through semNet: from a concept of the query, and on to its neighbour if it can
+    terms: tuple[str, ...]  # those that the query and stronger expansions lack
 
 
-def expand(nodes: Sequence[Node], knowledge: KnowledgeBase, presence: Mapping[int, float]) -> list[Expansion]:
-    """Weigh each concept by its evidence: cheap paths, and its keywords' `presence` in the top passages."""
-    evidence: dict[int, float] = {}
-    best_paths: dict[int, tuple[int, ...]] = {}
-    for cost, path in sorted(_paths(nodes, knowledge)):
-        for concept in path[1:3] if len(path) != 3 else path[1:2]:
-            evidence[concept] = evidence.get(concept, 0) + math.exp(-COST_DECAY * cost)
-            best_paths.setdefault(concept, path)
-    typed = {term for node in nodes for term in node.terms}
-    weighed = []
-    for concept, support in evidence.items():
-        terms = [term for term in knowledge.terms(concept) if term[0] != STOP_MARK]
-        keywords = knowledge.concepts.find(terms).tolist() if len(terms) > 1 else [concept]
-        weight = support / (1 + support) * math.sqrt(min(presence.get(keyword, 0) for keyword in keywords))
-        if weight > 0 and (new := tuple(term for term in terms if term not in typed)):
-            weighed.append((weight, concept, new))
+def expand(
+    sources: Array, ties: Array, typed: Sequence[str], knowledge: KnowledgeBase, presence: Array
+) -> list[Expansion]:
+    """Weigh each concept by its evidence: cheap paths, and its keywords' `presence` in the contexts."""
+    found = reach(knowledge.semnet, sources, knowledge.members, presence)
+    nearness = np.exp(-COST_DECAY * found.costs)
+    support = nearness.sum(axis=1) + BRIDGE_GAIN * ((nearness @ ties) * nearness).sum(axis=1)
+    weights = support / (1 + support) * found.presence**PRESENCE_POWER
+    known = set(typed)
     expansions: list[Expansion] = []
-    for weight, concept, new in sorted(weighed, reverse=True):
-        if len(expansions) < MOST_EXPANSIONS and not typed.issuperset(new):
-            labels = tuple(map(knowledge.label, best_paths[concept]))
-            expansions.append(Expansion(knowledge.label(concept), weight, labels, new))
-            typed.update(new)
+    for row in np.argsort(-weights, kind="stable").tolist():
+        concept = int(found.concepts[row])
+        if new := tuple(
+            term for term in knowledge.terms(concept) if term[0] != STOP_MARK and term not in known
+        ):
+            path = tuple(map(knowledge.label, _path(found, row, sources, ties)))
+            expansions.append(Expansion(knowledge.label(concept), float(weights[row]), path, new))
+            known.update(new)
+            if len(expansions) == MOST_EXPANSIONS:
+                break
     return expansions
 
 
-def _paths(nodes: Sequence[Node], knowledge: KnowledgeBase) -> Iterator[Path]:
-    """The bridges along the tree's edges, and the steps to each node's nearest neighbours."""
+def subnet_concepts(nodes: Sequence[Node]) -> tuple[Array, Array]:
+    """The subnet's concepts, and a matrix that marks those which are neighbours in it."""
+    concepts = list(dict.fromkeys(concept for node in nodes for concept in node.concepts))[:MOST_SOURCES]
+    places = {concept: place for place, concept in enumerate(concepts)}
+    ties = np.zeros((len(concepts), len(concepts)))
     for node in nodes:
-        if not node.concepts:
-            continue
-        head = node.concepts[-1]
-        above = () if node.parent is None else nodes[node.parent].concepts
-        if above and above[-1] != head:
-            yield from bridges(knowledge.semnet, above[-1], head)
-        neighbours, costs = (array[:NEAR_NEIGHBOURS].tolist() for array in knowledge.semnet.edges(head))
-        yield from ((2 * cost, (head, other)) for other, cost in zip(neighbours, costs, strict=True))
+        chain = node.concepts + (nodes[node.parent].concepts[-1:] if node.parent is not None else ())
+        for one, other in pairwise(chain):
+            if one != other and one in places and other in places:
+                ties[places[one], places[other]] = ties[places[other], places[one]] = 1
+    return np.array(concepts, np.int32), ties
+
+
+def _path(found: Reach, row: int, sources: Array, ties: Array) -> list[int]:
+    costs, middles = found.costs[row], found.middles[row]
+    start = costs.argmin()
+    path = [sources[start], middles[start], found.concepts[row]]
+    onward = np.where(ties[start] > 0, costs, np.inf)
+    end = onward.argmin()
+    if onward[end] < np.inf and (middles[end] == DIRECT or middles[end] not in path):
+        path += [middles[end], sources[end]]
+    return [concept for concept in dict.fromkeys(path) if concept != DIRECT]

@@ -18,6 +18,15 @@ DOCUMENT, PASSAGE, PASSAGE_WORDS, POSITION, COLUMN = range(5)
 
 
 @dataclass(frozen=True)
+class Passages:
+    documents: Array  # places among the documents asked for, ascending
+    numbers: Array
+    scores: Array  # BM25
+    overlaps: Array  # the share of the query's weight that each holds
+    best: Array  # by document: a place among these passages, or -1
+
+
+@dataclass(frozen=True)
 class Occurrences:
     """One row for each occurrence, in the order of the text.
 
@@ -42,9 +51,14 @@ class Occurrences:
             tables.append(table)
         return Occurrences(np.concatenate(tables), len(documents))
 
+    def passages(self, weights: Array) -> Passages:
+        """Score every passage that has an occurrence. The title counts as part of each."""
+        return Passages(*_score_passages(self.table, weights, self.document_count))
+
     def best_passages(self, weights: Array) -> tuple[Array, Array]:
-        """Each document's best passage (the first, if none matches) and its BM25 score, title included."""
-        return _best_passages(self.table, weights, self.document_count)
+        """Each document's best passage (the first, if none matches), and its score."""
+        passages = self.passages(weights)
+        return np.append(passages.numbers, 0)[passages.best], np.append(passages.scores, 0)[passages.best]
 
     def nearness(self, pair_weights: Array) -> Array:
         """For each document, the sum over pairs of terms of their weight times how closely they meet.
@@ -99,24 +113,35 @@ def _merge(
 
 
 @kernel
-def _best_passages(table: Array, weights: Array, document_count: int) -> tuple[Array, Array]:
-    passages, scores = np.zeros(document_count, np.int32), np.zeros(document_count)
+def _score_passages(
+    table: Array, weights: Array, document_count: int
+) -> tuple[Array, Array, Array, Array, Array]:
+    documents, numbers = np.empty(len(table), np.int32), np.empty(len(table), np.int32)
+    scores, overlaps, best = np.empty(len(table)), np.empty(len(table)), np.full(document_count, -1, np.int32)
     in_title, in_passage = np.zeros(len(weights)), np.zeros(len(weights))
+    count, total = 0, weights.sum()
     for i in range(len(table)):
         document, passage = table[i, DOCUMENT], table[i, PASSAGE]
-        (in_title if passage < 0 else in_passage)[table[i, COLUMN]] += 1
+        if passage < 0:
+            in_title[table[i, COLUMN]] += 1
+        else:
+            in_passage[table[i, COLUMN]] += 1
         ends_document = i + 1 == len(table) or table[i + 1, DOCUMENT] != document
         if ends_document or (passage >= 0 and table[i + 1, PASSAGE] != passage):
             norm = K1 * (1 - PASSAGE_B + PASSAGE_B * table[i, PASSAGE_WORDS] / USUAL_PASSAGE_WORDS)
-            score = 0.0
+            score, held = 0.0, 0.0
             for column in range(len(weights)):
                 frequency = in_title[column] + in_passage[column]
                 score += weights[column] * frequency / (frequency + norm)
+                held += weights[column] * (frequency > 0)
                 in_passage[column] = 0
                 in_title[column] *= not ends_document
-            if score > scores[document]:
-                passages[document], scores[document] = max(passage, 0), score
-    return passages, scores
+            documents[count], numbers[count] = document, max(passage, 0)
+            scores[count], overlaps[count] = score, held / total
+            if best[document] < 0 or score > scores[best[document]]:
+                best[document] = count
+            count += 1
+    return documents[:count], numbers[:count], scores[:count], overlaps[:count], best
 
 
 @kernel

@@ -1,10 +1,9 @@
-from itertools import permutations
 from math import log
 
 import numpy as np
 import pytest
 
-from semplex.knowledge.paths import HUB_PENALTY, MOST_BRIDGES, bridges
+from semplex.knowledge.paths import HUB_PENALTY, reach
 from semplex.knowledge.ragged import Ragged
 from semplex.knowledge.semnet import EDGES_PER_CONCEPT, HIGHEST_COST, STRATA, STRATUM_SUPPORT, SemNet
 
@@ -53,20 +52,15 @@ def test_strata_follow_percentiles_of_the_degree_before_pruning(semnet, homes):
     assert [STRATA[stratum] for stratum in semnet.strata] == expected
 
 
-def test_bridges_are_the_cheapest_paths_through_one_or_two_concepts(semnet):
-    edges = [dict(zip(*(array.tolist() for array in semnet.edges(i)), strict=True)) for i in range(COUNT)]
-    toll, total = HUB_PENALTY[semnet.strata].tolist(), 0
-    for one, other in permutations(range(0, COUNT, 5), 2):
-        expected = {}
-        for near in edges[one].keys() - {other}:
-            for far in edges[other].keys() - {one}:
-                ends = edges[one][near] + toll[near] + edges[other][far]
-                if near == far:
-                    expected[one, near, other] = ends
-                elif far in edges[near]:
-                    expected[one, near, far, other] = ends + edges[near][far] + toll[far]
-        cheapest, found = sorted(expected.values())[:MOST_BRIDGES], bridges(semnet, one, other)
-        assert [cost for cost, _ in found] == pytest.approx(cheapest, abs=1e-5)
-        assert [expected[path] for _, path in found] == pytest.approx(cheapest, abs=1e-5)
-        total += len(found)
-    assert total > 100
+def test_reach_finds_the_cheapest_paths_of_up_to_two_edges_through_present_concepts(semnet):
+    count = len(semnet.strata)
+    edges = np.full((count, count), np.inf)
+    edges[semnet.neighbours.rows, semnet.neighbours.values] = semnet.costs
+    presence = (np.arange(count) % 4 > 0).astype(np.float32)
+    edges[:, presence == 0] = np.inf
+    sources = np.array([1, 2, 8], np.int32)
+    two_steps = edges[sources][:, :, None] + HUB_PENALTY[semnet.strata][None, :, None] + edges[None]
+    expected = np.minimum(edges[sources], two_steps.min(axis=1)).T
+    found = reach(semnet, sources, Ragged.of([[concept] for concept in range(count)]), presence)
+    assert sorted(found.concepts) == np.flatnonzero(np.isfinite(expected).any(axis=1)).tolist() != []
+    np.testing.assert_allclose(found.costs, expected[found.concepts], rtol=1e-5)
