@@ -21,6 +21,11 @@ from semplex.cli.output import print_json
     metavar="N",
     help="The co-citations that endorse a link. 1 in a new index; remembered.",
 )
+@click.option(
+    "--language",
+    metavar="NAME",
+    help="The stemmer and stop words, such as french or fr. English in a new index; remembered.",
+)
 @click.option("--id-column", metavar="NAME", default="", help="The id of the records in the SOURCEs named.")
 @click.option("--title-column", metavar="NAME", default="", help="Their title.")
 @click.option(

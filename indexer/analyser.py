@@ -8,12 +8,13 @@ space. A *term* is what the postings hold: the stem of a word, a marked stop wor
 import threading
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import regex
 import Stemmer
 
-from semplex.indexer.stopwords import ENGLISH
+from semplex.indexer.languages import ACCENTED_ENDINGS, CONNECTORS, DEFAULT_LANGUAGE, ELISIONS
+from semplex.indexer.stopwords import stop_list
 
 RULES = 1  # raise it with any change that alters the words or terms of a text
 STOP_MARK = "~"  # keeps the stop word "will" apart from the stem of "willing"
@@ -82,16 +83,41 @@ def words(text: str) -> list[str]:
     return found
 
 
+@cache
+def _stop_words(language: str) -> frozenset[str]:
+    return frozenset(map(fold, stop_list(language)))
+
+
 class Analyser(threading.local):
     """Maps words to terms. Each thread gets its own stemmer, as a stemmer holds state."""
 
-    def __init__(self, language: str = "english") -> None:
+    def __init__(self, language: str = DEFAULT_LANGUAGE) -> None:
         self.language = language
-        self.stop_words = ENGLISH
-        self._stem = Stemmer.Stemmer(language, 0).stemWord
+        self.stop_words = _stop_words(language)
+        self.connector = STOP_MARK + CONNECTORS.get(
+            language, "of"
+        )  # the term that may link a concept's words
+        self._elisions = frozenset(ELISIONS.get(language, "").split())
+        self._endings = {fold(ending): ending for ending in ACCENTED_ENDINGS.get(language, "").split()}
+        self._ending = regex.compile(r"(?<=..)\L<endings>$", endings=list(self._endings))
+        self._snowball = Stemmer.Stemmer(language, 0).stemWord
+        self._stem = self._snowball if language == DEFAULT_LANGUAGE else self._stem_with_accents
 
     def terms(self, word: str) -> tuple[str, ...]:
         """The word's own term, then the whole that starts at it, if any."""
         head, _, whole = word.partition(" ")
+        if self._elisions:
+            head = self.without_elision(head)
         term = STOP_MARK + head if head in self.stop_words else self._stem(head)
         return (term, whole) if whole else (term,)
+
+    def without_elision(self, word: str) -> str:
+        """`avion` for the French `l'avion`."""
+        article, _, rest = word.partition("'")
+        return rest if rest and article in self._elisions else word
+
+    def _stem_with_accents(self, word: str) -> str:
+        """Stem a folded word as if its ending had its accents. Some stemmers can use up a whole word."""
+        if self._endings and (ending := self._ending.search(word)):
+            word = word[: ending.start()] + self._endings[ending[0]]
+        return fold(self._snowball(word) or word)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from semplex.indexer.analyser import STOP_MARK
+from semplex.indexer.analyser import Analyser
 from semplex.indexer.content import FIRST_PASSAGE, LABELS
 from semplex.indexer.postings import stop_terms
 from semplex.indexer.segment import Segment
@@ -22,7 +22,6 @@ from semplex.knowledge.strings import Coded, Strings, encode
 GRAPH_SAMPLE_WORDS = 12_000_000
 SIMPLEX_SAMPLE_WORDS = 2_000_000
 MOST_KEYWORDS = 100_000
-CONNECTOR_TERM = STOP_MARK + "of"
 
 
 def mine_knowledge(snapshot: Snapshot) -> KnowledgeBase:
@@ -33,7 +32,7 @@ def mine_knowledge(snapshot: Snapshot) -> KnowledgeBase:
     usual = _usual_mentions(sample, spelling.codes.values, collocations, len(keywords))
     members = gather(sample.keywords.values, *usual)
     terms = keywords.tolist()
-    names = terms + _spell_out(members, [*terms, CONNECTOR_TERM, ""])[len(terms) :]
+    names = terms + _spell_out(members, [*terms, snapshot.analyser.connector, ""])[len(terms) :]
     heads = [word.partition(" ")[0] for word in spelling.table.tolist()]
     labels = _spell_out(gather(spelling.codes.values, *usual), heads)
     simplexes = find_simplexes(sample.take(draw(sample.keywords.sizes, SIMPLEX_SAMPLE_WORDS)), idf)
@@ -49,9 +48,9 @@ def mine_knowledge(snapshot: Snapshot) -> KnowledgeBase:
     )
 
 
-def match_segment(segment: Segment, knowledge: KnowledgeBase) -> Matches:
+def match_segment(segment: Segment, knowledge: KnowledgeBase, analyser: Analyser) -> Matches:
     """Find the simplexes in every document, with no recounting (Lin 2012, section 3.6)."""
-    keywords = _keywords_of_words(segment, knowledge.concepts)
+    keywords = _keywords_of_words(segment, knowledge.concepts, analyser)
     everything = _passages(segment, np.arange(len(segment)))
     found = match(knowledge.simplexes, _read(segment, keywords, *everything), knowledge.idf)
     return Matches(keywords, found.transposed(len(knowledge.simplexes)))
@@ -80,10 +79,10 @@ def _choose_keywords(snapshot: Snapshot) -> tuple[Strings, Array]:
     return Strings.of_rows(table.text.take(commonest))[0], idf
 
 
-def _keywords_of_words(segment: Segment, concepts: Strings) -> Array:
+def _keywords_of_words(segment: Segment, concepts: Strings, analyser: Analyser) -> Array:
     terms = segment.postings.terms
     keywords = np.append(concepts.find_rows(terms.text), OTHER_WORD)
-    keywords[terms.find([CONNECTOR_TERM])] = CONNECTOR
+    keywords[terms.find([analyser.connector])] = CONNECTOR
     return keywords[segment.postings.word_terms[:, 0]].astype(np.int32)
 
 
@@ -113,7 +112,13 @@ def _draw_sample(snapshot: Snapshot, keywords: Strings) -> tuple[Sample, Coded]:
         chosen = draw(ends - begins, GRAPH_SAMPLE_WORDS * segment.word_count // max(snapshot.word_count, 1))
         begins, ends, words = begins[chosen], ends[chosen], segment.content.stream.words
         samples.append(
-            _read(segment, _keywords_of_words(segment, keywords), begins, ends, rows[chosen] + base)
+            _read(
+                segment,
+                _keywords_of_words(segment, keywords, snapshot.analyser),
+                begins,
+                ends,
+                rows[chosen] + base,
+            )
         )
         spellings.append(
             (Coded(words.table, gather(words.codes.values, begins, ends)), np.arange(len(chosen)))

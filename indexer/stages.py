@@ -57,7 +57,9 @@ def _with_knowledge(writer: Writer, snapshot: Snapshot, progress: Progress) -> M
     for place, segment in enumerate(snapshot.segments):
         if knowledge is not snapshot.knowledge or not segment.matches:
             progress("Matching simplexes", place, len(segments))
-            segments[place] = replace(segment.files, matches=writer.write(match_segment(segment, knowledge)))
+            segments[place] = replace(
+                segment.files, matches=writer.write(match_segment(segment, knowledge, snapshot.analyser))
+            )
     if not manifest.links:
         progress("Endorsing links", 0, None)
         manifest = replace(manifest, links=writer.write(build_citation_graph(snapshot)))

@@ -1,4 +1,6 @@
-"""English function words. They keep their positions, but add no length and seldom score."""
+"""Function words. They keep their positions, but add no length and seldom score."""
+
+from semplex.indexer.languages import DEFAULT_LANGUAGE
 
 ENGLISH = frozenset(
     """
@@ -33,3 +35,27 @@ ENGLISH = frozenset(
     indeed instead further mostly really together well please etc eg ie
     """.split()  # noqa: SIM905
 )
+
+# The library's lists also hold words that people search for.
+CONTENT_WORDS = {
+    "french": """amp bon chose choses dire droite début essai force grande haut mine mot nom nommé nommée
+        nommés nouveau nouveaux or parole passé personne personnes pièce plein point sujet valeur voie état""",
+    "italian": """buono colla colle collo comprare consecutivi consecutivo doppio fine gente grande lavoro
+        lungo nome nuovi nuovo persone promesso rispetto stati stato triplo""",
+    "portuguese": """caminho cara comprido corrente desligado direita estado fim horas iniciar inicio ligado
+        maioria nome novo povo tempo tipo trabalhar trabalho valor verdade""",
+    "russian": """важная важное важные важный времени время год года году дел день жизнь имя лет люди мира
+        миллионов начала процентов суть человек""",
+    "spanish": """cabo cuenta ejemplo emplear empleo estado estados fin fuerza grandes lado largo lugar mayor
+        modo momento nueva nuevo pasado poder tiempo total trabaja trabajan trabajar trabajo uso valor verdad
+        vía""",
+}
+
+
+def stop_list(language: str) -> frozenset[str]:
+    """The stop words as they are written, not yet folded. Some languages have none."""
+    if language == DEFAULT_LANGUAGE:
+        return ENGLISH
+    from stop_words import safe_get_stop_words
+
+    return frozenset(safe_get_stop_words(language)) - set(CONTENT_WORDS.get(language, "").split())

@@ -12,6 +12,7 @@ from semplex.corpora.errors import SemplexError
 from semplex.indexer.catalogue import Catalogue
 from semplex.indexer.changes import find_changes, recount_sources
 from semplex.indexer.ingest import ingest
+from semplex.indexer.languages import language_named
 from semplex.indexer.manifest import MANIFEST, DamagedIndexError, Manifest, Source, read_manifest
 from semplex.indexer.progress import Progress, no_progress
 from semplex.indexer.revision import Revision
@@ -30,6 +31,7 @@ def update_index(
     columns: Columns | None = None,
     forget: Iterable[PathLike] = (),
     rebuild: bool = False,
+    language: str | None = None,
     knowledge: bool | None = None,
     min_cocitations: int | None = None,
     progress: Progress = no_progress,
@@ -37,13 +39,19 @@ def update_index(
     """Index `sources` in the folder `index`, together with the sources that it remembers.
 
     `columns` names the id, title and text of the records in `sources`. Options left as None stay as
-    the index has them. A SemplexError leaves the last commit as it was.
+    the index has them. Another `language` rebuilds the index. A SemplexError leaves the last commit as it was.
     """
     folder, added = Path(index), _absolute(sources)
     _check_sources(folder, added, columns)
+    language = None if language is None else language_named(language)
     with writing(folder) as writer:
+        rebuild = rebuild or _changes_language(folder, language)
         old = _manifest_to_rebuild(folder, has_sources=bool(added)) if rebuild else None
-        snapshot = Snapshot(folder, old.emptied()) if old else Snapshot.open_or_blank(folder)
+        snapshot = (
+            Snapshot(folder, _with_settings(old.emptied(), language=language))
+            if old
+            else Snapshot.open_or_blank(folder)
+        )
         manifest = _with_sources(snapshot.manifest, added, columns, _absolute(forget))
         manifest = _with_settings(manifest, knowledge=knowledge, min_cocitations=min_cocitations)
         revision = Revision(writer, snapshot, progress)
@@ -76,6 +84,12 @@ def _check_sources(folder: Path, sources: list[str], columns: Columns | None) ->
         raise SemplexError(f"There is no index in {folder} yet. Name what to index: `semplex index FOLDER`.")
     if columns and not sources:
         raise SemplexError("Columns belong to a source. Name the file of records that has them.")
+
+
+def _changes_language(folder: Path, language: str | None) -> bool:
+    if language is None:
+        return False
+    return not (folder / MANIFEST).exists() or read_manifest(folder).settings.language != language
 
 
 def _manifest_to_rebuild(folder: Path, has_sources: bool) -> Manifest:

@@ -13,6 +13,7 @@ from semplex.indexer.status import describe_index, describe_links
 from semplex.knowledge.strings import ABSENT
 from semplex.search.bag import bag_of_terms
 from semplex.search.bm25 import Bm25
+from semplex.search.completion import Completion, complete
 from semplex.search.evidence import Evidence
 from semplex.search.follower import Follower
 from semplex.search.fusion import WEIGHTS, fuse
@@ -67,6 +68,12 @@ class Engine:
             for document, score, shares in zip(documents.tolist(), scores.tolist(), signals, strict=True)
         ]
         return Results(query, mode if snapshot.knowledge else "keyword", matching, hits, [])
+
+    def complete(self, text: str, k: int = 10) -> list[Completion]:
+        """At most `k` words, concepts and titles that complete what is being typed."""
+        if k < 1:
+            raise SemplexError("k must be at least 1.")
+        return complete(self.snapshot, text, k)
 
     def document(self, id: str) -> Document | None:
         """The stored document with this id."""

@@ -5,10 +5,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from semplex.indexer.content import TITLE
 from semplex.indexer.segment import Segment
 from semplex.knowledge.kernel import Array, kernel
-from semplex.knowledge.ragged import Ragged
-from semplex.knowledge.strings import Strings
+from semplex.knowledge.ragged import Ragged, gather
+from semplex.knowledge.strings import ABSENT, Strings
 
 SPACE = ord(" ")
 
@@ -19,6 +20,9 @@ class Lexicon:
 
     words: Strings
     counts: Array  # by word: its occurrences
+    examples: Array  # by word: an entry of the stream's table that has it
+    heads: Array  # by entry of the stream's table: its word, or ABSENT
+    titles: Ragged  # by row: the words of its title; none for a deleted document
 
 
 _lexicons: WeakKeyDictionary[Segment, Lexicon] = WeakKeyDictionary()
@@ -43,7 +47,19 @@ def _derive(segment: Segment) -> Lexicon:
     counts = np.concatenate([counts, counts[carriers]])
     used = counts > 0
     words, codes = Strings.intern(text.values, begins[used], ends[used])
-    return Lexicon(words, np.bincount(codes, counts[used]).astype(np.int64))
+    numbers = np.full(len(used), ABSENT, np.int32)
+    numbers[used] = codes
+    examples = np.zeros(len(words), np.int32)
+    examples[codes[::-1]] = np.concatenate([np.arange(len(text)), carriers])[used][::-1]  # the first wins
+    heads = numbers[: len(text)]
+    totals = np.bincount(codes, counts[used]).astype(np.int64)
+    return Lexicon(words, totals, examples, heads, _titles(segment, heads))
+
+
+def _titles(segment: Segment, heads: Array) -> Ragged:
+    codes, parts = segment.content.stream.words.codes, segment.content.parts[:-1] + TITLE
+    entries = gather(codes.values, codes.starts[parts], codes.starts[parts + segment.live])
+    return Ragged(heads[entries.values], entries.starts)
 
 
 def code_points(text: Ragged) -> Ragged:

@@ -24,4 +24,11 @@ def api_routes(engine: Engine) -> Blueprint:
         offset = whole_number("offset", default=0, least=0, most=LARGEST_OFFSET)
         return engine.search(question.text, k, question.mode, offset=offset).to_json()
 
+    @routes.get("/complete")
+    def complete() -> dict[str, Any]:
+        if "q" not in request.args:
+            raise SemplexError("q is missing. Give the text as in /api/complete?q=win.")
+        k = whole_number("k", default=DEFAULT_K, least=1, most=LARGEST_K)
+        return {"query": request.args["q"], "completions": engine.complete(request.args["q"], k)}
+
     return routes
