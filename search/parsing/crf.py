@@ -1,0 +1,24 @@
+"""Labels sequences with one of the trained conditional random fields."""
+
+import threading
+from pathlib import Path
+
+import pycrfsuite
+
+MODELS = Path(__file__).parent / "models"
+
+Features = list[list[str]]  # by word
+
+
+class Crf(threading.local):
+    """Each thread opens the model for itself on first use, as a tagger holds the sequence at hand."""
+
+    def __init__(self, name: str) -> None:
+        self.path = MODELS / f"{name}.crfsuite"
+        self._tagger: pycrfsuite.Tagger | None = None
+
+    def label(self, features: Features) -> list[str]:
+        if self._tagger is None:
+            self._tagger = pycrfsuite.Tagger()
+            self._tagger.open(str(self.path))
+        return list(self._tagger.tag(features))
