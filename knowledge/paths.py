@@ -23,11 +23,9 @@ class Reach:
 
 
 def reach(semnet: SemNet, sources: Array, members: Ragged, presence: Array) -> Reach:
-    """Only concepts whose keywords (`members`) all have a `presence` above 0 are reached or passed through."""
-    graph = semnet.neighbours
-    return Reach(
-        *_reach(graph.values, graph.starts, semnet.costs, semnet.strata, sources, members.values, members.starts, presence)
-    )  # fmt: skip
+    """Paths visit only concepts whose keywords (`members`) all have a `presence` above 0."""
+    edges = semnet.neighbours.values, semnet.neighbours.starts, semnet.costs
+    return Reach(*_reach(*edges, semnet.strata, sources, members.values, members.starts, presence))
 
 
 @inlined

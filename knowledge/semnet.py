@@ -89,7 +89,7 @@ def _share_a_word(words: Array, starts: Array, one: int, other: int) -> bool:
 def _nearest(
     mentions: Array, mention_starts: Array, homes: Array, home_starts: Array, words: Array, word_starts: Array
 ) -> tuple[Array, Array, Array, Array]:
-    """Neighbours (-1 where too few), costs and co-occurrences, all (concepts, EDGES_PER_CONCEPT), and degrees.
+    """Neighbours (or -1), costs and co-occurrences, all (concepts, EDGES_PER_CONCEPT), and degrees.
 
     One co-occurrence is discounted from each pair, so that a chance meeting of rare words is not cheap.
     """
