@@ -21,6 +21,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--split", metavar="NAME", help="Read qrels/NAME.tsv of QUERYSET.  [default: test]")
 @mode_option
 @click.option("--drop-self", is_flag=True, help="Leave out a hit whose id equals the query's.")
+@click.option("--operators", is_flag=True, help="Obey quotes, signs and filters in the queries.")
 @click.option("--run", "run_file", type=FILE, help="Write the rankings as a TREC run file.")
 @index_option
 @json_option
@@ -31,6 +32,7 @@ def evaluate(
     split: str | None,
     mode: str,
     drop_self: bool,
+    operators: bool,
     run_file: Path | None,
     index: Path,
     as_json: bool,
@@ -42,7 +44,7 @@ def evaluate(
     from semplex.search import Engine, evaluation
 
     queryset = _read(folder, split, queries, qrels)
-    scored = evaluation.evaluate(Engine.open(index), queryset, mode, drop_self=drop_self)
+    scored = evaluation.evaluate(Engine.open(index), queryset, mode, drop_self=drop_self, operators=operators)
     for note in scored.notes:
         click.echo(note, err=True)
     if run_file and (escaped := evaluation.write_run(run_file, scored.run, queryset.judgments)):

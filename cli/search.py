@@ -18,28 +18,52 @@ INDENT = " " * 4
 @click.argument("words", nargs=-1, required=True, metavar="TEXT...")
 @count_option
 @mode_option
+@click.option(
+    "--sort",
+    type=click.Choice(["relevance", "newest", "oldest"]),
+    default="relevance",
+    help="The order of the hits.",
+)
+@click.option("--facets", is_flag=True, help="Count the hits by type, year, folder and other fields.")
+@click.option("--literal", is_flag=True, help="Do not correct the spelling.")
 @click.option("--explain", is_flag=True, help="Show the concepts, the expansions and each signal's share.")
 @index_option
 @json_option
-def search(words: tuple[str, ...], k: int, mode: str, explain: bool, index: Path, as_json: bool) -> None:
+def search(
+    words: tuple[str, ...],
+    k: int,
+    mode: str,
+    sort: str,
+    facets: bool,
+    literal: bool,
+    explain: bool,
+    index: Path,
+    as_json: bool,
+) -> None:
     """Search the index.
 
-    TEXT is a question or keywords, with or without quotes. Put `--` before a word that starts with a dash.
+    TEXT is a question or keywords. It may hold "a phrase", +required, -excluded, prefix*, OR, and filters
+    such as title:wing, type:pdf or date:2010..2015. Put it in single quotes to keep the shell off them,
+    and put `--` before a word that starts with a dash.
     """
     from semplex.cli.compilation import announce_compilation
     from semplex.search import Engine
 
     announce_compilation()
-    results = Engine.open(index).search(" ".join(words), k, mode)
+    results = Engine.open(index).search(" ".join(words), k, mode, correct=not literal, sort=sort)
     if as_json:
-        print_json(results.to_json())
+        print_json(results.to_json(facets=facets))
         return
     for notice in results.notices:
         note(notice)
+    if results.corrected:
+        note("For a literal search, add --literal.")
     if explain:
         _print_understanding(results)
     for rank, hit in enumerate(results.hits, 1):
         _print_hit(rank, hit, explain)
+    if facets:
+        _print_facets(results)
     click.echo(
         f"{len(results.hits):,} of {counted(results.total, 'hit')}." if results.hits else "No results."
     )
@@ -57,6 +81,14 @@ def _print_understanding(results: "Results") -> None:
         path = f"  ({' > '.join(expansion.path)})" if expansion.path else ""
         click.echo(inert(f"{INDENT}{expansion.weight:.2f}  {expansion.concept}{path}"))
     click.echo()
+
+
+def _print_facets(results: "Results") -> None:
+    for name, values in results.facets.items():
+        click.secho(inert(name), bold=True)
+        for value in values:
+            click.echo(f"{value.count:>9,}  {inert(value.filter)}")
+        click.echo()
 
 
 def _print_hit(rank: int, hit: "Hit", explain: bool) -> None:

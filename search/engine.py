@@ -7,19 +7,20 @@ from typing import Any
 
 from semplex.corpora.document import Document
 from semplex.corpora.errors import SemplexError
-from semplex.indexer.analyser import words
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.status import describe_index, describe_links
 from semplex.knowledge.strings import ABSENT
-from semplex.search.bag import bag_of_terms
 from semplex.search.bm25 import Bm25
 from semplex.search.completion import Completion, complete
-from semplex.search.evidence import Evidence
 from semplex.search.follower import Follower
-from semplex.search.fusion import WEIGHTS, fuse
+from semplex.search.operators.dates import date_order
+from semplex.search.operators.reading import read_query
+from semplex.search.operators.respelling import respell
+from semplex.search.ranking import gather_evidence, rank
 from semplex.search.results import Hit, Matching, Results
 
 MODES = ("full", "keyword")
+SORTS = ("relevance", "newest", "oldest")
 LONGEST_QUERY = 10_000  # characters
 
 
@@ -43,31 +44,45 @@ class Engine:
     def snapshot(self) -> Snapshot:
         return self._current().snapshot
 
-    def search(self, query: str, k: int = 10, mode: str = "full", *, offset: int = 0) -> Results:
+    def search(
+        self,
+        query: str,
+        k: int = 10,
+        mode: str = "full",
+        *,
+        offset: int = 0,
+        operators: bool = True,
+        correct: bool = True,
+        sort: str = "relevance",
+    ) -> Results:
         """The hits from rank `offset` on, at most `k`.
 
-        Mode `keyword` is plain BM25, and `full` uses every stage that the index has.
+        Mode `keyword` is plain BM25, and `full` uses every stage that the index has and, with `correct`,
+        mends typos. Without `operators`, quotes, signs and filters are plain text. `sort` may also be
+        `newest` or `oldest`.
         """
-        _check_request(query, k, mode, offset)
+        _check_request(query, k, mode, offset, sort)
         bm25 = self._current()
         snapshot = bm25.snapshot
-        terms = bm25.look_up(bag_of_terms(words(query), snapshot.analyser))
-        if mode == "full" and snapshot.knowledge and terms.weights.any():
-            evidence = Evidence(query, terms, bm25, snapshot.knowledge, snapshot.live)
-            fused = fuse(evidence, WEIGHTS, offset + k)
-            documents, scores = fused.documents[offset:], fused.contributions[offset:].sum(axis=1)
-            shares = (fused.contributions[offset:] / scores[:, None]).tolist()
-            signals = [dict(zip(fused.signals, row, strict=True)) for row in shares]
+        reading = read_query(query, bm25, operators)
+        corrected = respell(query, reading, snapshot) if correct and mode == "full" else None
+        if corrected:
+            reading = read_query(corrected, bm25, operators)
+        evidence = gather_evidence(reading, bm25) if mode == "full" else None
+        if sort == "relevance":
+            ranked = rank(reading, bm25, evidence, offset + k)
         else:
-            evidence, (documents, scores) = None, bm25.top(terms, offset + k, snapshot.live)
-            documents, scores = documents[offset:], scores[offset:]
-            signals = [{"bm25": 1.0} for _ in range(len(documents))]
-        matching = Matching(bm25, terms, evidence, documents)
+            ranked = rank(reading, bm25, evidence, snapshot.document_count + 1)
+            ranked = ranked.take(date_order(snapshot, ranked.documents, sort == "newest")[: offset + k])
+        page = ranked.take(slice(offset, None)) if offset else ranked
+        matching = Matching(bm25, reading, evidence, page.documents)
         hits = [
             Hit(matching, document, snapshot.identify(document), score, shares)
-            for document, score, shares in zip(documents.tolist(), scores.tolist(), signals, strict=True)
+            for document, score, shares in zip(
+                page.documents.tolist(), page.scores.tolist(), page.shares(), strict=True
+            )
         ]
-        return Results(query, mode if snapshot.knowledge else "keyword", matching, hits, [])
+        return Results(query, mode if snapshot.knowledge else "keyword", matching, hits, corrected)
 
     def complete(self, text: str, k: int = 10) -> list[Completion]:
         """At most `k` words, concepts and titles that complete what is being typed."""
@@ -93,9 +108,11 @@ class Engine:
         return describe_links(self.snapshot, k)
 
 
-def _check_request(query: str, k: int, mode: str, offset: int) -> None:
+def _check_request(query: str, k: int, mode: str, offset: int, sort: str) -> None:
     if mode not in MODES:
         raise SemplexError(f"There is no mode {mode!r}. Choose {' or '.join(MODES)}.")
+    if sort not in SORTS:
+        raise SemplexError(f"There is no sort {sort!r}. Choose one of {', '.join(SORTS)}.")
     if k < 1 or offset < 0:
         raise SemplexError("k must be at least 1, and offset at least 0.")
     if len(query) > LONGEST_QUERY:

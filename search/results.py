@@ -12,6 +12,8 @@ from semplex.search.bm25 import Bm25, Terms
 from semplex.search.evidence import Evidence
 from semplex.search.expansion import Expansion
 from semplex.search.occurrences import Occurrences
+from semplex.search.operators.facets import FacetValue, count_facets
+from semplex.search.operators.reading import Reading
 from semplex.search.snippet import Snippet, Span, cut_snippet, find_marks
 from semplex.search.subnet import Node
 
@@ -21,8 +23,19 @@ EXPANSION_MARK_WEIGHT = 0.2  # in choosing a passage and a snippet, beside a typ
 class Matching:
     """How one query matches text. Its hits share it, so their passages are found in one pass."""
 
-    def __init__(self, bm25: Bm25, terms: Terms, evidence: Evidence | None, documents: Array) -> None:
-        self.bm25, self.terms, self.evidence, self.documents = bm25, terms, evidence, documents
+    def __init__(self, bm25: Bm25, reading: Reading, evidence: Evidence | None, documents: Array) -> None:
+        self.bm25, self.reading, self.evidence, self.documents = bm25, reading, evidence, documents
+        self.terms = reading.terms
+
+    @cached_property
+    def all_hits(self) -> Array:
+        """Marks the hits of all pages."""
+        if self.reading.is_listing:
+            return self.reading.allowed
+        marks = self.bm25.matches(self.terms) & self.reading.allowed
+        if self.evidence:
+            marks[self.evidence.candidates] = True
+        return np.asarray(marks)
 
     @cached_property
     def marked_terms(self) -> Terms:
@@ -122,22 +135,32 @@ class Hit:
 
 
 class Results:
-    """One page of hits, and how the query was understood. `mode` is the one that ranked them."""
+    """One page of hits, and how the query was understood.
+
+    `mode` is the one that ranked them. `corrected` is the query that was searched, if not the one typed.
+    """
 
     def __init__(
-        self, query: str, mode: str, matching: Matching, hits: list[Hit], notices: list[str]
+        self, query: str, mode: str, matching: Matching, hits: list[Hit], corrected: str | None
     ) -> None:
-        self.query, self.mode, self.hits, self.notices = query, mode, hits, notices
+        self.query, self.mode, self.hits, self.corrected = query, mode, hits, corrected
         self._matching = matching
+
+    @property
+    def notices(self) -> list[str]:
+        """Where the query was not taken literally. A correction comes first."""
+        notice = f"Showing results for “{self.corrected}”. A literal search keeps your spelling."
+        return [notice] * bool(self.corrected) + self._matching.reading.notices
 
     @cached_property
     def total(self) -> int:
         """How many hits all pages hold together."""
-        bm25, evidence = self._matching.bm25, self._matching.evidence
-        marks = bm25.matches(self._matching.terms) & bm25.snapshot.live
-        if evidence:
-            marks[evidence.candidates] = True
-        return int(np.count_nonzero(marks))
+        return int(np.count_nonzero(self._matching.all_hits))
+
+    @cached_property
+    def facets(self) -> dict[str, list[FacetValue]]:
+        """By field: its commonest values among the hits of all pages."""
+        return count_facets(self._matching.bm25.snapshot, self._matching.all_hits)
 
     @property
     def subnet(self) -> list[Node]:
@@ -152,13 +175,17 @@ class Results:
         found = find_marks(text, self._matching.weights, self._matching.bm25.snapshot.analyser)
         return [(start, end) for start, end, _ in found]
 
-    def to_json(self) -> dict[str, Any]:
-        return {
+    def to_json(self, *, facets: bool = False) -> dict[str, Any]:
+        answer: dict[str, Any] = {
             "query": self.query,
             "mode": self.mode,
             "total": self.total,
             "notices": self.notices,
+            "corrected": self.corrected,
             "nodes": [asdict(node) for node in self.subnet],
             "expansions": [asdict(expansion) for expansion in self.expansions],
             "hits": [hit.to_json() for hit in self.hits],
         }
+        if facets:
+            answer["facets"] = {name: list(map(asdict, values)) for name, values in self.facets.items()}
+        return answer

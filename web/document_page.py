@@ -41,7 +41,7 @@ def document_routes(engine: Engine) -> Blueprint:
             document=document,
             passages=[_show(document, number) for number in range(count)[paging.offset :][: paging.size]],
             paging=paging,
-            marks=pinned.search(question.text, 1, question.mode).marks,
+            marks=question.ask(pinned, 1).marks,
         )
 
     return routes

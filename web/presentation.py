@@ -10,6 +10,7 @@ from semplex.search.snippet import Span
 
 SIGNAL_LABELS = {
     "bm25": "Your words",
+    "filter": "Your filters",
     "passage": "Best passage",
     "simplex": "Words together",
     "expansion": "Related concepts",

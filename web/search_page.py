@@ -34,7 +34,7 @@ def _welcome(engine: Engine, question: Question) -> str:
 def _results(engine: Engine, question: Question) -> str:
     number = whole_number("page", default=1, least=1, most=LAST_PAGE)
     started = perf_counter()
-    results = engine.search(question.text, HITS_PER_PAGE, question.mode, offset=(number - 1) * HITS_PER_PAGE)
+    results = question.ask(engine, HITS_PER_PAGE, (number - 1) * HITS_PER_PAGE)
     paging = Paging(number, HITS_PER_PAGE, min(results.total, LAST_PAGE * HITS_PER_PAGE))
     seconds = perf_counter() - started
     return render_template("results.html", question=question, results=results, paging=paging, seconds=seconds)

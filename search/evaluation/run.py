@@ -33,7 +33,9 @@ class Run:
         return f"{self.system}-{self.mode}"
 
 
-def run_queries(engine: Engine, queries: Mapping[str, str], mode: str, depth: int, drop_self: bool) -> Run:
+def run_queries(
+    engine: Engine, queries: Mapping[str, str], mode: str, depth: int, drop_self: bool, operators: bool
+) -> Run:
     """Search for each query. With `drop_self`, a hit whose id equals the query's is left out."""
     engine = engine.pinned()
     rankings, mode_used = {}, mode
@@ -42,7 +44,7 @@ def run_queries(engine: Engine, queries: Mapping[str, str], mode: str, depth: in
             raise SemplexError(
                 f"Query {query!r} has {len(text):,} characters. Shorten it to {LONGEST_QUERY:,}."
             )
-        results = engine.search(text, depth + drop_self, mode)
+        results = engine.search(text, depth + drop_self, mode, operators=operators)
         hits = [hit for hit in results.hits if not (drop_self and hit.id == query)][:depth]
         ids = [sys.intern(hit.id) for hit in hits]  # the same documents recur in query after query
         rankings[query] = Ranking(ids, array("d", (hit.score for hit in hits)))

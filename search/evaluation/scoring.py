@@ -40,16 +40,23 @@ class Evaluation:
 
 
 def evaluate(
-    engine: Engine, queryset: QuerySet, mode: str = "full", *, depth: int = DEPTH, drop_self: bool = False
+    engine: Engine,
+    queryset: QuerySet,
+    mode: str = "full",
+    *,
+    depth: int = DEPTH,
+    drop_self: bool = False,
+    operators: bool = False,
 ) -> Evaluation:
     """Search for each judged query, and score its top `depth` hits.
 
-    With `drop_self`, a hit whose id equals the query's is left out. Raises SemplexError if the index
+    With `drop_self`, a hit whose id equals the query's is left out. Queries are plain text unless
+    `operators` is set, as judged ones hold stray quotes. Raises SemplexError if the index
     holds none of the judged documents.
     """
     missing = _missing_documents(engine, queryset)
     judged = {query: text for query, text in queryset.queries.items() if query in queryset.judgments}
-    run = run_queries(engine, judged, mode, depth, drop_self)
+    run = run_queries(engine, judged, mode, depth, drop_self, operators)
     return replace(score_run(run, queryset.judgments), notes=tuple(_notes(run, queryset, mode, missing)))
 
 

@@ -60,3 +60,9 @@ def test_the_query_set_must_be_given_in_one_way(semplex_eval, words):
     result = semplex_eval(*words)
     assert result.exit_code == 2
     assert "both --queries and --qrels" in result.stderr
+
+
+def test_queries_are_plain_text_unless_operators_are_asked_for(semplex_eval, tmp_path):
+    (tmp_path / "queries.jsonl").write_text('{"_id": "q", "text": "wing -flutter"}\n')
+    assert json.loads(semplex_eval(".", "--json").stdout)["metrics"]["MRR"] == 1
+    assert json.loads(semplex_eval(".", "--json", "--operators").stdout)["metrics"]["MRR"] == 0

@@ -62,3 +62,13 @@ def test_links_and_status_print_their_figures(semplex, report, sample, sample_in
     assert all(document["id"] in line for document, line in zip(top, lines, strict=True))
     articles = sum(path.is_file() for path in (sample / "articles").rglob("*"))
     assert f"Documents  {articles}\n" in semplex("status", "--index", sample_index).stdout
+
+
+def test_search_sorts_counts_facets_and_can_be_literal(semplex, report, engine_of):
+    records = [{"_id": year, "text": "turbulence", "date": year} for year in ("2001", "2003", "2002")]
+    index = "--index", engine_of(records).snapshot.folder
+    hits = report("search", "turbulence", "--sort", "newest", *index)["hits"]
+    assert [hit["id"] for hit in hits] == ["2003", "2002", "2001"]
+    assert "1  date:2002" in semplex("search", "after:2001", "--facets", *index).stdout
+    assert "--literal" in semplex("search", "turbluence", *index).stderr
+    assert report("search", "turbluence", "--literal", *index)["hits"] == []

@@ -1,0 +1,1 @@
+"""Phrases, exclusions, filters and facets: what decides which documents may be hits."""

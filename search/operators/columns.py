@@ -1,0 +1,141 @@
+"""A segment's fields as typed columns, each built on first use and kept as long as the segment."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from msgspec import msgpack
+
+from semplex.corpora.document import FieldValue
+from semplex.indexer.analyser import fold
+from semplex.indexer.content import Content
+from semplex.indexer.segment import Segment
+from semplex.knowledge.kernel import Array
+from semplex.knowledge.ragged import Ragged
+from semplex.knowledge.strings import Strings
+from semplex.search.operators.ranges import number, period
+from semplex.search.operators.syntax import QUOTES
+
+_STR8, _STR16, _ARRAY32 = 0xD9, 0xDA, b"\xdd"  # MessagePack's type bytes
+_QUOTE = re.compile(f"[{QUOTES}]")
+_UNTYPABLE = re.compile(rf"^[\W_]+|[\s:{QUOTES}]+")
+
+
+def key_of(text: str) -> str:
+    """A value as it is compared: without case, accents, quotes or extra space."""
+    pieces = _QUOTE.sub(" ", text).split()
+    return " ".join(pieces).lower() if text.isascii() else " ".join(map(fold, pieces))
+
+
+@dataclass(frozen=True)
+class Column:
+    """The distinct values of a field, and a cell for each value that a row has."""
+
+    keys: list[str]
+    labels: list[str]  # beside the keys: the first spelling of each
+    rows: Array  # by cell
+    codes: Array  # by cell: a place in the keys
+
+    @staticmethod
+    def of(values: Iterable[FieldValue], rows: Array, places: Array) -> "Column":
+        """Row `rows[i]` has the value at `places[i]`. A list gives a cell for each distinct item."""
+        known: dict[str, int] = {}
+        labels: list[str] = []
+        codes: list[int] = []
+        starts = [0]
+        for value in values:
+            own: dict[int, None] = {}
+            for label in map(str, value) if isinstance(value, list) else (str(value),):
+                code = known.setdefault(key_of(label), len(labels))
+                own[code] = None
+                if code == len(labels):
+                    labels.append(label)
+            codes += own
+            starts.append(len(codes))
+        cells = Ragged(np.array(codes, np.int32), np.array(starts)).take(places)
+        return Column(list(known), labels, rows.repeat(cells.sizes), cells.values)
+
+    @cached_property
+    def numbers(self) -> Array:
+        """By key; NaN where it is no number."""
+        return np.array([number(key)[0] for key in self.keys])
+
+    @cached_property
+    def periods(self) -> Array:
+        """(keys, 2): the first and last day; NaN where it is no date."""
+        return np.array([period(key) for key in self.keys]).reshape(-1, 2)
+
+    def counts(self, marks: Array) -> Array:
+        """By key: how many of the marked rows have it."""
+        return np.bincount(self.codes[marks[self.rows]], minlength=len(self.keys))
+
+
+class Columns:
+    """Fields go by the name that a query gives them: `unit price` is `unit_price`."""
+
+    def __init__(self, content: Content) -> None:
+        self._content = content
+        self._built: dict[str, Column] = {}
+        self._folders: Column | None = None
+        names, codes = _names_of_pairs(content.fields.table.text)
+        self.names: dict[str, int] = {}
+        typable = (_UNTYPABLE.sub(lambda match: "_" if match.start() else "", name) for name in names)
+        places = [self.names.setdefault(name, len(self.names)) for name in typable]
+        self._pair_names = np.array(places, np.int32)[codes]
+
+    def __getitem__(self, name: str) -> Column:
+        """Empty for a field that the segment lacks."""
+        if name not in self._built:
+            fields, is_named = self._content.fields, self._pair_names == self.names.get(name, -1)
+            pairs = np.flatnonzero(is_named)
+            packed = _ARRAY32 + len(pairs).to_bytes(4) + fields.table.text.take(pairs).values.tobytes()
+            cells = fields.codes.where(is_named[fields.codes.values])
+            values = (value for _, value in msgpack.decode(packed))
+            self._built[name] = Column.of(values, cells.rows, np.searchsorted(pairs, cells.values))
+        return self._built[name]
+
+    def variety(self, name: str) -> int:
+        """How many distinct values a field has, a list counting as one, without building its column."""
+        return int(np.count_nonzero(self._pair_names == self.names.get(name, -1)))
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """By row: the key of its id, after a slash."""
+        return ["/" + key_of(id) for id in self._content.ids.tolist()]
+
+    def folders(self, files: Iterable[str]) -> Column:
+        """The folder of each document that is one of the `files`; a record's id is no path."""
+        if self._folders is None:
+            ids = self._content.ids
+            rows = ids.find(list(files))
+            rows = rows[rows >= 0]
+            folders = (ids[row].rpartition("/")[0] for row in rows.tolist())
+            self._folders = Column.of(folders, rows, np.arange(len(rows)))
+        return self._folders
+
+
+_COLUMNS: WeakKeyDictionary[Segment, Columns] = WeakKeyDictionary()
+
+
+def columns_of(segment: Segment) -> Columns:
+    if segment not in _COLUMNS:
+        _COLUMNS[segment] = Columns(segment.content)
+    return _COLUMNS[segment]
+
+
+def _names_of_pairs(pairs: Ragged) -> tuple[Sequence[str], Array]:
+    """The distinct names in packed [name, value] pairs, and each pair's, with no value decoded."""
+    at = pairs.starts[:-1] + 1
+    kind, first, second = (pairs.values.take(at + i, mode="clip").astype(np.int64) for i in range(3))
+    headers = [
+        kind < _STR8,
+        kind == _STR8,
+        kind == _STR16,
+    ]  # a longer name cannot be typed, and is left empty
+    begins = at + np.select(headers, [1, 2, 3])
+    sizes = np.select(headers, [kind & 31, first, first << 8 | second])
+    names, codes = Strings.intern(pairs.values, begins, begins + sizes)
+    return names.tolist(), codes

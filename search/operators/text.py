@@ -1,0 +1,82 @@
+"""Finds the documents that hold a word, a phrase or a prefix, anywhere or in the title."""
+
+from collections import Counter
+
+import numpy as np
+
+from semplex.indexer.analyser import Analyser, fold, words
+from semplex.indexer.content import TITLE
+from semplex.indexer.phrases import find_phrases, rows_at
+from semplex.indexer.segment import Segment
+from semplex.indexer.snapshot import Snapshot
+from semplex.knowledge.kernel import Array
+from semplex.knowledge.ragged import Ragged
+from semplex.knowledge.sample import JOINED, PUNCTUATION
+from semplex.search.operators.syntax import Atom, Kind
+
+
+def holding(segment: Segment, atom: Atom, analyser: Analyser) -> Array:
+    """Marks the rows, deleted ones too, that hold the atom."""
+    marks, postings = np.zeros(len(segment), bool), segment.postings
+    if atom.kind is Kind.PREFIX:
+        terms = _terms_with_prefix(segment, atom.text)
+    elif len(phrase := words(atom.text)) == 1 and not _option(phrase[0]):
+        terms = postings.terms.find(analyser.terms(phrase[0])[:1])
+        terms = terms[terms >= 0]
+    else:
+        marks[_rows(segment, _phrase_starts(segment, phrase, analyser), atom)] = True
+        return marks
+    if atom.field:
+        marks[_rows(segment, postings.positions.take(terms).values, atom)] = True
+    else:
+        marks[postings.documents.take(terms).values] = True
+    return marks
+
+
+def completions(snapshot: Snapshot, prefix: str, most: int) -> list[tuple[str, int]]:
+    """The commonest terms of the words with a prefix, and their document frequencies."""
+    counts: Counter[str] = Counter()
+    for segment in snapshot.segments:
+        terms = _terms_with_prefix(segment, prefix)
+        for term, count in zip(terms.tolist(), segment.document_frequencies[terms].tolist(), strict=True):
+            counts[segment.postings.terms[term]] += count
+    return sorted((+counts).items(), key=lambda item: (-item[1], item[0]))[:most]
+
+
+def _terms_with_prefix(segment: Segment, prefix: str) -> Array:
+    """Words are compared as written, so `runn*` finds "running". `os.pa*` finds whole identifiers."""
+    postings, folded = segment.postings, fold(prefix)
+    if not folded.isalnum() or len(words(prefix)) > 1:
+        return postings.terms.starting_with(folded.encode())
+    return np.unique(
+        postings.word_terms[segment.content.stream.words.table.starting_with(folded.encode()), 0]
+    )
+
+
+def _phrase_starts(segment: Segment, phrase: list[str], analyser: Analyser) -> Array:
+    """A phrase may span punctuation but no paragraph break. An identifier's parts must be joined."""
+    postings, gaps = segment.postings, np.full(len(phrase), PUNCTUATION, np.uint8)
+    for place, word in enumerate(phrase):
+        gaps[place + 1 : place + len(words(word.partition(" ")[2]))] = JOINED
+    terms = postings.terms.find([analyser.terms(word)[0] for word in phrase])
+    starts = find_phrases(segment, Ragged(terms, np.array([0, len(terms)])), gaps).values
+    for place, word in enumerate(phrase):
+        if option := _option(word):
+            wholes = postings.word_terms[segment.content.stream.words.codes.values[starts + place], 1]
+            starts = starts[(wholes >= 0) & (wholes == postings.terms.find([option])[0])]
+    return starts
+
+
+def _option(word: str) -> str:
+    """The whole of a word such as `--verbose`, which its parts alone do not match; otherwise nothing."""
+    whole = word.partition(" ")[2]
+    return whole if whole.startswith("-") else ""
+
+
+def _rows(segment: Segment, positions: Array, atom: Atom) -> Array:
+    rows, content = rows_at(segment, positions), segment.content
+    if atom.field:
+        return np.asarray(
+            rows[positions < content.stream.words.codes.starts[content.parts[rows] + TITLE + 1]]
+        )
+    return rows
