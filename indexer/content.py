@@ -57,6 +57,11 @@ class Content:
         """Each document's first position in the stream, and one more entry for the end."""
         return self.stream.words.codes.starts[self.parts]
 
+    @cached_property
+    def vector_starts(self) -> Array:
+        """Each document's first vector: it has one for each passage, or one for its title if it has none."""
+        return starts_of(np.maximum(np.diff(self.parts) - FIRST_PASSAGE, 1))
+
     def title(self, row: int) -> str:
         return self.text[self.parts[row] + TITLE].tobytes().decode()
 

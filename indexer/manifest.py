@@ -34,6 +34,7 @@ class SegmentFiles(Struct, frozen=True, omit_defaults=True):
     data: StoredFile
     tombstones: StoredFile | None = None
     matches: StoredFile | None = None  # against the manifest's knowledge base
+    vectors: StoredFile | None = None  # from the manifest's model
 
 
 class Source(Struct, frozen=True):
@@ -49,6 +50,15 @@ class Settings(Struct, frozen=True):
     title_weight: int = 2
     knowledge: bool = True
     min_cocitations: int = 1
+    vectors: bool = False
+    model: str = ""  # a name on the hub or an absolute folder; empty for the default
+
+
+class Model(Struct, frozen=True):
+    """The one model that all vectors of an index come from."""
+
+    folder: str
+    identity: str  # a checksum of its weights, tokenizer and conventions
 
 
 class Manifest(Struct, frozen=True, kw_only=True):
@@ -62,6 +72,8 @@ class Manifest(Struct, frozen=True, kw_only=True):
     knowledge: StoredFile | None = None
     drift: int = 0  # words added or deleted since the knowledge base was mined
     links: StoredFile | None = None
+    model: Model | None = None
+    spare_vectors: tuple[StoredFile, ...] = ()  # for the vector stage to reuse; searches ignore them
     has_unfiled: bool = False  # whether documents were ever added without a file
 
     def emptied(self) -> "Manifest":
@@ -76,7 +88,8 @@ class Manifest(Struct, frozen=True, kw_only=True):
     @property
     def files(self) -> list[StoredFile]:
         of_segments = [file for segment in self.segments for file in msgspec.structs.astuple(segment)]
-        return [file for file in (self.catalogue, self.knowledge, self.links, *of_segments) if file]
+        shared = self.catalogue, self.knowledge, self.links, *self.spare_vectors
+        return [file for file in (*shared, *of_segments) if file]
 
 
 class _Envelope(Struct):

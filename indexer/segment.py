@@ -27,6 +27,18 @@ class Tombstones:
     rows: Array
 
 
+@dataclass(frozen=True)
+class Vectors:
+    """Unit vectors of passages. A segment's are in the order of `Content.vector_starts`."""
+
+    keys: Array  # a hash of the text that was embedded
+    values: Array  # (vectors, dimensions), int8
+    scales: Array  # the factor that turns each back into a unit vector; 0 where there is none
+
+    def take(self, rows: Array) -> "Vectors":
+        return Vectors(self.keys[rows], self.values[rows], self.scales[rows])
+
+
 class Segment:
     """The mapped files of one segment. A document's number within it is its row."""
 
@@ -35,6 +47,7 @@ class Segment:
         self.files = files
         self.content, self.postings = data.content, data.postings
         self.matches = load(folder, files.matches, Matches) if files.matches else None
+        self.vectors = load(folder, files.vectors, Vectors) if files.vectors else None
         self.live = np.ones(len(self.content), bool)
         if files.tombstones:
             self.live[load(folder, files.tombstones, Tombstones).rows] = False

@@ -83,10 +83,15 @@ class Snapshot:
     def word_count(self) -> int:
         return sum(segment.word_count for segment in self.segments)
 
-    @property
+    @cached_property
     def stages(self) -> list[str]:
         """The stages that are complete."""
-        return ["keyword", "knowledge"] if self.knowledge and self.links else ["keyword"]
+        is_complete = {
+            "keyword": True,
+            "knowledge": self.knowledge and self.links,
+            "vectors": self.segments and all(segment.vectors for segment in self.segments),
+        }
+        return [stage for stage, complete in is_complete.items() if complete]
 
     def locate(self, document: int) -> tuple[Segment, int]:
         """A document's segment and row."""

@@ -13,6 +13,7 @@ from semplex.indexer.progress import Progress
 from semplex.indexer.revision import Revision
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.store import Writer
+from semplex.indexer.vectors.stage import keep_spare_vectors, update_vectors
 from semplex.knowledge.base import KnowledgeBase
 from semplex.knowledge.strings import ABSENT
 
@@ -28,16 +29,29 @@ class Report:
     changed: int
     deleted: int
     skipped: list[Skipped]
+    notes: list[str]  # why a stage was left out
 
 
 def run_stages(
     writer: Writer, snapshot: Snapshot, manifest: Manifest, revision: Revision, progress: Progress
 ) -> Report:
     """Commit a revision of `snapshot` under `manifest`, then bring the later stages up to date."""
-    snapshot = _commit(writer, snapshot, _without_unwanted(revision.finish(manifest)))
+
+    def commit(manifest: Manifest) -> Snapshot:
+        nonlocal snapshot
+        if manifest != snapshot.manifest:
+            manifest = replace(manifest, generation=snapshot.manifest.generation + 1)
+            writer.commit(manifest)
+            snapshot = Snapshot(writer.folder, manifest, snapshot)
+        return snapshot
+
+    commit(keep_spare_vectors(snapshot.manifest, _without_unwanted(revision.finish(manifest))))
+    notes = []
     if manifest.settings.knowledge and snapshot.segments:
-        snapshot = _commit(writer, snapshot, _with_knowledge(writer, snapshot, progress))
-    return Report(snapshot.document_count, *revision.counts(), snapshot.catalogue.skipped)
+        commit(_with_knowledge(writer, snapshot, progress))
+    if manifest.settings.vectors and snapshot.segments:
+        notes = update_vectors(writer, snapshot, commit, progress)
+    return Report(snapshot.document_count, *revision.counts(), snapshot.catalogue.skipped, notes)
 
 
 def _without_unwanted(manifest: Manifest) -> Manifest:
@@ -74,11 +88,3 @@ def _is_outdated(knowledge: KnowledgeBase, snapshot: Snapshot) -> bool:
     for segment in snapshot.segments:
         missing = missing.take(np.flatnonzero(segment.postings.terms.find_rows(missing) == ABSENT))
     return len(missing) > 0
-
-
-def _commit(writer: Writer, snapshot: Snapshot, manifest: Manifest) -> Snapshot:
-    if manifest == snapshot.manifest:
-        return snapshot
-    manifest = replace(manifest, generation=manifest.generation + 1)
-    writer.commit(manifest)
-    return Snapshot(writer.folder, manifest, snapshot)

@@ -62,7 +62,7 @@ def delete_documents(
 
 def carry_over(folder: Path, manifest: Manifest, revision: Revision) -> None:
     """Put the unfiled documents of the commit that a rebuild replaces into its revision."""
-    segments = tuple(replace(files, matches=None) for files in manifest.segments)
+    segments = tuple(replace(files, matches=None, vectors=None) for files in manifest.segments)
     stored = Manifest(segments=segments)
     try:
         for file in stored.files:

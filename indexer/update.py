@@ -20,6 +20,7 @@ from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.stages import Report, run_stages
 from semplex.indexer.store import writing
 from semplex.indexer.unfiled import carry_over
+from semplex.indexer.vectors.stage import check_model, intact_vectors
 
 PathLike = str | os.PathLike[str]
 
@@ -34,26 +35,34 @@ def update_index(
     language: str | None = None,
     knowledge: bool | None = None,
     min_cocitations: int | None = None,
+    vectors: bool | None = None,
+    model: PathLike | None = None,
     progress: Progress = no_progress,
 ) -> Report:
     """Index `sources` in the folder `index`, together with the sources that it remembers.
 
     `columns` names the id, title and text of the records in `sources`. Options left as None stay as
-    the index has them. Another `language` rebuilds the index. A SemplexError leaves the last commit as it was.
+    the index has them. Another `language` rebuilds the index.
+    A SemplexError leaves the last
+    commit as it was.
     """
     folder, added = Path(index), _absolute(sources)
     _check_sources(folder, added, columns)
     language = None if language is None else language_named(language)
+    if model is not None and vectors is not False:
+        model, vectors = check_model(os.fspath(model), progress), True
     with writing(folder) as writer:
         rebuild = rebuild or _changes_language(folder, language)
         old = _manifest_to_rebuild(folder, has_sources=bool(added)) if rebuild else None
-        snapshot = (
-            Snapshot(folder, _with_settings(old.emptied(), language=language))
-            if old
-            else Snapshot.open_or_blank(folder)
-        )
+        snapshot = _emptied(folder, old, language) if old else Snapshot.open_or_blank(folder)
         manifest = _with_sources(snapshot.manifest, added, columns, _absolute(forget))
-        manifest = _with_settings(manifest, knowledge=knowledge, min_cocitations=min_cocitations)
+        manifest = _with_settings(
+            manifest,
+            knowledge=knowledge,
+            min_cocitations=min_cocitations,
+            vectors=vectors,
+            model=model and str(model),
+        )
         revision = Revision(writer, snapshot, progress)
         if old and old.has_unfiled:
             carry_over(folder, old, revision)
@@ -103,6 +112,12 @@ def _manifest_to_rebuild(folder: Path, has_sources: bool) -> Manifest:
         ) from error
 
 
+def _emptied(folder: Path, old: Manifest, language: str | None) -> Snapshot:
+    """What a rebuild starts from: the same choices, and the vectors that are intact, which took long."""
+    manifest = replace(old.emptied(), model=old.model, spare_vectors=intact_vectors(folder, old))
+    return Snapshot(folder, _with_settings(manifest, language=language))
+
+
 def _with_sources(
     manifest: Manifest, added: list[str], columns: Columns | None, forgotten: list[str]
 ) -> Manifest:
@@ -123,4 +138,12 @@ def _with_settings(manifest: Manifest, **choices: object) -> Manifest:
     if settings.min_cocitations < 1:
         raise SemplexError("An endorsement takes at least one co-citation: set min_cocitations to 1 or more.")
     is_graph_valid = settings.min_cocitations == manifest.settings.min_cocitations
-    return replace(manifest, settings=settings, links=manifest.links if is_graph_valid else None)
+    is_model_valid = (settings.model or settings.language) == (
+        manifest.settings.model or manifest.settings.language
+    )
+    return replace(
+        manifest,
+        settings=settings,
+        links=manifest.links if is_graph_valid else None,
+        model=manifest.model if is_model_valid else None,
+    )

@@ -1,0 +1,1 @@
+"""The vector stage: a sentence model, and an embedding of every passage."""

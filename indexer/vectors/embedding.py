@@ -1,0 +1,104 @@
+"""Embeds the passages of a segment, reusing every vector that the index still has."""
+
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+
+import numpy as np
+from xxhash import xxh3_64_intdigest
+
+from semplex.indexer.content import Content
+from semplex.indexer.segment import Segment, Vectors
+from semplex.indexer.vectors.model import SentenceModel
+from semplex.knowledge.kernel import Array
+from semplex.knowledge.ragged import spans
+
+CHECKPOINT_SECONDS = 30.0  # the most work that a kill can cost
+BATCH = 16  # passages that a thread takes at a time
+UNUSED = 0  # the key of a deleted document's rows
+
+
+class Embedding:
+    """The vectors of one segment in the making: one for each passage, or for the title if there is none."""
+
+    def __init__(self, segment: Segment, model: SentenceModel, spares: Sequence[Vectors]) -> None:
+        self._content, self._model = segment.content, model
+        slots = spans(np.zeros(len(segment), np.int64), np.diff(segment.content.vector_starts))
+        self._rows, self._passages = slots.rows, slots.values
+        keys = np.full(len(self._rows), UNUSED, np.uint64)
+        live = np.flatnonzero(segment.live[self._rows])
+        keys[live] = [xxh3_64_intdigest(self._text(slot).encode()) for slot in live.tolist()]
+        self._vectors = Vectors(
+            keys, np.zeros((len(keys), model.dimensions), np.int8), np.zeros(len(keys), np.float32)
+        )
+        for spare in spares:
+            self._copy_from(spare)
+        missing = np.flatnonzero((self._vectors.scales == 0) & (keys != UNUSED))
+        self.missing = np.sort(
+            missing[np.unique(keys[missing], return_index=True)[1]]
+        )  # equal texts count once
+
+    def run(self, advance: Callable[[int], None], checkpoint: Callable[[Vectors], None]) -> Vectors:
+        """Embed what is missing. `checkpoint` gets the new vectors now and then, and on an interruption."""
+        saved, done, due = 0, 0, time.monotonic() + CHECKPOINT_SECONDS
+        try:
+            for count in self._embed_missing():
+                done += count
+                advance(count)
+                if time.monotonic() > due:
+                    first, saved, due = saved, done, time.monotonic() + CHECKPOINT_SECONDS
+                    checkpoint(self._vectors.take(self.missing[first:done]))
+        except BaseException:
+            if done > saved:
+                checkpoint(self._vectors.take(self.missing[saved:done]))
+            raise
+        self._copy_from(self._vectors)
+        return self._vectors
+
+    def _embed_missing(self) -> Iterator[int]:
+        """Yields the size of each batch when it is done, in order."""
+        threads = os.cpu_count() or 1
+        waiting: deque[Future[int]] = deque()
+        with ThreadPoolExecutor(threads) as pool:
+            for first in range(0, len(self.missing), BATCH):
+                waiting.append(pool.submit(self._embed, self.missing[first : first + BATCH].tolist()))
+                if len(waiting) > threads + 1:
+                    yield waiting.popleft().result()
+            yield from (future.result() for future in waiting)
+
+    def _embed(self, slots: list[int]) -> int:
+        for slot in slots:
+            self._vectors.values[slot], self._vectors.scales[slot] = quantise(
+                self._model.embed_passage(self._text(slot))
+            )
+        return len(slots)
+
+    def _text(self, slot: int) -> str:
+        return passage_text(self._content, self._rows[slot], self._passages[slot])
+
+    def _copy_from(self, spare: Vectors) -> None:
+        filled, wanted = np.flatnonzero(spare.scales), np.flatnonzero(self._vectors.scales == 0)
+        if len(filled) and len(wanted):
+            filled = filled[np.argsort(spare.keys[filled])]
+            keys = self._vectors.keys[wanted]
+            found = filled[np.searchsorted(spare.keys[filled], keys) % len(filled)]
+            is_same = spare.keys[found] == keys
+            self._vectors.values[wanted[is_same]] = spare.values[found[is_same]]
+            self._vectors.scales[wanted[is_same]] = spare.scales[found[is_same]]
+
+
+def passage_text(content: Content, row: int, number: int) -> str:
+    """What the model reads: the passage under its title and heading, neither said twice."""
+    if not content.passage_count(row):
+        return content.title(row)
+    passage = content.passage(row, number)
+    context = dict.fromkeys(line for line in (content.title(row), passage.heading) if line)
+    return "\n".join([*(line for line in context if not passage.text.startswith(line)), passage.text])
+
+
+def quantise(vector: Array) -> tuple[Array, float]:
+    """Bytes, and the factor that turns them back into the vector."""
+    scale = float(np.abs(vector).max()) / 127
+    return np.rint(vector / scale).astype(np.int8), scale
