@@ -98,7 +98,8 @@ class Analyser(threading.local):
             language, "of"
         )  # the term that may link a concept's words
         self._elisions = frozenset(ELISIONS.get(language, "").split())
-        self._endings = {fold(ending): ending for ending in ACCENTED_ENDINGS.get(language, "").split()}
+        endings = [ending.split("=") for ending in ACCENTED_ENDINGS.get(language, "").split()]
+        self._endings = {fold(forms[0]): forms[-1] for forms in endings}
         self._ending = regex.compile(r"(?<=..)\L<endings>$", endings=list(self._endings))
         self._snowball = Stemmer.Stemmer(language, 0).stemWord
         self._stem = self._snowball if language == DEFAULT_LANGUAGE else self._stem_with_accents

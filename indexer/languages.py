@@ -25,12 +25,13 @@ ELISIONS = {
     "italian": "c d l m s t v un all dall dell nell sull coll quell quest",
 }
 
-# Endings that the stemmer knows only with their accents, which folding has removed.
+# Endings that the stemmer knows only with their accents, which folding has removed. "a=b" reads a as b:
+# once "edificio" is stemmed like "comió", its plural has to be too.
 ACCENTED_ENDINGS = {
     "french": "ée ées èrent ière ières ité ités âmes",
     "italian": "ità erà erò irà irò",
     "portuguese": "ação ações ância ência ências ável ível ão ávamos áramos íamos aríamos eríamos iríamos",
-    "spanish": "ía ías ían íamos íais ió áis éis ábamos áramos iéramos ásemos iésemos "
+    "spanish": "ía ías ían íamos íais ió ios=ió áis éis ábamos áramos iéramos ásemos iésemos "
     "ará arás arán aré erá erás erán eré irá irás irán iré ación ución",
     "swedish": "löst",
 }

@@ -38,8 +38,9 @@ ENGLISH = frozenset(
 
 # The library's lists also hold words that people search for.
 CONTENT_WORDS = {
-    "french": """amp bon chose choses dire droite début essai force grande haut mine mot nom nommé nommée
-        nommés nouveau nouveaux or parole passé personne personnes pièce plein point sujet valeur voie état""",
+    "french": """amp aura avions bon chose choses dire droite début essai force grande haut mine mot nom
+        nommé nommée nommés nouveau nouveaux or parole passé personne personnes pièce plein point sujet
+        valeur voie état""",
     "italian": """buono colla colle collo comprare consecutivi consecutivo doppio fine gente grande lavoro
         lungo nome nuovi nuovo persone promesso rispetto stati stato triplo""",
     "portuguese": """caminho cara comprido corrente desligado direita estado fim horas iniciar inicio ligado

@@ -20,7 +20,6 @@ from semplex.search.lexicon import lexicon_of
 LONGEST_TEXT = 300  # characters; longer text was pasted, and gets no completions
 MOST_CONCEPT_WORDS = 4  # of the text's last words, that a concept may begin with
 SPARE = 30  # candidates beyond those wanted, as some prove to be stop words, repeated or deleted
-INNER_MATCH = 1 << 20  # ranks a match inside a title after every match at the start of one
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,8 @@ class Completion:
 def complete(snapshot: Snapshot, text: str, k: int) -> list[Completion]:
     """At most `k` distinct completions from live documents. The kinds take turns, each with its best first.
 
-    The last word counts as unfinished unless a space follows it.
+    The last word counts as unfinished unless a space follows it. After the first word, titles and
+    concepts lead, as they take the earlier words into account.
     """
     found = list(tokens(text)) if len(text) <= LONGEST_TEXT else []
     if not found:
@@ -47,7 +47,9 @@ def complete(snapshot: Snapshot, text: str, k: int) -> list[Completion]:
         (Completion(title, "title") for title in _titles(snapshot, typed, k)),
     )
     distinct: dict[str, Completion] = {}
-    for completion in filter(None, chain.from_iterable(zip_longest(*kinds))):
+    for completion in filter(
+        None, chain.from_iterable(zip_longest(*(kinds if len(typed) == 1 else kinds[::-1])))
+    ):
         distinct.setdefault(fold(completion.text), completion)
         if len(distinct) == k:
             break
@@ -60,9 +62,9 @@ def _words(snapshot: Snapshot, text: str, start: int, k: int) -> Iterator[str]:
         return
     for begin in dict.fromkeys((len(text) - len(text.split()[-1]), start)):
         counts: Counter[str] = Counter()
-        prefix = fold(text[begin:]).encode(errors="replace")
-        for lexicon in map(lexicon_of, snapshot.segments):
-            numbers = lexicon.words.starting_with(prefix)
+        prefix = fold(text[begin:])
+        for lexicon in map(lexicon_of, snapshot.segments) if prefix else ():
+            numbers = lexicon.starting_with(prefix)
             for number in numbers[_least(-lexicon.counts[numbers], k + SPARE)].tolist():
                 counts[lexicon.words[number]] += int(lexicon.counts[number])
         if counts:
@@ -114,15 +116,16 @@ def _holds(segment: Segment, phrase: Sequence[str]) -> bool:
 def _titles(snapshot: Snapshot, typed: list[str], k: int) -> Iterator[str]:
     """Titles that have all the typed words in a row: those that begin with them, then the shortest."""
     found = []
-    for place, segment in enumerate(snapshot.segments):
-        lexicon = lexicon_of(segment)
-        finished = lexicon.words.find(typed[:-1])
-        if ABSENT not in finished:
-            may_follow = np.zeros(len(lexicon.words), bool)
-            may_follow[lexicon.words.starting_with(typed[-1].encode())] = True
-            rows, ranks = _match_titles(lexicon.titles.values, lexicon.titles.starts, finished, may_follow)
-            found += [(int(ranks[i]), place, int(rows[i])) for i in _least(ranks, k + SPARE).tolist()]
-    for _, place, row in sorted(found):
+    for place, lexicon in enumerate(map(lexicon_of, snapshot.segments)):
+        finished, (rows, sizes, titles) = lexicon.words.find(typed[:-1]), lexicon.titles
+        may_follow = np.full(len(lexicon.words), not typed[-1])
+        if typed[-1]:
+            may_follow[lexicon.starting_with(typed[-1])] = True
+        if ABSENT not in finished and may_follow.any():
+            first = int(np.searchsorted(sizes, len(typed)))
+            matches = _match_titles(titles.values, titles.starts, first, finished, may_follow, k + SPARE)
+            found += [(is_inner, int(sizes[title]), place, int(rows[title])) for title, is_inner in matches]
+    for _, _, place, row in sorted(found):
         yield " ".join(snapshot.segments[place].content.title(row).split())
 
 
@@ -146,18 +149,25 @@ def _has_phrase(stream: Array, heads: Array, bounds: Array, live: Array, begins:
 
 
 @kernel
-def _match_titles(words: Array, starts: Array, finished: Array, may_follow: Array) -> tuple[Array, Array]:
-    """The rows with the `finished` words and then one that `may_follow` marks, and the rank of each."""
-    rows, ranks, count = np.empty(len(starts), np.int32), np.empty(len(starts), np.int32), 0
-    for row in range(len(starts) - 1):
-        for begin in range(starts[row], starts[row + 1] - len(finished)):
-            if may_follow[words[begin + len(finished)]]:
-                same = 0
-                while same < len(finished) and words[begin + same] == finished[same]:
-                    same += 1
-                if same == len(finished):
-                    rows[count] = row
-                    ranks[count] = starts[row + 1] - starts[row] + INNER_MATCH * (begin > starts[row])
-                    count += 1
-                    break
-    return rows[:count], ranks[:count]
+def _match_titles(
+    words: Array, starts: Array, first: int, finished: Array, may_follow: Array, k: int
+) -> list[tuple[int, bool]]:
+    """The titles from `first` on with the `finished` words and then one that `may_follow` marks.
+
+    Up to `k` begin that way, and up to `k` more, flagged, have the words further in.
+    """
+    matches, opening, inner = [], 0, 0
+    for title in range(first, len(starts) - 1):
+        end = starts[title + 1] - len(finished)
+        for begin in range(starts[title], end if inner < k else min(end, starts[title] + 1)):
+            same = 0
+            while same < len(finished) and words[begin + same] == finished[same]:
+                same += 1
+            if same == len(finished) and may_follow[words[begin + same]]:
+                matches.append((title, begin > starts[title]))
+                opening += begin == starts[title]
+                inner += begin > starts[title]
+                break
+        if opening == k:
+            break
+    return matches

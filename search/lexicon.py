@@ -1,6 +1,7 @@
 """The words of a segment's live documents as they are written, for spelling and completion."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -8,21 +9,38 @@ import numpy as np
 from semplex.indexer.content import TITLE
 from semplex.indexer.segment import Segment
 from semplex.knowledge.kernel import Array, kernel
-from semplex.knowledge.ragged import Ragged, gather
+from semplex.knowledge.ragged import Ragged
 from semplex.knowledge.strings import ABSENT, Strings
 
 SPACE = ord(" ")
+BYTE_VALUES = 256
+
+
+class Titles(NamedTuple):
+    """The titles of the live documents, shortest first."""
+
+    rows: Array
+    sizes: Array
+    words: Ragged
 
 
 @dataclass(frozen=True)
 class Lexicon:
-    """Folded words and whole identifiers. Every one occurs in a live document."""
+    """Folded words and whole identifiers, grouped by first byte. Every one occurs in a live document."""
 
     words: Strings
+    initials: Array  # by byte: the first word that begins with it, and one more entry for the end
     counts: Array  # by word: its occurrences
-    examples: Array  # by word: an entry of the stream's table that has it
+    examples: Array  # by word that is no whole identifier: an entry of the stream's table that has it
     heads: Array  # by entry of the stream's table: its word, or ABSENT
-    titles: Ragged  # by row: the words of its title; none for a deleted document
+    titles: Titles
+
+    def starting_with(self, prefix: str) -> Array:
+        """The numbers of the words with a prefix, which must not be empty."""
+        wanted = prefix.encode(errors="replace")
+        first, end = self.initials[wanted[0] : wanted[0] + 2]
+        group = Ragged(self.words.text.values, self.words.text.starts[first : end + 1])
+        return np.asarray(replace(self.words, text=group).starting_with(wanted) + first)
 
 
 _lexicons: WeakKeyDictionary[Segment, Lexicon] = WeakKeyDictionary()
@@ -45,21 +63,30 @@ def _derive(segment: Segment) -> Lexicon:
     ends = np.concatenate([text.starts[1:], text.starts[carriers + 1]])
     ends[carriers] = spaces
     counts = np.concatenate([counts, counts[carriers]])
-    used = counts > 0
+    used = np.flatnonzero(counts)
+    used = used[np.argsort(text.values[begins[used]], kind="stable")]
     words, codes = Strings.intern(text.values, begins[used], ends[used])
-    numbers = np.full(len(used), ABSENT, np.int32)
+    numbers = np.full(len(counts), ABSENT, np.int32)
     numbers[used] = codes
-    examples = np.zeros(len(words), np.int32)
-    examples[codes[::-1]] = np.concatenate([np.arange(len(text)), carriers])[used][::-1]  # the first wins
     heads = numbers[: len(text)]
-    totals = np.bincount(codes, counts[used]).astype(np.int64)
-    return Lexicon(words, totals, examples, heads, _titles(segment, heads))
+    examples = np.zeros(len(words), np.int32)
+    examples[heads[heads != ABSENT]] = np.flatnonzero(heads != ABSENT)
+    return Lexicon(
+        words=words,
+        initials=np.searchsorted(words.text.values[words.text.starts[:-1]], np.arange(BYTE_VALUES + 1)),
+        counts=np.bincount(codes, counts[used]).astype(np.int64),
+        examples=examples,
+        heads=heads,
+        titles=_titles(segment, heads),
+    )
 
 
-def _titles(segment: Segment, heads: Array) -> Ragged:
-    codes, parts = segment.content.stream.words.codes, segment.content.parts[:-1] + TITLE
-    entries = gather(codes.values, codes.starts[parts], codes.starts[parts + segment.live])
-    return Ragged(heads[entries.values], entries.starts)
+def _titles(segment: Segment, heads: Array) -> Titles:
+    codes, rows = segment.content.stream.words.codes, np.flatnonzero(segment.live)
+    parts = segment.content.parts[rows] + TITLE
+    order = np.argsort(codes.starts[parts + 1] - codes.starts[parts], kind="stable")
+    entries = codes.take(parts[order])
+    return Titles(rows[order], entries.sizes, Ragged(heads[entries.values], entries.starts))
 
 
 def code_points(text: Ragged) -> Ragged:

@@ -80,11 +80,11 @@ def near_words(
     typed: Array, letters: Array, starts: Array, sets: Array, limit: float
 ) -> tuple[list[int], list[float]]:
     """The words that could be typed as `typed` at a cost of at most `limit`, and those costs."""
-    own = np.int64(letter_sets(typed, np.array([0, len(typed)]))[0])
+    own = int(letter_sets(typed, np.array([0, len(typed)]))[0])
     table = np.empty((len(typed) + MOST_LENGTH_CHANGE + 1, len(typed) + 1))
     words, costs = [], []
     for word in range(len(sets)):
-        extra, missing = _bit_count(own & ~np.int64(sets[word])), _bit_count(~own & sets[word])
+        extra, missing = _bit_count(own & ~sets[word]), _bit_count(~own & sets[word])
         if extra + missing <= MOST_LETTERS_CHANGED:
             begin, size = starts[word], starts[word + 1] - starts[word]
             if abs(size - len(typed)) <= MOST_LENGTH_CHANGE:

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 import regex
 
-from semplex.indexer.analyser import STOP_MARK, Token, tokens
+from semplex.indexer.analyser import STOP_MARK, Token, tokens, words
+from semplex.indexer.languages import DEFAULT_LANGUAGE
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.kernel import Array
 from semplex.knowledge.strings import ABSENT
+from semplex.search.lexicon import lexicon_of
 from semplex.search.spelling.dictionary import candidates, novelty
 
 SHORTEST_WORD, LONGEST_WORD = 4, 30
@@ -19,13 +21,17 @@ MOST_CONTEXT_TERMS = 8
 FINALISTS = 5  # candidates that are weighed against the other words
 
 # In nats. Adjusted on the tuning half of benchmarks/spelling.py and on the judged queries.
-COST_PER_LETTER, HIGHEST_COST = 1.9, 16.0
+COST_PER_LETTER, HIGHEST_COST = 2.2, 16.0
 FREQUENCY_WEIGHT = 0.7
-MARGIN = 0.0  # by which a correction must beat the word as typed
+DISCOUNT = 0.9  # off each count: a word that the collection has once is often a typo itself
+HIGHEST_COST_WITH_STEM = 8.0  # for a word that finds documents as it is
+NEW_FORM_COST = 8.5
+AMPLE_WORDS = 5_000_000  # a smaller collection lacks many everyday words, so absence says less
+MARGIN_WEIGHT, HIGHEST_MARGIN = 1.3, 4.2
 CONTEXT_SHARE = 0.5  # how often a word is chosen to go with the others, and not by its frequency alone
 LEAST_EXPECTED = 0.1  # shared documents; one chance meeting of two rare words proves little
 
-_PLAIN_WORD = regex.compile(r"[\p{L}\p{M}'’]+")
+_PLAIN_WORD = regex.compile(r"[\p{L}\p{M}']+(?<!'s)")
 _CAMEL_CASE = regex.compile(r"\p{Ll}\p{Lu}")
 _CODE_SIGN = regex.compile(r"[\d_/\\@=*]|\w\.\w|\w\(|^--|::")
 _CHUNK = regex.compile(r"\S+")
@@ -40,20 +46,15 @@ class Correction:
 def correct(text: str, snapshot: Snapshot) -> Correction | None:
     """The text with its typos corrected, or None if it has none that can be told.
 
-    Only a plain word whose term no live document holds can change.
+    Only a plain word that no live document has can change.
     """
-    found = list(tokens(text))
-    terms = {word: snapshot.analyser.terms(word)[0] for word, _, _ in found}
-    content = [term for term in dict.fromkeys(terms.values()) if term[0] != STOP_MARK]
-    frequencies = dict(zip(content, _frequencies(content, snapshot).tolist(), strict=True))
-    unknown = {word for word, term in terms.items() if frequencies.get(term) == 0}
-    if not unknown or not snapshot.document_count:
+    if not snapshot.document_count or not (suspects := _absent(list(_plain_words(text, snapshot)), snapshot)):
         return None
-    suspects = [token for token in _plain_words(text) if token[0] in unknown]
-    context = sorted(filter(frequencies.get, content), key=frequencies.__getitem__)[:MOST_CONTEXT_TERMS]
-    words = list(dict.fromkeys(word for word, _, _ in suspects))[:MOST_UNKNOWN_WORDS]
-    meant = {word: _likeliest(word, context, snapshot) for word in words}
-    pieces, changes, done = [], {}, 0
+    context = _context(text, snapshot)
+    unknown = list(dict.fromkeys(word for word, _, _ in suspects))[:MOST_UNKNOWN_WORDS]
+    meant = {word: _likeliest(word, context, snapshot) for word in unknown}
+    pieces: list[str] = []
+    changes, done = {}, 0
     for word, start, end in suspects:
         if replacement := meant.get(word):
             typed = text[start:end]
@@ -63,29 +64,74 @@ def correct(text: str, snapshot: Snapshot) -> Correction | None:
     return Correction("".join(pieces) + text[done:], list(changes.items())) if changes else None
 
 
-def _plain_words(text: str) -> Iterator[Token]:
-    """The words that are no number, acronym, prefix search or part of an identifier, path or address."""
-    has_lower_case = text != text.upper()
+def _plain_words(text: str, snapshot: Snapshot) -> Iterator[Token]:
+    """The words that are no stop word, number, acronym, prefix search or part of an identifier or address."""
+    analyser, has_lower_case = snapshot.analyser, text != text.upper()
     for chunk in _CHUNK.finditer(text):
         if not _CODE_SIGN.search(chunk[0]):
-            for word, start, end in tokens(chunk[0]):
+            for written, start, end in tokens(chunk[0]):
+                word = analyser.without_elision(written)
+                start += len(written) - len(word)
                 typed = chunk[0][start:end]
                 is_name = _CAMEL_CASE.search(typed) or (has_lower_case and typed[:2].isupper())
-                if SHORTEST_WORD <= len(word) <= LONGEST_WORD and _PLAIN_WORD.fullmatch(word) and not is_name:
+                is_plain = _PLAIN_WORD.fullmatch(word) and word not in analyser.stop_words
+                if SHORTEST_WORD <= len(word) <= LONGEST_WORD and is_plain and not is_name:
                     yield word, chunk.start() + start, chunk.start() + end
+
+
+def _absent(found: list[Token], snapshot: Snapshot) -> list[Token]:
+    """The words that no live document has."""
+    for segment in snapshot.segments:
+        if found:
+            numbers = lexicon_of(segment).words.find([word for word, _, _ in found]).tolist()
+            found = [token for token, number in zip(found, numbers, strict=True) if number == ABSENT]
+    return found
+
+
+def _context(text: str, snapshot: Snapshot) -> list[str]:
+    """The rarest terms of the text that the index has."""
+    terms = sorted({snapshot.analyser.terms(word)[0] for word in words(text)})
+    counted = sorted(zip(_frequencies(terms, snapshot).tolist(), terms, strict=True))
+    return [term for frequency, term in counted if frequency and term[0] != STOP_MARK][:MOST_CONTEXT_TERMS]
 
 
 def _likeliest(word: str, context: Sequence[str], snapshot: Snapshot) -> str | None:
     """The word that was meant, or None if that is more likely to be `word` itself."""
-    near = candidates(word, snapshot, min(COST_PER_LETTER * len(word), HIGHEST_COST))
-    scores = {other: FREQUENCY_WEIGHT * math.log(count) - cost for other, count, cost in near}
+    analyser = snapshot.analyser
+    (term,) = analyser.terms(word)
+    (stem_frequency,) = _frequencies([term], snapshot).tolist()
+    if stem_frequency and analyser.language != DEFAULT_LANGUAGE:  # where unseen inflections are the rule
+        return None
+    limit = min(COST_PER_LETTER * len(word), HIGHEST_COST_WITH_STEM if stem_frequency else HIGHEST_COST)
+    scores = {
+        other: FREQUENCY_WEIGHT * math.log(count - DISCOUNT) - cost
+        for other, count, cost in candidates(word, snapshot, limit)
+        if not _differs_by_prefix(word, other)
+    }
     if not scores:
         return None
+    context = [other for other in context if other != term]
     finalists = sorted(scores, key=lambda other: (-scores[other], other))[:FINALISTS]
     for other in finalists:
-        scores[other] += _support(snapshot.analyser.terms(other)[0], context, snapshot)
+        scores[other] += _support(analyser.terms(other)[0], context, snapshot)
     best = max(finalists, key=scores.__getitem__)
-    return best if scores[best] > novelty(word, snapshot) + MARGIN else None
+    as_typed = novelty(word, snapshot)
+    if stem_frequency:  # it may be a new form of a known word
+        if analyser.terms(best)[0] == term and best[-1] != word[-1]:
+            return None
+        as_form = FREQUENCY_WEIGHT * math.log(stem_frequency) - NEW_FORM_COST
+        as_typed = max(as_typed, as_form + _support(term, context, snapshot))
+    return best if scores[best] > as_typed + _margin(snapshot) else None
+
+
+def _margin(snapshot: Snapshot) -> float:
+    """By how much a correction must beat the word as typed."""
+    return min(MARGIN_WEIGHT * math.log(max(AMPLE_WORDS / snapshot.word_count, 1)), HIGHEST_MARGIN)
+
+
+def _differs_by_prefix(one: str, other: str) -> bool:
+    """As "orthodox" and "unorthodox" do. That is seldom a slip, and often the opposite meaning."""
+    return abs(len(one) - len(other)) > 1 and (one.endswith(other) or other.endswith(one))
 
 
 def _support(term: str, context: Sequence[str], snapshot: Snapshot) -> float:
