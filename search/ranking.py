@@ -1,8 +1,7 @@
 """Ranks the documents that a reading of the query allows, in one of three ways."""
 
-from typing import NamedTuple
-
 import numpy as np
+from msgspec import Struct
 
 from semplex.knowledge.kernel import Array
 from semplex.search.bm25 import Bm25
@@ -11,7 +10,7 @@ from semplex.search.fusion import WEIGHTS, fuse
 from semplex.search.operators.reading import Reading
 
 
-class Ranked(NamedTuple):
+class Ranked(Struct, frozen=True):  # every query makes one, and a dataclass is slow to construct
     """Documents in order, with their scores."""
 
     documents: Array
@@ -26,7 +25,8 @@ class Ranked(NamedTuple):
     def shares(self) -> list[dict[str, float]]:
         """By document: each signal's share of the score."""
         if self.contributions is None:
-            return [{self.signals[0]: 1.0} for _ in range(len(self.documents))]
+            (signal,) = self.signals
+            return [{signal: 1.0} for _ in range(len(self.documents))]
         rows = (self.contributions / self.scores[:, None]).tolist()
         return [dict(zip(self.signals, row, strict=True)) for row in rows]
 
@@ -51,4 +51,5 @@ def rank(reading: Reading, bm25: Bm25, evidence: Evidence | None, k: int) -> Ran
     if reading.is_listing:
         documents = np.flatnonzero(reading.allowed)[:k].astype(np.int32)
         return Ranked(documents, np.ones(len(documents)), ("filter",))
-    return Ranked(*bm25.top(reading.terms, k, reading.allowed), ("bm25",))
+    documents, scores = bm25.top(reading.terms, k, reading.allowed)
+    return Ranked(documents, scores, ("bm25",))

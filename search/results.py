@@ -17,6 +17,7 @@ from semplex.search.operators.reading import Reading
 from semplex.search.snippet import Snippet, Span, cut_snippet, find_marks
 from semplex.search.subnet import Node
 
+LONGEST_ECHO = 200  # characters of a corrected query, in its notice
 EXPANSION_MARK_WEIGHT = 0.2  # in choosing a passage and a snippet, beside a typed word
 
 
@@ -149,8 +150,11 @@ class Results:
     @property
     def notices(self) -> list[str]:
         """Where the query was not taken literally. A correction comes first."""
-        notice = f"Showing results for “{self.corrected}”. A literal search keeps your spelling."
-        return [notice] * bool(self.corrected) + self._matching.reading.notices
+        notices = self._matching.reading.notices
+        if not self.corrected:
+            return notices
+        shown = self.corrected[:LONGEST_ECHO] + "…" * (len(self.corrected) > LONGEST_ECHO)
+        return [f"Showing results for “{shown}”. A literal search keeps your spelling.", *notices]
 
     @cached_property
     def total(self) -> int:

@@ -1,9 +1,9 @@
 """Reads a query against one snapshot: the words that score, and the documents that may be hits."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from semplex.indexer.analyser import STOP_MARK, words
 from semplex.indexer.snapshot import Snapshot
@@ -27,7 +27,7 @@ MOST_COMPLETIONS = 64  # of a prefix, that score
 MOST_OPERATORS = 100  # each costs a pass over the collection
 
 
-class Reading(NamedTuple):
+class Reading(Struct, frozen=True):  # every query makes one, and a dataclass is slow to construct
     text: str  # the positive words, without operators
     terms: Terms
     allowed: Array  # marks the live documents that every clause permits
