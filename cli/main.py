@@ -7,7 +7,7 @@ import signal
 
 import click
 
-from semplex.cli import check, demo, evaluate, index, links, search, serve, status
+from semplex.cli import check, demo, evaluate, index, links, parse, search, serve, status
 from semplex.cli.output import inert
 from semplex.corpora.errors import SemplexError
 
@@ -18,6 +18,7 @@ COMMANDS = {
     "eval": evaluate.evaluate,
     "index": index.index,
     "links": links.links,
+    "parse": parse.parse,
     "search": search.search,
     "serve": serve.serve,
     "status": status.status,

@@ -36,7 +36,7 @@ BARE_SHARE = 0.25  # of runs of keywords, which are also shown alone
 STRATA_SENTENCES = 3000  # from each treebank
 UNKNOWN_SHARE = 0.5  # of words, whose standing is hidden as if semNet lacked them
 LEAST_EDGES = 3  # that have a feature, for it to be used
-LEAST_WEIGHT = 0.02
+LEAST_WEIGHT = 0.05
 MERGED_TAGS = {"SYM": "NOUN", "X": "NOUN", "PUNCT": "NOUN"}  # what the analyser keeps of these is content
 
 Labelled = tuple[Features, list[str]]
@@ -85,7 +85,7 @@ def examples(name: str) -> list[Example]:
 
 def fit(model: Crf, sequences: Iterable[Labelled]) -> None:
     features, labels = zip(*sequences, strict=True)
-    CRF(c1=0.15, c2=0.05, max_iterations=50, model_filename=str(model.path)).fit(features, labels)
+    CRF(c1=0.25, c2=0.05, max_iterations=120, model_filename=str(model.path)).fit(features, labels)
 
 
 def tagged_sequences() -> Iterator[Labelled]:

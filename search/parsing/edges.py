@@ -7,17 +7,21 @@ from semplex.search.parsing.strata import RELATION
 from semplex.search.parsing.words import Word
 
 POSSESSION = "'s"
-FRAME_LINKS = frozenset({"of", "between", "among", "on", "for", "to"})
+FRAME_LINKS = frozenset({"of", "between", "among", "in", "on", "for", "to"})
 FRAME_NOUNS = frozenset(
     """
     aspect comparison definition difference effect example impact importance influence kind meaning method
-    overview possibility possibilities problem purpose relationship role significance use way
+    overview possibility possibilities problem purpose relationship role significance similarities use way
     """.split()  # noqa: SIM905
 )
 
 
 def label_edges(
-    words: Sequence[Word], chunks: Sequence[Chunk], labels: Sequence[str], requests: set[int], parents: list[int | None]
+    words: Sequence[Word],
+    chunks: Sequence[Chunk],
+    labels: Sequence[str],
+    requests: set[int],
+    parents: list[int | None],
 ) -> list[str]:
     """By chunk: the relation words that lead up to it."""
     relations, done = [], chunks[0].first
@@ -46,4 +50,6 @@ def is_frame(words: Sequence[Word], chunks: Sequence[Chunk], number: int) -> boo
     if chunk.first != chunk.last or chunk.role == ACTION or number + 1 == len(chunks):
         return False
     form = words[chunk.last].form
-    return words[chunk.last + 1].form in FRAME_LINKS and not FRAME_NOUNS.isdisjoint((form, form.removesuffix("s")))
+    return words[chunk.last + 1].form in FRAME_LINKS and not FRAME_NOUNS.isdisjoint(
+        (form, form.removesuffix("s"))
+    )

@@ -48,7 +48,10 @@ def find_requests(words: Sequence[Word]) -> set[int]:
         if word.form in ASIDES or (word.form in INVESTIGATING and before in INVESTIGATORS):
             requests.add(at)
         elif opening is not None and not word.is_stop:
-            if _asks(word.form, before, ahead[0], ahead[1], opening):
+            is_before_name = any(one.is_capitalised or one.is_possessive for one in words[at + 1 : at + 2])
+            if (word.form in EXPLAINING and is_before_name) or _asks(
+                word.form, before, ahead[0], ahead[1], opening
+            ):
                 requests.add(at)
             else:
                 opening = None

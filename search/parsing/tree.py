@@ -8,12 +8,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from semplex.knowledge.semnet import STRATA
 from semplex.search.parsing.chunks import ACTION, LINKING_TAGS, Chunk
 from semplex.search.parsing.crf import MODELS
 from semplex.search.parsing.words import FULL_STOP, Word
 
 ATTACHMENT_MODEL = MODELS / "attachment.json"
 REACH = 4  # a topic may hang on this many before it, or on the first of its sentence
+ADJUNCT_LINKS = frozenset({"about", "for", "in", "on", "to"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +56,8 @@ def candidates(topics: Sequence[Topic], child: int) -> Iterator[tuple[Topic, lis
     for place in sorted({*range(max(opener, child - REACH), child), opener}, reverse=True):
         parent, link = topics[place], f"{topic.link} {topic.verb}"
         where = f"{min(child - place, REACH)}{'^' if place == opener else ''}"
+        if parent.link == "of" and topic.link in ADJUNCT_LINKS and place != opener:
+            continue  # `transfer of heat in pipes` must attach as `heat transfer in pipes` does
         skipped = topics[place + 1]
         side = "near" if place == child - 1 else "far"
         features = [
@@ -93,14 +97,26 @@ def attach(words: Sequence[Word], tags: Sequence[str], chunks: Sequence[Chunk]) 
     return parents
 
 
-def choose_root(words: Sequence[Word], tags: Sequence[str], chunks: Sequence[Chunk], parents: list[int | None]) -> int:
-    """The longest name in the query, wherever it stands, or else its first topic."""
-    names = [
-        (chunk.last - chunk.first, words[chunk.last].terms, number)
-        for number, chunk in enumerate(chunks)
-        if tags[chunk.last] == "PROPN" or words[chunk.last].is_possessive
-    ]
-    return max(names)[2] if names else parents.index(None)
+def find_name(
+    words: Sequence[Word], tags: Sequence[str], chunks: Sequence[Chunk], labels: Sequence[str]
+) -> int | None:
+    """The chunk that is most surely a name in the first sentence, if any: it becomes the root.
+
+    A capital or a possessive outweighs the tagger's opinion. Then the finer stratum wins, then the longer
+    name. Position plays no part, so that a rewording keeps its root.
+    """
+    names = []
+    for number, chunk in enumerate(chunks):
+        if number and any(
+            word.pause == FULL_STOP for word in words[chunks[number - 1].last + 1 : chunk.first + 1]
+        ):
+            break
+        head, label = words[chunk.last], labels[chunk.last]
+        is_marked = head.is_capitalised or head.is_possessive
+        if chunk.role != ACTION and (is_marked or tags[chunk.last] == "PROPN"):
+            fineness = -STRATA.index(label) if label in STRATA else 0
+            names.append((is_marked, fineness, chunk.last - chunk.first, head.terms, number))
+    return max(names)[-1] if names else None
 
 
 def reroot(parents: list[int | None], relations: list[str], root: int) -> None:
