@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from semplex.knowledge.kernel import Array
 from semplex.knowledge.ragged import Ragged
-from semplex.knowledge.semnet import SemNet
+from semplex.knowledge.semnet import CO_OCCURS, RELATIONS, SemNet
 from semplex.knowledge.strings import Strings
 
 
@@ -26,6 +26,10 @@ class KnowledgeBase:
 
     def terms(self, concept: int) -> list[str]:
         return self.concepts[concept].split(" ")
+
+    def relations(self, concept: int) -> list[str]:
+        """Beside `semnet.edges(concept)`: what each neighbour is to the concept, one of RELATIONS."""
+        return [RELATIONS[CO_OCCURS]] * len(self.semnet.neighbours[concept])
 
     def find(self, phrases: Sequence[Sequence[str]]) -> Array:
         """The concept that each sequence of terms names, or ABSENT."""

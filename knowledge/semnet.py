@@ -7,6 +7,8 @@ import numpy as np
 from semplex.knowledge.kernel import Array, kernel
 from semplex.knowledge.ragged import Ragged
 
+RELATIONS = ("co-occurs", "synonym", "broader", "narrower", "related")
+CO_OCCURS, SYNONYM, BROADER, NARROWER, RELATED = range(len(RELATIONS))
 STRATA = ("unit", "class", "system")
 STRATUM_PERCENTILES = (50, 80)
 STRATUM_SUPPORT = 3  # passages; with the tail of rarer concepts counted, every query word would be a system
