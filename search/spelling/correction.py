@@ -27,7 +27,8 @@ DISCOUNT = 0.9  # off each count: a word that the collection has once is often a
 HIGHEST_COST_WITH_STEM = 8.0  # for a word that finds documents as it is
 NEW_FORM_COST = 8.5
 AMPLE_WORDS = 5_000_000  # a smaller collection lacks many everyday words, so absence says less
-MARGIN_WEIGHT, HIGHEST_MARGIN = 1.3, 4.2
+MARGIN_WEIGHT, HIGHEST_MARGIN = 1.3, 4.2  # for a word of the usual length
+USUAL_LENGTH = 6
 CONTEXT_SHARE = 0.5  # how often a word is chosen to go with the others, and not by its frequency alone
 LEAST_EXPECTED = 0.1  # shared documents; one chance meeting of two rare words proves little
 
@@ -121,12 +122,13 @@ def _likeliest(word: str, context: Sequence[str], snapshot: Snapshot) -> str | N
             return None
         as_form = FREQUENCY_WEIGHT * math.log(stem_frequency) - NEW_FORM_COST
         as_typed = max(as_typed, as_form + _support(term, context, snapshot))
-    return best if scores[best] > as_typed + _margin(snapshot) else None
+    return best if scores[best] > as_typed + _margin(word, snapshot) else None
 
 
-def _margin(snapshot: Snapshot) -> float:
-    """By how much a correction must beat the word as typed."""
-    return min(MARGIN_WEIGHT * math.log(max(AMPLE_WORDS / snapshot.word_count, 1)), HIGHEST_MARGIN)
+def _margin(word: str, snapshot: Snapshot) -> float:
+    """By how much a correction must beat the word as typed. Short words have more real neighbours."""
+    margin = min(MARGIN_WEIGHT * math.log(max(AMPLE_WORDS / snapshot.word_count, 1)), HIGHEST_MARGIN)
+    return margin * USUAL_LENGTH / len(word)
 
 
 def _differs_by_prefix(one: str, other: str) -> bool:

@@ -28,7 +28,7 @@ def snapshot(sample_index):
         ("photosynthsis", "photosynthesis"),
         ("does a  Helicotper hover?", "does a  Helicopter hover?"),
         ("EARTHQAUKE", "EARTHQUAKE"),
-        ('"boundry layer" -turblence', '"boundary layer" -turbulence'),
+        ('"boundry layer" +turblence', '"boundary layer" +turbulence'),
         ("mercurry orbit", "mercury orbit"),
     ],
 )
@@ -43,7 +43,15 @@ def test_each_change_is_listed_once(snapshot):
 @pytest.mark.parametrize(
     "text",
     [
-        *("mercurry_orbit", "os.mercurry", "mercurry2", "--mercurry", "src/mercurry", "mercurry()"),
+        *(
+            "mercurry_orbit",
+            "os.mercurry",
+            "mercurry2",
+            "-mercurry",
+            "--mercurry",
+            "src/mercurry",
+            "mercurry()",
+        ),
         *("merCurry", "the MERCURRY", "mercurr*", "12345", "snu", ""),
         *("xqzvwk", "asdfghjkl", "blorptastic", "水星轨道"),
         *("plant", "orbitings", "glaciered", "trust", "plane", "wine"),
