@@ -11,6 +11,8 @@ ARTICLES = frozenset({"a", "an", "the"})
 DO = frozenset({"do", "does", "did"})
 AUXILIARIES = DO | {"can", "could", "may", "might", "must", "should", "will", "would"}
 LINKING_TAGS = frozenset({"ADP", "SCONJ", "CCONJ"})
+# Beyond the stop words, the tagger is believed only about these: it may take a rare noun for a preposition.
+PREPOSITIONS = frozenset({"inside", "like", "near", "outside", "plus", "unlike"})
 # Participles and adjectives that do a preposition's work, with the word that must follow, if any.
 LINKING_WORDS = {
     **dict.fromkeys(("using", "regarding", "concerning", "including", "involving"), ""),
@@ -53,7 +55,9 @@ def is_link(words: Sequence[Word], tags: Sequence[str], at: int) -> bool:
     """Whether the word is a preposition or conjunction, or acts as one, with a word after it."""
     if at + 1 == len(words) or words[at + 1].pause:
         return False
-    return tags[at] in LINKING_TAGS or LINKING_WORDS.get(words[at].form) in ("", words[at + 1].form)
+    if words[at].is_stop or words[at].form in PREPOSITIONS:
+        return tags[at] in LINKING_TAGS
+    return LINKING_WORDS.get(words[at].form) in ("", words[at + 1].form)
 
 
 def _is_stop_keyword(words: Sequence[Word], tags: Sequence[str], at: int, follows_topic: bool) -> bool:

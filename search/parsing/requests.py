@@ -61,7 +61,7 @@ def find_requests(words: Sequence[Word]) -> set[int]:
 
 
 def _asks(form: str, before: str, after: str, after_next: str, opening: set[str]) -> bool:
-    if "how" in opening:  # in `how do I list all files`, listing is the subject
+    if "how" in opening or "why" in opening:  # in `how do I list all files`, listing is the subject
         return False
     if (form, after) in ASKING_PAIRS or (before, form) in ASKING_PAIRS:
         return True

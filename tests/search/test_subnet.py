@@ -12,7 +12,7 @@ from semplex.search import Engine
 from semplex.search.subnet import canonical_form, parse_subnet
 
 ANALYSER = Analyser()
-PIECES = "what is the of in and papers on find Freud's theory using make heat-transfer os.path C++ 东京 , . ? 's n't -a"
+PIECES = "what is the of in and papers on find Freud's using make x-ray os.path C++ 东京 , . ? 's n't -a"
 
 
 def parse(text, knowledge=None):

@@ -38,6 +38,8 @@ def test_a_request_is_in_no_node(opening):
         ("papers on information retrieval", "information retrieval"),
         ("articles of confederation", "articles confederation"),
         ("how do I list all files", "list files"),
+        ("why we need bees", "need bees"),
+        ("nevada board of doctors", "nevada board doctors"),
         ("explain plan", "explain plan"),
         ("storing data on tape", "storing data tape"),
     ],
