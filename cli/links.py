@@ -21,5 +21,12 @@ def links(k: int, index: Path, as_json: bool) -> None:
         print_json(graph)
         return
     click.echo(f"{counted(graph['links'], 'link')} between documents, {graph['endorsed']:,} endorsed.")
+    if graph["endorsed"]:
+        click.echo(
+            f"They join {counted(graph['documents'], 'document')} in {counted(graph['components'], 'component')}; "
+            f"the largest has {graph['largest_component']:,}."
+        )
+    if graph["kendall_tau"] is not None:
+        click.echo(f"Kendall's tau between ERank and PageRank is {graph['kendall_tau']:.3f}.")
     for rank, document in enumerate(graph["top"], 1):
         click.echo(inert(f"{rank:>2}. {document['erank']:<#10.4g}{document['title']}  ({document['id']})"))

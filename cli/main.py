@@ -7,14 +7,16 @@ import signal
 
 import click
 
-from semplex.cli import check, demo, evaluate, index, links, parse, search, serve, status
+from semplex.cli import analyse, check, demo, document, evaluate, index, links, parse, search, serve, status
 from semplex.cli.output import inert
 from semplex.corpora.errors import SemplexError
 
 INTERRUPTED = 128 + signal.SIGINT  # the exit status that shells give Ctrl-C
 COMMANDS = {
+    "analyse": analyse.analyse,
     "check": check.check,
     "demo": demo.demo,
+    "document": document.document,
     "eval": evaluate.evaluate,
     "index": index.index,
     "links": links.links,

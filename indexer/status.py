@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from msgspec import to_builtins
 
-from semplex.corpora.errors import SemplexError
 from semplex.indexer.content import FIRST_PASSAGE
 from semplex.indexer.snapshot import Snapshot
 
@@ -31,23 +30,4 @@ def describe_index(snapshot: Snapshot) -> dict[str, Any]:
         "segments": len(manifest.segments),
         "bytes": sum(file.size for file in manifest.files),
         "skipped": to_builtins(snapshot.catalogue.skipped),
-    }
-
-
-def describe_links(snapshot: Snapshot, k: int) -> dict[str, Any]:
-    graph = snapshot.links
-    if not snapshot.segments:
-        return {"links": 0, "endorsed": 0, "top": []}
-    if graph is None:
-        raise SemplexError("This index has no knowledge stage. Build it with `semplex index --knowledge`.")
-    endorsed = np.unique(graph.cited.values[graph.endorsements > 0])
-    top = []
-    for document in endorsed[np.argsort(-graph.erank[endorsed], kind="stable")[:k]].tolist():
-        segment, row = snapshot.locate(document)
-        title, erank = segment.content.title(row), float(graph.erank[document])
-        top.append({"id": segment.content.ids[row], "title": title, "erank": erank})
-    return {
-        "links": len(graph.endorsements),
-        "endorsed": int(np.count_nonzero(graph.endorsements)),
-        "top": top,
     }

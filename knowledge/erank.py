@@ -55,6 +55,15 @@ class CitationGraph:
         """
         return _flow(self.cited.values, self.cited.starts, self.endorsements, seeds, cash, small_change)
 
+    def pagerank(self) -> Array:
+        """PageRank over all links, up to a factor: the same flow, with equal shares for a document's links.
+
+        Spreading a dead end's cash over everybody, as PageRank does, would change only that factor.
+        """
+        count, shares = len(self.cited), 1 / self.cited.sizes[self.cited.rows]
+        everyone = np.arange(count, dtype=np.int32)
+        return _flow(self.cited.values, self.cited.starts, shares, everyone, np.ones(count), SMALL_CHANGE)
+
 
 def _is_independent(target_hosts: Array, source_hosts: Array) -> Array:
     """Which links may endorse others. Within one site all do; across sites, only those from outside."""

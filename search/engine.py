@@ -7,11 +7,14 @@ from typing import Any
 
 from semplex.corpora.document import Document
 from semplex.corpora.errors import SemplexError
+from semplex.corpora.passages import split_passages
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.status import describe_index, describe_links
+from semplex.indexer.status import describe_index
 from semplex.knowledge.strings import ABSENT
 from semplex.search.bm25 import Bm25
 from semplex.search.completion import Completion, complete
+from semplex.search.exploring.documents import describe_document, describe_text
+from semplex.search.exploring.links import describe_links
 from semplex.search.follower import Follower
 from semplex.search.operators.dates import date_order
 from semplex.search.operators.reading import read_query
@@ -86,9 +89,7 @@ class Engine:
 
     def complete(self, text: str, k: int = 10) -> list[Completion]:
         """At most `k` words, concepts and titles that complete what is being typed."""
-        if k < 1:
-            raise SemplexError("k must be at least 1.")
-        return complete(self.snapshot, text, k)
+        return complete(self.snapshot, text, _at_least_one(k))
 
     def document(self, id: str) -> Document | None:
         """The stored document with this id."""
@@ -104,8 +105,24 @@ class Engine:
         return describe_index(self.snapshot)
 
     def links(self, k: int = 10) -> dict[str, Any]:
-        """The size of the endorsed citation graph, and its top `k` documents by ERank."""
-        return describe_links(self.snapshot, k)
+        """The endorsed graph's size, components and agreement with PageRank, and its top `k` by ERank."""
+        return describe_links(self.snapshot, _at_least_one(k))
+
+    def explore_document(self, id: str, k: int = 10) -> dict[str, Any]:
+        """A document's concepts, simplexes, related documents and links, at most `k` of each."""
+        return describe_document(self.snapshot, id, _at_least_one(k))
+
+    def analyse(self, text: str | Document, k: int = 10) -> dict[str, Any]:
+        """The concepts, simplexes and related documents of a text, without indexing it."""
+        if isinstance(text, str):
+            text = Document("new", passages=split_passages(text.encode(errors="replace").decode()))
+        return describe_text(self.snapshot, text, _at_least_one(k))
+
+
+def _at_least_one(k: int) -> int:
+    if k < 1:
+        raise SemplexError("k must be at least 1.")
+    return k
 
 
 def _check_request(query: str, k: int, mode: str, offset: int, sort: str) -> None:

@@ -44,7 +44,7 @@ def test_settings_are_remembered(report, notes):
     report("index", "--rebuild")
     assert report("status")["stages"] == ["keyword"]
     report("index", "--knowledge")
-    assert report("links") == {"links": 2, "endorsed": 0, "top": []}
+    assert [report("links")[key] for key in ("links", "endorsed", "top")] == [2, 0, []]
 
 
 def test_a_forgotten_source_leaves_the_index(report, notes):

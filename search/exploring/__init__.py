@@ -1,0 +1,1 @@
+"""Shows the knowledge base to people: concepts, documents and links."""

@@ -1,0 +1,170 @@
+"""What one document says in the knowledge base's terms, whether or not it is indexed (Lin 2012, 3.6)."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from semplex.corpora.document import Document
+from semplex.indexer.content import FIRST_PASSAGE, LABELS, ContentBuilder
+from semplex.indexer.mining import GRAPH_SAMPLE_WORDS, match_segment
+from semplex.indexer.postings import Postings
+from semplex.indexer.segment import Segment
+from semplex.indexer.snapshot import Snapshot
+from semplex.knowledge.base import KnowledgeBase, Matches
+from semplex.knowledge.collocations import LONGEST
+from semplex.knowledge.kernel import Array
+from semplex.knowledge.ragged import gather
+from semplex.knowledge.sample import OTHER_WORD, SPACE, intern_sequences
+from semplex.knowledge.semnet import STRATA
+from semplex.knowledge.strings import ABSENT
+
+# Chosen by reading the results for encyclopaedia articles and abstracts.
+REPETITION = 0.7  # a concept's weight grows with this power of its mentions
+TITLE_MENTIONS = 2  # what a mention in the title counts for
+PHRASE_WEIGHT = 1.6  # several words say more than one
+MOST_OVERLAP = 0.5  # a simplex with a larger share of its keywords in a listed one says nothing new
+
+
+class _LooseSegment(Segment):
+    """One document, analysed as the indexer would, but held in memory."""
+
+    def __init__(self, document: Document, snapshot: Snapshot) -> None:
+        builder = ContentBuilder()
+        builder.extend([document], origin=0)
+        self.content, self.live = builder.build(), np.ones(1, bool)
+        self.postings = Postings.invert(self.content, snapshot.analyser, title_weight=1)
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """A document's concepts and simplexes, heaviest first, in its own words."""
+
+    knowledge: KnowledgeBase
+    concepts: list[dict[str, Any]]  # without near-duplicates
+    simplexes: Array
+    weights: Array  # beside simplexes
+    spellings: dict[int, str]  # by keyword
+
+    @staticmethod
+    def of_new(document: Document, snapshot: Snapshot, knowledge: KnowledgeBase, k: int) -> "Analysis":
+        segment = _LooseSegment(document, snapshot)
+        matches = match_segment(segment, knowledge, snapshot.analyser)
+        return _Text(segment, matches, 0).analyse(snapshot, knowledge, k)
+
+    @staticmethod
+    def of_indexed(document: int, snapshot: Snapshot, knowledge: KnowledgeBase, k: int) -> "Analysis":
+        segment, row = snapshot.locate(document)
+        if segment.matches is None:  # an update has yet to match it
+            return Analysis.of_new(segment.content.document(row), snapshot, knowledge, k)
+        return _Text(segment, segment.matches, row).analyse(snapshot, knowledge, k)
+
+    def keywords(self, simplex: int) -> list[str]:
+        return [self.spellings[keyword] for keyword in self.knowledge.simplexes[simplex].tolist()]
+
+    def distinct(self, simplexes: Array, k: int) -> list[int]:
+        """The first `k` of the simplexes that do not mostly repeat an earlier one."""
+        chosen: dict[int, set[int]] = {}
+        for simplex in simplexes.tolist():
+            own = set(self.knowledge.simplexes[simplex].tolist())
+            if all(len(own & other) <= MOST_OVERLAP * len(own) for other in chosen.values()):
+                chosen[simplex] = own
+                if len(chosen) == k:
+                    break
+        return list(chosen)
+
+
+class _Text:
+    """The positions of one row of a segment."""
+
+    def __init__(self, segment: Segment, matches: Matches, row: int) -> None:
+        stream, first = segment.content.stream, segment.content.parts[row]
+        begin, end = segment.content.bounds[row : row + 2]
+        self.segment = segment
+        self.words, self.gaps = stream.words.codes.values[begin:end], stream.gaps[begin:end]
+        self.keywords = matches.keywords[self.words]
+        self.title_end, body = stream.words.codes.starts[[first + LABELS, first + FIRST_PASSAGE]] - begin
+        self.keywords[self.title_end : body] = OTHER_WORD  # a list of authors is no text about anything
+        held = np.flatnonzero(matches.documents.values == row)
+        self.simplexes = np.searchsorted(matches.documents.starts, held, side="right") - 1
+
+    def analyse(self, snapshot: Snapshot, knowledge: KnowledgeBase, k: int) -> Analysis:
+        """A simplex weighs the geometric mean of its keywords' TF-IDF, and a little more for its size."""
+        places = np.flatnonzero(self.keywords >= 0)
+        mentions = np.bincount(self.keywords[places], self._worth(places), len(knowledge.idf))
+        vertices = knowledge.simplexes.take(self.simplexes)
+        logs = np.log1p(mentions[vertices.values] ** REPETITION * knowledge.idf[vertices.values])
+        means = np.bincount(vertices.rows, logs, len(vertices)) / vertices.sizes
+        weights = np.exp(means) * np.sqrt(vertices.sizes)
+        order = np.argsort(-weights, kind="stable")
+        _, firsts, counts = np.unique(self.words[places], return_index=True, return_counts=True)
+        usual = places[firsts[np.argsort(counts, kind="stable")]].tolist()  # the commonest is written last
+        spellings = {self.keywords.item(place): self._spell(place, 1) for place in usual}
+        concepts = self._leading_concepts(snapshot, knowledge, k)
+        return Analysis(knowledge, concepts, self.simplexes[order], weights[order], spellings)
+
+    def _leading_concepts(self, snapshot: Snapshot, knowledge: KnowledgeBase, k: int) -> list[dict[str, Any]]:
+        """By TF-IDF. A concept is left out if its words include, or are among, a heavier one's."""
+        concepts, sizes = self._longest_mentions(knowledge)
+        places = np.flatnonzero(concepts != ABSENT)
+        found, codes = np.unique(concepts[places], return_inverse=True)
+        mentions = np.bincount(codes, self._worth(places))
+        weights = mentions**REPETITION * _specificity(found, snapshot, knowledge)
+        listed: list[dict[str, Any]] = []
+        holding: defaultdict[str, list[set[str]]] = defaultdict(list)
+        for i in np.argsort(-weights, kind="stable").tolist():
+            terms = set(knowledge.terms(found.item(i)))
+            if any(terms <= other or other <= terms for term in terms for other in holding[term]):
+                continue
+            for term in terms:
+                holding[term].append(terms)
+            spellings = Counter(self._spell(place, sizes[place]) for place in places[codes == i].tolist())
+            listed.append(
+                {
+                    "concept": spellings.most_common(1)[0][0],
+                    "stratum": STRATA[knowledge.semnet.strata[found[i]]],
+                    "mentions": spellings.total(),
+                    "score": weights.item(i),
+                }
+            )
+            if len(listed) == k:
+                break
+        return listed
+
+    def _longest_mentions(self, knowledge: KnowledgeBase) -> tuple[Array, Array]:
+        """By position: the concept that starts there and lies in no longer one, or ABSENT; and its size."""
+        concepts = np.where(self.keywords >= 0, self.keywords, ABSENT)
+        sizes = np.ones(len(concepts), np.int64)
+        continues = np.append((self.keywords != OTHER_WORD) & (self.gaps <= SPACE), np.zeros(LONGEST, bool))
+        begins = np.flatnonzero(self.keywords >= 0)
+        terms = self.segment.postings.word_terms[self.words, 0]
+        for size in range(2, LONGEST + 1):
+            begins = begins[continues[begins + size - 1]]
+            _, codes = intern_sequences(terms, begins, begins + size)
+            examples = begins[np.unique(codes, return_index=True)[1]]
+            runs = gather(terms, examples, examples + size).values.reshape(-1, size).tolist()
+            found = knowledge.find([[self.segment.postings.terms[term] for term in run] for run in runs])[
+                codes
+            ]
+            concepts[begins[found != ABSENT]], sizes[begins[found != ABSENT]] = found[found != ABSENT], size
+        ends = np.arange(len(sizes)) + sizes
+        concepts[1:][ends[1:] <= np.maximum.accumulate(ends)[:-1]] = ABSENT
+        return concepts, sizes
+
+    def _worth(self, places: Array) -> Array:
+        return np.where(places < self.title_end, TITLE_MENTIONS, 1)
+
+    def _spell(self, place: int, size: int) -> str:
+        table = self.segment.content.stream.words.table
+        return " ".join(table[word].partition(" ")[0] for word in self.words[place : place + size].tolist())
+
+
+def _specificity(concepts: Array, snapshot: Snapshot, knowledge: KnowledgeBase) -> Array:
+    """A keyword's idf. A phrase's is estimated from its passages, and is at least its rarest keyword's."""
+    members = knowledge.members.take(concepts)
+    rarest = np.zeros(len(concepts))
+    np.maximum.at(rarest, members.rows, knowledge.idf[members.values])
+    sampled = snapshot.document_count * min(1, GRAPH_SAMPLE_WORDS / max(snapshot.word_count, 1))
+    estimate = np.log2((sampled + 1) / (knowledge.semnet.passages[concepts] + 1))
+    return np.where(members.sizes > 1, PHRASE_WEIGHT * np.maximum(rarest, estimate), rarest)

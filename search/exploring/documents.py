@@ -1,0 +1,134 @@
+"""A document among the others: its concepts and simplexes, and the documents related to it."""
+
+from typing import Any
+
+import numpy as np
+
+from semplex.corpora.document import Document
+from semplex.corpora.errors import SemplexError
+from semplex.indexer.snapshot import Snapshot
+from semplex.knowledge.base import KnowledgeBase
+from semplex.knowledge.kernel import Array
+from semplex.knowledge.ragged import Ragged
+from semplex.knowledge.strings import ABSENT
+from semplex.search.exploring.analysis import Analysis
+from semplex.search.exploring.links import NO_KNOWLEDGE, links_around, name_document
+
+LONGEST_TEXT = 2_000_000  # characters
+TELLING_SIMPLEXES = 300  # a document's heaviest simplexes, which alone relate it to others
+SIMPLEXES_PER_REASON = 3
+CHANCE_COCITATIONS = 2  # this many co-citations are half believed
+
+
+class UnknownDocumentError(SemplexError):
+    """No live document has the id."""
+
+
+def describe_document(snapshot: Snapshot, id: str, k: int) -> dict[str, Any]:
+    """An indexed document's analysis and links, with at most `k` entries in each list."""
+    (document,) = snapshot.find([id.encode(errors="replace").decode()]).tolist()
+    if document == ABSENT:
+        raise UnknownDocumentError(f"No document has the id {id!r:.200}. A search shows the ids of its hits.")
+    analysis = Analysis.of_indexed(document, snapshot, _knowledge(snapshot), k)
+    description = _describe(analysis, snapshot, document, k)
+    return name_document(snapshot, document) | description | links_around(snapshot, document, k)
+
+
+def describe_text(snapshot: Snapshot, text: Document, k: int) -> dict[str, Any]:
+    """The analysis of a document that need not be in the index, which stays as it is."""
+    size = len(text.title) + sum(len(passage.text) for passage in text.passages)
+    if size > LONGEST_TEXT:
+        raise SemplexError(f"The text has {size:,} characters. Analyse at most {LONGEST_TEXT:,} at a time.")
+    if not size:
+        raise SemplexError("There is no text to analyse. Give at least a sentence.")
+    analysis = Analysis.of_new(text, snapshot, _knowledge(snapshot), k)
+    return {"title": text.title} | _describe(analysis, snapshot, None, k)
+
+
+def _knowledge(snapshot: Snapshot) -> KnowledgeBase:
+    if snapshot.knowledge is None:
+        raise SemplexError(NO_KNOWLEDGE)
+    return snapshot.knowledge
+
+
+def _describe(analysis: Analysis, snapshot: Snapshot, document: int | None, k: int) -> dict[str, Any]:
+    listed = analysis.distinct(analysis.simplexes, k)
+    counts = _holders(snapshot, np.array(listed, np.int64)).sizes.tolist()
+    return {
+        "concepts": analysis.concepts,
+        "simplex_count": len(analysis.simplexes),
+        "simplexes": [
+            {"keywords": analysis.keywords(simplex), "documents": count}
+            for simplex, count in zip(listed, counts, strict=True)
+        ],
+        "related": _related(analysis, snapshot, document, k),
+    }
+
+
+def _related(analysis: Analysis, snapshot: Snapshot, document: int | None, k: int) -> list[dict[str, Any]]:
+    """Shared simplexes and co-citation each give a score from 0 to 1, and the two are averaged."""
+    telling = analysis.simplexes[:TELLING_SIMPLEXES]
+    holders = _holders(snapshot, telling)
+    shared = _simplex_scores(analysis, holders, snapshot)
+    cocitations, cocited = np.zeros(len(shared), np.int64), np.zeros(len(shared))
+    if document is not None:
+        shared[document] = 0
+        if graph := snapshot.links:
+            cocitations = np.bincount(graph.cited.take(graph.citing[document]).values, minlength=len(shared))
+            cocitations[document] = 0
+            cocited = _cocitation_scores(cocitations, graph.citing.sizes)
+    scores = (_scaled(shared) + cocited) / 2
+    candidates, simplexes = np.flatnonzero(scores), telling[holders.rows]
+    related = []
+    for other in candidates[np.argsort(-scores[candidates], kind="stable")[:k]].tolist():
+        common = simplexes[holders.values == other]
+        examples = [analysis.keywords(one) for one in analysis.distinct(common, SIMPLEXES_PER_REASON)]
+        evidence = {
+            "score": scores.item(other),
+            "simplexes": examples,
+            "cocitations": cocitations.item(other),
+            "reason": _reason(examples, cocitations.item(other)),
+        }
+        related.append(name_document(snapshot, other) | evidence)
+    return related
+
+
+def _holders(snapshot: Snapshot, simplexes: Array) -> Ragged:
+    """For each of the simplexes, the live documents that hold it."""
+    rows, documents = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
+    for segment, base in snapshot:
+        if segment.matches:
+            held = segment.matches.documents.take(simplexes)
+            held = held.where(segment.live[held.values])
+            rows.append(held.rows)
+            documents.append(held.values + base)
+    return Ragged.grouped(np.concatenate(rows), np.concatenate(documents), len(simplexes))
+
+
+def _simplex_scores(analysis: Analysis, holders: Ragged, snapshot: Snapshot) -> Array:
+    """By document: the weight of the shared simplexes, more for rare ones, less for a long document."""
+    rarity = np.log1p(snapshot.document_count / np.maximum(holders.sizes, 1))
+    weights = analysis.weights[: len(holders)] ** 2 * rarity
+    totals = np.bincount(holders.values, weights[holders.rows], len(snapshot.live))
+    return np.asarray(totals / np.sqrt(snapshot.lengths + snapshot.lengths[snapshot.live].mean() + 1))
+
+
+def _cocitation_scores(cocitations: Array, citations: Array) -> Array:
+    """By document: Salton's cosine as a share of the best one, discounted where it rests on few."""
+    cosines = cocitations / np.sqrt(np.maximum(citations, 1))
+    return np.asarray(_scaled(cosines) * cocitations / (cocitations + CHANCE_COCITATIONS))
+
+
+def _scaled(scores: Array) -> Array:
+    return np.asarray(scores / (scores.max(initial=0) or 1))
+
+
+def _reason(simplexes: list[list[str]], cocitations: int) -> str:
+    reasons = []
+    if simplexes:
+        reasons.append("shares " + ", ".join(f"“{' '.join(keywords)}”" for keywords in simplexes))
+    if cocitations:
+        reasons.append(
+            "1 document links to both" if cocitations == 1 else f"{cocitations:,} documents link to both"
+        )
+    return "; ".join(reasons)
