@@ -9,8 +9,6 @@ MOST_STRETCHES = 12  # of plain words between operators, that are corrected
 
 def respell(query: str, reading: Reading, snapshot: Snapshot) -> str | None:
     """The corrected query, or None if nothing changes."""
-    if reading.terms.frequencies.all():
-        return None
     corrected = query
     for start, end in reversed(reading.loose[:MOST_STRETCHES]):
         if correction := correct(query[start:end], snapshot):
