@@ -22,9 +22,9 @@ def links(k: int, index: Path, as_json: bool) -> None:
         return
     click.echo(f"{counted(graph['links'], 'link')} between documents, {graph['endorsed']:,} endorsed.")
     if graph["endorsed"]:
+        documents, parts = counted(graph["documents"], "document"), counted(graph["components"], "component")
         click.echo(
-            f"They join {counted(graph['documents'], 'document')} in {counted(graph['components'], 'component')}; "
-            f"the largest has {graph['largest_component']:,}."
+            f"Endorsed links join {documents} in {parts}; the largest has {graph['largest_component']:,}."
         )
     if graph["kendall_tau"] is not None:
         click.echo(f"Kendall's tau between ERank and PageRank is {graph['kendall_tau']:.3f}.")

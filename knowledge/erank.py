@@ -32,7 +32,8 @@ class CitationGraph:
         Self-links, repeats and navigation are dropped.
         """
         count = len(hosts)
-        pairs = np.unique((sources.astype(np.int64) * count + targets)[sources != targets])
+        pairs = np.sort((sources.astype(np.int64) * count + targets)[sources != targets])
+        pairs = pairs[np.diff(pairs, prepend=-1) > 0]  # np.unique would hash, which is far slower here
         cited = Ragged.grouped(pairs // max(count, 1), (pairs % max(count, 1)).astype(np.int32), count)
         if count - deleted >= NAVIGATION_PAGES:
             cited = cited.where(

@@ -24,6 +24,7 @@ from semplex.knowledge.strings import ABSENT
 REPETITION = 0.7  # a concept's weight grows with this power of its mentions
 TITLE_MENTIONS = 2  # what a mention in the title counts for
 PHRASE_WEIGHT = 1.6  # several words say more than one
+MOST_REPEATS = 3  # how many of the listed simplexes may hold one keyword
 MOST_OVERLAP = 0.5  # a simplex with a larger share of its keywords in a listed one says nothing new
 
 
@@ -45,6 +46,7 @@ class Analysis:
     concepts: list[dict[str, Any]]  # without near-duplicates
     simplexes: Array
     weights: Array  # beside simplexes
+    emphasis: Array  # by keyword: its TF-IDF
     spellings: dict[int, str]  # by keyword
 
     @staticmethod
@@ -64,12 +66,16 @@ class Analysis:
         return [self.spellings[keyword] for keyword in self.knowledge.simplexes[simplex].tolist()]
 
     def distinct(self, simplexes: Array, k: int) -> list[int]:
-        """The first `k` of the simplexes that do not mostly repeat an earlier one."""
+        """The first `k` of the simplexes that neither repeat an earlier one nor harp on one keyword."""
         chosen: dict[int, set[int]] = {}
+        uses: Counter[int] = Counter()
         for simplex in simplexes.tolist():
             own = set(self.knowledge.simplexes[simplex].tolist())
+            if any(uses[keyword] == MOST_REPEATS for keyword in own):
+                continue
             if all(len(own & other) <= MOST_OVERLAP * len(own) for other in chosen.values()):
                 chosen[simplex] = own
+                uses.update(own)
                 if len(chosen) == k:
                     break
         return list(chosen)
@@ -94,7 +100,8 @@ class _Text:
         places = np.flatnonzero(self.keywords >= 0)
         mentions = np.bincount(self.keywords[places], self._worth(places), len(knowledge.idf))
         vertices = knowledge.simplexes.take(self.simplexes)
-        logs = np.log1p(mentions[vertices.values] ** REPETITION * knowledge.idf[vertices.values])
+        emphasis = mentions**REPETITION * knowledge.idf
+        logs = np.log1p(emphasis[vertices.values])
         means = np.bincount(vertices.rows, logs, len(vertices)) / vertices.sizes
         weights = np.exp(means) * np.sqrt(vertices.sizes)
         order = np.argsort(-weights, kind="stable")
@@ -102,7 +109,7 @@ class _Text:
         usual = places[firsts[np.argsort(counts, kind="stable")]].tolist()  # the commonest is written last
         spellings = {self.keywords.item(place): self._spell(place, 1) for place in usual}
         concepts = self._leading_concepts(snapshot, knowledge, k)
-        return Analysis(knowledge, concepts, self.simplexes[order], weights[order], spellings)
+        return Analysis(knowledge, concepts, self.simplexes[order], weights[order], emphasis, spellings)
 
     def _leading_concepts(self, snapshot: Snapshot, knowledge: KnowledgeBase, k: int) -> list[dict[str, Any]]:
         """By TF-IDF. A concept is left out if its words include, or are among, a heavier one's."""

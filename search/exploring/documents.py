@@ -16,6 +16,8 @@ from semplex.search.exploring.links import NO_KNOWLEDGE, links_around, name_docu
 
 LONGEST_TEXT = 2_000_000  # characters
 TELLING_SIMPLEXES = 300  # a document's heaviest simplexes, which alone relate it to others
+TELLING_KEYWORDS = 25
+DWELLING = 3  # in a document of average length, this many mentions of a keyword count half
 SIMPLEXES_PER_REASON = 3
 CHANCE_COCITATIONS = 2  # this many co-citations are half believed
 
@@ -69,7 +71,7 @@ def _related(analysis: Analysis, snapshot: Snapshot, document: int | None, k: in
     """Shared simplexes and co-citation each give a score from 0 to 1, and the two are averaged."""
     telling = analysis.simplexes[:TELLING_SIMPLEXES]
     holders = _holders(snapshot, telling)
-    shared = _simplex_scores(analysis, holders, snapshot)
+    shared = _simplex_scores(analysis, holders, snapshot) * _topicality(analysis, snapshot)
     cocitations, cocited = np.zeros(len(shared), np.int64), np.zeros(len(shared))
     if document is not None:
         shared[document] = 0
@@ -106,11 +108,27 @@ def _holders(snapshot: Snapshot, simplexes: Array) -> Ragged:
 
 
 def _simplex_scores(analysis: Analysis, holders: Ragged, snapshot: Snapshot) -> Array:
-    """By document: the weight of the shared simplexes, more for rare ones, less for a long document."""
+    """By document: the weight of the shared simplexes, more for rare ones, with diminishing returns."""
     rarity = np.log1p(snapshot.document_count / np.maximum(holders.sizes, 1))
     weights = analysis.weights[: len(holders)] ** 2 * rarity
     totals = np.bincount(holders.values, weights[holders.rows], len(snapshot.live))
-    return np.asarray(totals / np.sqrt(snapshot.lengths + snapshot.lengths[snapshot.live].mean() + 1))
+    return np.asarray(np.sqrt(totals))
+
+
+def _topicality(analysis: Analysis, snapshot: Snapshot) -> Array:
+    """By document: how far it dwells on the leading keywords. A simplex may be held in passing."""
+    keywords = np.argsort(-analysis.emphasis, kind="stable")[:TELLING_KEYWORDS]
+    names, lengths = analysis.knowledge.concepts.text.take(keywords), snapshot.lengths
+    scores, average = np.zeros(len(lengths)), max(lengths.mean(), 1)
+    for segment, base in snapshot:
+        postings = segment.postings
+        for keyword, term in zip(keywords, postings.terms.find_rows(names), strict=True):
+            if term != ABSENT:
+                begin, end = postings.documents.starts[term : term + 2]
+                documents, mentions = postings.documents[term] + base, postings.frequencies[begin:end]
+                half = DWELLING * (1 + lengths[documents] / average) / 2
+                scores[documents] += analysis.emphasis[keyword] * mentions / (mentions + half)
+    return scores
 
 
 def _cocitation_scores(cocitations: Array, citations: Array) -> Array:
