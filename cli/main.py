@@ -7,7 +7,20 @@ import signal
 
 import click
 
-from semplex.cli import analyse, check, demo, document, evaluate, index, links, parse, search, serve, status
+from semplex.cli import (
+    analyse,
+    check,
+    concept,
+    demo,
+    document,
+    evaluate,
+    index,
+    links,
+    parse,
+    search,
+    serve,
+    status,
+)
 from semplex.cli.output import inert
 from semplex.corpora.errors import SemplexError
 
@@ -15,6 +28,7 @@ INTERRUPTED = 128 + signal.SIGINT  # the exit status that shells give Ctrl-C
 COMMANDS = {
     "analyse": analyse.analyse,
     "check": check.check,
+    "concept": concept.concept,
     "demo": demo.demo,
     "document": document.document,
     "eval": evaluate.evaluate,

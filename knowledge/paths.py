@@ -5,11 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from semplex.knowledge.kernel import Array, inlined, kernel
-from semplex.knowledge.ragged import Ragged
+from semplex.knowledge.ragged import Ragged, spans
 from semplex.knowledge.semnet import SemNet
 
 HUB_PENALTY = np.array([0.0, 0.05, 0.15])  # by stratum, for passing through: hubs join anything to anything
 DIRECT = -1
+EDGES_FROM_EACH_END = 3
+STEP_PENALTY = 0.3  # a person follows a short path more easily than a chain of cheap edges between rare words
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,35 @@ def reach(semnet: SemNet, sources: Array, members: Ragged, presence: Array) -> R
     """Paths visit only concepts whose keywords (`members`) all have a `presence` above 0."""
     edges = semnet.neighbours.values, semnet.neighbours.starts, semnet.costs
     return Reach(*_reach(*edges, semnet.strata, sources, members.values, members.starts, presence))
+
+
+def cheapest_path(semnet: SemNet, source: int, target: int) -> list[int]:
+    """The concepts from `source` to `target`, or none if the walks out of both ends never meet.
+
+    Walking from both ends reaches a rare concept too, which no other may list among its best edges.
+    """
+    (there, there_costs), (back, back_costs) = _walks(semnet, source), _walks(semnet, target)
+    meetings, one, other = np.intersect1d(there[:, -1], back[:, -1], return_indices=True)
+    if not len(meetings):
+        return []
+    counted_twice = np.where(np.isin(meetings, (source, target)), 0, HUB_PENALTY[semnet.strata[meetings]])
+    best = np.argmin(there_costs[one] + back_costs[other] - counted_twice)
+    return list(dict.fromkeys([*there[one[best]].tolist(), *back[other[best], ::-1].tolist()]))
+
+
+def _walks(semnet: SemNet, source: int) -> tuple[Array, Array]:
+    """The cheapest walk to each concept in reach, and its cost. A short walk repeats its last concept."""
+    walks, costs, starts = np.array([[source]]), np.zeros(1), semnet.neighbours.starts
+    for _ in range(EDGES_FROM_EACH_END):
+        edges = spans(starts[walks[:, -1]], starts[walks[:, -1] + 1])
+        reached, rows = semnet.neighbours.values[edges.values], edges.rows
+        steps = semnet.costs[edges.values] + STEP_PENALTY + HUB_PENALTY[semnet.strata[reached]]
+        ends, costs = np.append(walks[:, -1], reached), np.append(costs, costs[rows] + steps)
+        order = np.lexsort((costs, ends))
+        best = order[np.unique(ends[order], return_index=True)[1]]
+        earlier = np.append(np.arange(len(walks)), rows)[best]
+        walks, costs = np.column_stack([walks[earlier], ends[best]]), costs[best]
+    return walks, costs
 
 
 @inlined

@@ -13,8 +13,10 @@ from semplex.indexer.status import describe_index
 from semplex.knowledge.strings import ABSENT
 from semplex.search.bm25 import Bm25
 from semplex.search.completion import Completion, complete
+from semplex.search.exploring.concept import describe_concept, describe_path
 from semplex.search.exploring.documents import describe_document, describe_text
 from semplex.search.exploring.links import describe_links
+from semplex.search.exploring.overview import leading_concepts
 from semplex.search.follower import Follower
 from semplex.search.operators.dates import date_order
 from semplex.search.operators.reading import read_query
@@ -99,6 +101,18 @@ class Engine:
             return None
         segment, row = snapshot.locate(number)
         return segment.content.document(row)
+
+    def concept(self, name: str, k: int = 10) -> dict[str, Any]:
+        """A concept's attributes, neighbours, simplexes and documents, or an error with suggestions."""
+        return describe_concept(self.snapshot, name, k)
+
+    def concept_path(self, name: str, to: str) -> dict[str, Any]:
+        """The cheapest short path through semNet from one concept to another."""
+        return describe_path(self.snapshot, name, to)
+
+    def concepts(self, k: int = 10) -> dict[str, Any]:
+        """The collection's `k` leading concepts."""
+        return leading_concepts(self.snapshot, k)
 
     def status(self) -> dict[str, Any]:
         """What the index holds, and what it had to skip."""

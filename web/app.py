@@ -7,6 +7,7 @@ from werkzeug.exceptions import BadRequest, HTTPException
 from semplex.corpora.errors import SemplexError
 from semplex.search import Engine
 from semplex.web.api import API_PREFIX, api_routes
+from semplex.web.concept_api import concept_api_routes
 from semplex.web.document_api import document_api_routes
 from semplex.web.document_page import document_routes
 from semplex.web.guards import add_security_headers, refuse_foreign_request
@@ -22,7 +23,7 @@ def create_app(engine: Engine, *, loopback_only: bool = True) -> Flask:
     app = Flask(__name__)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters.update(FILTERS)
-    for routes in (search_routes, document_routes, api_routes, document_api_routes):
+    for routes in (search_routes, document_routes, api_routes, concept_api_routes, document_api_routes):
         app.register_blueprint(routes(engine))
     if loopback_only:
         app.before_request(refuse_foreign_request)

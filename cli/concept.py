@@ -1,0 +1,95 @@
+"""`semplex concept`"""
+
+import shutil
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from semplex.cli.options import index_option, json_option
+from semplex.cli.output import counted, inert, print_json
+
+INDENT = "  "
+WIDEST = 110  # columns
+
+
+@click.command()
+@click.argument("name", nargs=-1)
+@click.option("--to", metavar="NAME", help="Show the path to this concept.")
+@click.option("-k", type=click.IntRange(min=1), default=10, show_default=True, help="How long a list may be.")
+@index_option
+@json_option
+def concept(name: tuple[str, ...], to: str | None, k: int, index: Path, as_json: bool) -> None:
+    """Describe a concept, or list the collection's leading concepts."""
+    if to is not None and not name:
+        raise click.UsageError("--to needs a concept to start from, as in `semplex concept wing --to lift`.")
+    from semplex.search import Engine
+
+    engine = Engine.open(index)
+    if to is not None:
+        report, layout = engine.concept_path(" ".join(name), to), _path
+    elif name:
+        report, layout = engine.concept(" ".join(name), k), _concept
+    else:
+        report, layout = engine.concepts(k), _overview
+    if as_json:
+        print_json(report)
+    else:
+        click.echo("\n".join(map(inert, layout(report))))
+
+
+def _concept(report: dict[str, Any]) -> Iterator[str]:
+    yield f"{report['concept']}: a {report['stratum']}, in {counted(report['document_count'], 'document')}"
+    sections = {
+        "Attributes": _tree(report["tree"], INDENT),
+        "Neighbours": _neighbours(report["neighbours"]),
+        f"Simplexes ({len(report['simplexes'])} of {report['simplex_count']:,})": _simplexes(
+            report["simplexes"]
+        ),
+        "Simplexes that intersect those": _simplexes(report["intersecting"]),
+        "Documents": (f"{INDENT}{one['title']}  ({one['id']})" for one in report["documents"]),
+    }
+    for heading, section in sections.items():
+        if lines := list(section):
+            yield from ("", heading, *lines)
+
+
+def _tree(branches: list[dict[str, Any]], indent: str) -> Iterator[str]:
+    for branch in branches:
+        yield indent + branch["concept"]
+        yield from _tree(branch["children"], indent + INDENT)
+
+
+def _neighbours(neighbours: list[dict[str, Any]]) -> Iterator[str]:
+    width = min(shutil.get_terminal_size().columns, WIDEST)
+    for relation in dict.fromkeys(neighbour["relation"] for neighbour in neighbours):
+        names = ", ".join(one["concept"] for one in neighbours if one["relation"] == relation)
+        yield from textwrap.wrap(f"{INDENT}{relation}: {names}", width, subsequent_indent=2 * INDENT)
+
+
+def _simplexes(simplexes: list[dict[str, Any]]) -> Iterator[str]:
+    for simplex in simplexes:
+        shared = simplex.get("shared", ())
+        yield INDENT + ", ".join(f"[{word}]" if word in shared else word for word in simplex["keywords"])
+        titles = "; ".join(document["title"] or document["id"] for document in simplex["examples"])
+        more = "; ..." if simplex["documents"] > len(simplex["examples"]) else ""
+        yield f"{2 * INDENT}{counted(simplex['documents'], 'document')}: {titles}{more}"
+
+
+def _path(report: dict[str, Any]) -> Iterator[str]:
+    if not report["path"]:
+        yield f"No short path joins {report['from']} and {report['to']}."
+        return
+    yield report["from"]
+    for name, edge in zip(report["path"][1:], report["edges"], strict=True):
+        yield f"{INDENT}-> {name}  ({edge['relation']}, cost {edge['cost']:.2f})"
+
+
+def _overview(report: dict[str, Any]) -> Iterator[str]:
+    if not report["concepts"]:
+        yield "The collection is too small to have leading concepts."
+    width = max((len(entry["concept"]) for entry in report["concepts"]), default=0)
+    for rank, entry in enumerate(report["concepts"], 1):
+        yield f"{rank:>2}. {entry['concept']:<{width}}  {', '.join(entry['neighbours'])}"

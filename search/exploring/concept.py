@@ -1,0 +1,113 @@
+"""Everything that the knowledge base knows of one concept, and the path from it to another."""
+
+from collections.abc import Iterator
+from itertools import islice, pairwise
+from typing import Any
+
+from semplex.corpora.errors import SemplexError
+from semplex.indexer.analyser import words
+from semplex.indexer.snapshot import Snapshot
+from semplex.knowledge.attributes import ROOT
+from semplex.knowledge.base import KnowledgeBase
+from semplex.knowledge.paths import cheapest_path
+from semplex.knowledge.semnet import CO_OCCURS, RELATIONS, STRATA
+from semplex.search.exploring.attributes import Attribute, find_attributes
+from semplex.search.exploring.contexts import Contexts, Focus, find_focus
+from semplex.search.exploring.glossary import Glossary
+from semplex.search.exploring.quotations import MENTIONS_SAMPLED, quote, usual_name
+from semplex.search.exploring.simplexes import describe_document, describe_simplexes
+
+DIGITS = 4
+OPPOSITES = {"broader": "narrower", "narrower": "broader"}
+
+
+def describe_concept(snapshot: Snapshot, name: str, k: int) -> dict[str, Any]:
+    """The JSON of `semplex concept NAME`. Lists have at most `k` items, and those of simplexes half that."""
+    if k < 1:
+        raise SemplexError("k must be at least 1.")
+    glossary = Glossary(snapshot)
+    knowledge = glossary.knowledge
+    concept, focus = _focus_on(glossary, name)
+    contexts = Contexts.read(snapshot.segments, focus.parts, knowledge)
+    attributes = find_attributes(glossary, concept, contexts, k)
+    for attribute in attributes:
+        glossary.prefer(attribute.concept, attribute.name)
+    return {
+        "concept": glossary.name(concept),
+        "stratum": STRATA[knowledge.semnet.strata[concept]],
+        "attributes": [_describe_attribute(attribute) for attribute in attributes],
+        "tree": _branches(attributes, ROOT),
+        "neighbours": list(islice(_neighbours(glossary, concept, contexts), k)),
+        **describe_simplexes(glossary, concept, (k + 1) // 2),
+        "document_count": len(focus.documents),
+        "documents": [describe_document(snapshot, document) for document in focus.documents[:k].tolist()],
+    }
+
+
+def describe_path(snapshot: Snapshot, name: str, to: str) -> dict[str, Any]:
+    """The JSON of `semplex concept NAME --to NAME`. The path is empty if there is no short one."""
+    glossary = Glossary(snapshot)
+    (source, _), (target, _) = _focus_on(glossary, name), _focus_on(glossary, to)
+    path = cheapest_path(glossary.knowledge.semnet, source, target)
+    if not all(map(glossary.name, path)):
+        path = []
+    return {
+        "from": glossary.name(source),
+        "to": glossary.name(target),
+        "path": list(map(glossary.name, path)),
+        "edges": [_edge(glossary.knowledge, one, other) for one, other in pairwise(path)],
+    }
+
+
+def _focus_on(glossary: Glossary, name: str) -> tuple[int, Focus]:
+    concept = glossary.look_up(name)
+    focus = find_focus(glossary.snapshot, glossary.knowledge.terms(concept), words(name)[-1])
+    if focus.mentions:
+        glossary.prefer(concept, usual_name(quote(focus.mentions)))
+    return concept, focus
+
+
+def _describe_attribute(attribute: Attribute) -> dict[str, Any]:
+    return {
+        "concept": attribute.name,
+        "score": round(attribute.score, DIGITS),
+        "userank": round(attribute.userank, DIGITS),
+        "relevance": round(attribute.relevance, DIGITS),
+    }
+
+
+def _branches(attributes: list[Attribute], parent: int) -> list[dict[str, Any]]:
+    return [
+        {"concept": attribute.name, "children": _branches(attributes, place)}
+        for place, attribute in enumerate(attributes)
+        if attribute.parent == parent
+    ]
+
+
+def _neighbours(glossary: Glossary, concept: int, contexts: Contexts) -> Iterator[dict[str, Any]]:
+    """A vocabulary's first. A neighbour by co-occurrence gives way to a longer one that contains it."""
+    knowledge = glossary.knowledge
+    neighbours, costs = knowledge.semnet.edges(concept)
+    edges = list(zip(neighbours.tolist(), costs.tolist(), knowledge.relations(concept), strict=True))
+    terms = {neighbour: set(knowledge.terms(neighbour)) for neighbour, _, _ in edges}
+    for neighbour, cost, relation in sorted(edges, key=lambda edge: edge[2] == RELATIONS[CO_OCCURS]):
+        if relation == RELATIONS[CO_OCCURS] and any(terms[neighbour] < other for other in terms.values()):
+            continue
+        if mentions := contexts.sample(neighbour, MENTIONS_SAMPLED):
+            glossary.prefer(neighbour, usual_name(quote(mentions)))
+        if name := glossary.name(neighbour):
+            stratum = STRATA[knowledge.semnet.strata[neighbour]]
+            yield {"concept": name, "relation": relation, "cost": round(cost, DIGITS), "stratum": stratum}
+
+
+def _edge(knowledge: KnowledgeBase, one: int, other: int) -> dict[str, Any]:
+    """What `other` is to `one`, whichever of them lists the edge."""
+    is_listed = other in knowledge.semnet.neighbours[one]
+    start, end = (one, other) if is_listed else (other, one)
+    neighbours, costs = knowledge.semnet.edges(start)
+    place = neighbours.tolist().index(end)
+    relation = knowledge.relations(start)[place]
+    return {
+        "relation": relation if is_listed else OPPOSITES.get(relation, relation),
+        "cost": round(float(costs[place]), DIGITS),
+    }

@@ -1,0 +1,77 @@
+"""Turns what a person types into a concept, and concepts into names."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from semplex.corpora.errors import SemplexError
+from semplex.indexer.analyser import STOP_MARK, words
+from semplex.indexer.snapshot import Snapshot
+from semplex.knowledge.base import KnowledgeBase
+from semplex.knowledge.strings import ABSENT
+from semplex.search.completion import complete
+from semplex.search.exploring.mentions import sample_mentions
+from semplex.search.exploring.quotations import MENTIONS_SAMPLED, quote, usual_name
+from semplex.search.parsing.concepts import find_mentions
+from semplex.search.spelling import correct
+
+LONGEST_NAME = 200  # characters
+SUGGESTIONS = 5
+
+
+class UnknownConceptError(SemplexError):
+    def __init__(self, name: str, suggestions: list[str]) -> None:
+        remedy = f"Did you mean: {', '.join(suggestions)}?" if suggestions else "Try a word of the documents."
+        super().__init__(f"The collection has no concept {name!r}. {remedy}")
+        self.suggestions = suggestions
+
+
+class Glossary:
+    """The names of one snapshot's concepts, worked out as they are asked for."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        if snapshot.knowledge is None:
+            raise SemplexError("The index has no knowledge base. Run `semplex index` without --no-knowledge.")
+        self.snapshot = snapshot
+        self.knowledge: KnowledgeBase = snapshot.knowledge
+        self._names: dict[int, str] = {}
+
+    def name(self, concept: int) -> str:
+        """Empty for a concept that has outlasted its documents."""
+        if concept not in self._names:
+            terms = self.knowledge.terms(concept)
+            if mentions := sample_mentions(self.snapshot.segments, terms, MENTIONS_SAMPLED):
+                self._names[concept] = usual_name(quote(mentions))
+            else:
+                is_from_vocabulary = not self.knowledge.semnet.passages[concept]
+                self._names[concept] = self.knowledge.label(concept) if is_from_vocabulary else ""
+        return self._names[concept]
+
+    def prefer(self, concept: int, name: str) -> None:
+        """Settle which of the words with one stem is meant."""
+        self._names[concept] = name
+
+    def look_up(self, name: str) -> int:
+        """The concept with this name, in any case or inflection, or else an UnknownConceptError."""
+        if len(name) > LONGEST_NAME:
+            raise SemplexError(f"The name has {len(name):,} characters. Shorten it to {LONGEST_NAME}.")
+        if (concept := self._find(name)) == ABSENT:
+            names = dict.fromkeys(self.name(near) for near in self._near(name) if near != ABSENT)
+            raise UnknownConceptError(name, list(islice(filter(None, names), SUGGESTIONS)))
+        return concept
+
+    def _terms(self, name: str) -> list[str]:
+        return [self.snapshot.analyser.terms(word)[0] for word in words(name)]
+
+    def _find(self, name: str) -> int:
+        terms = self._terms(name)
+        first = next((at for at, term in enumerate(terms) if term[0] != STOP_MARK), 0)  # "the Beatles"
+        found: list[int] = self.knowledge.find([terms, terms[first:]]).tolist()
+        return next((concept for concept in found if concept != ABSENT and self.name(concept)), ABSENT)
+
+    def _near(self, name: str) -> Iterator[int]:
+        """The name with its typos mended, its completions, and the concepts inside it."""
+        if correction := correct(name, self.snapshot):
+            name = correction.text
+        yield self._find(name)
+        yield from (self._find(option.text) for option in complete(self.snapshot, name, 2 * SUGGESTIONS))
+        yield from (mention.concept for mention in find_mentions([self._terms(name)], self.knowledge)[0])

@@ -1,0 +1,51 @@
+"""Where the live documents mention a concept."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from semplex.indexer.phrases import find_phrases, rows_at
+from semplex.indexer.segment import Segment
+from semplex.knowledge.kernel import Array
+from semplex.knowledge.ragged import Ragged
+from semplex.knowledge.sample import SPACE
+from semplex.knowledge.strings import ABSENT
+
+
+class Mention(NamedTuple):
+    segment: Segment
+    position: int
+    size: int  # in words
+
+    @property
+    def words(self) -> list[str]:
+        """Folded, but not stemmed."""
+        stream = self.segment.content.stream.words
+        codes = stream.codes.values[self.position : self.position + self.size].tolist()
+        return [stream.table[code].partition(" ")[0] for code in codes]
+
+
+def find_positions(segment: Segment, terms: Sequence[str]) -> Array:
+    """Where the terms stand in a row in a live document, ascending."""
+    numbers = segment.postings.terms.find(terms)
+    if ABSENT in numbers:
+        return np.empty(0, np.int32)
+    if len(terms) == 1:
+        positions = segment.postings.positions[numbers[0]]
+    else:
+        gaps = np.full(len(terms), SPACE, np.uint8)
+        positions = find_phrases(segment, Ragged.of([numbers.tolist()]), gaps).values
+    return positions[segment.live[rows_at(segment, positions)]] if segment.files.tombstones else positions
+
+
+def sample_mentions(segments: Sequence[Segment], terms: Sequence[str], most: int) -> list[Mention]:
+    """At most `most` mentions, spread evenly over the segment that has most."""
+    found = [(segment, find_positions(segment, terms)) for segment in segments]
+    segment, positions = max(found, key=lambda pair: len(pair[1]))
+    return [Mention(segment, position, len(terms)) for position in spread(positions, most).tolist()]
+
+
+def spread(values: Array, most: int) -> Array:
+    """At most `most` of the values, evenly spaced."""
+    return values if len(values) <= most else values[np.arange(most) * len(values) // most]

@@ -1,0 +1,85 @@
+"""Concepts as the collection writes them: "Albert Einstein" and "DNA", where the index has lower case."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from semplex.indexer.analyser import Analyser, tokens
+from semplex.indexer.languages import DEFAULT_LANGUAGE
+from semplex.knowledge.sample import SPACE
+from semplex.search.exploring.mentions import Mention
+from semplex.search.parsing.tags import tag
+from semplex.search.parsing.words import split_words
+
+MENTIONS_SAMPLED = 12
+MENTIONS_QUOTED = 3
+SURROUNDINGS = 30  # characters either side of a mention that the tagger sees
+NOUN_TAGS = frozenset({"NOUN", "PROPN"})
+_POSSESSIVE = re.compile(r"['’]s$")
+
+
+class Quotation(NamedTuple):
+    before: str
+    name: str
+    after: str
+
+
+def quote(mentions: Sequence[Mention]) -> list[Quotation]:
+    """A few mentions in the commonest form; first those inside a sentence, where a capital means a name."""
+    forms = [(mention, mention.words) for mention in mentions]
+    counts = Counter(" ".join(words) for _, words in forms)
+    usual = [
+        (mention, words) for mention, words in forms if " ".join(words) == max(counts, key=counts.__getitem__)
+    ]
+    usual.sort(key=lambda form: form[0].segment.content.stream.gaps.item(form[0].position) > SPACE)
+    return [_quotation(mention, words) for mention, words in usual[:MENTIONS_QUOTED]]
+
+
+def usual_name(quotations: Sequence[Quotation]) -> str:
+    """The commonest spelling; of equals, the one with fewest capitals."""
+    counts = Counter(_POSSESSIVE.sub("", " ".join(quotation.name.split())) for quotation in quotations)
+    return max(counts, key=lambda name: (counts[name], name))
+
+
+def is_noun(quotations: Sequence[Quotation], analyser: Analyser) -> bool:
+    """Whether the name mostly ends in a noun. Only English has a tagger: elsewhere every name passes."""
+    if analyser.language != DEFAULT_LANGUAGE:
+        return True
+    nouns = 0
+    for before, name, after in quotations:
+        words = split_words(before + name + after, analyser)
+        last = sum(word.start < len(before + name) for word in words) - 1
+        nouns += tag(words)[last] in NOUN_TAGS
+    return 2 * nouns > len(quotations)
+
+
+def _quotation(mention: Mention, words: list[str]) -> Quotation:
+    content = mention.segment.content
+    starts = content.stream.words.codes.starts
+    part = int(np.searchsorted(starts, mention.position, side="right")) - 1
+    text, offset = content.text[part].tobytes().decode(), mention.position - int(starts[part])
+    start, end = _search(text, " ".join(words), offset) or _count_to(text, offset, mention.size)
+    return Quotation(
+        text[max(start - SURROUNDINGS, 0) : start], text[start:end], text[end : end + SURROUNDINGS]
+    )
+
+
+def _search(text: str, name: str, offset: int) -> tuple[int, int] | None:
+    """The quick way to a name that has no accents. `offset` words take at least two characters each."""
+    plain = text.lower().replace("-", " ").replace("’", "'")
+    start = plain.find(name, 2 * offset) if len(plain) == len(text) else -1
+    while start >= 0:
+        end = start + len(name)
+        if not plain[start - 1 : start].isalnum() and not plain[end : end + 1].isalnum():
+            return start, end
+        start = plain.find(name, end)
+    return None
+
+
+def _count_to(text: str, offset: int, size: int) -> tuple[int, int]:
+    found = list(islice(tokens(text), offset, offset + size))
+    return (found[0][1], found[-1][2]) if found else (0, 0)

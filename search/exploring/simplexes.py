@@ -1,0 +1,91 @@
+"""The maximal simplexes that hold a concept, and those that intersect them (Lin 2012, section 3.5)."""
+
+from collections.abc import Iterator
+from functools import reduce
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from semplex.indexer.snapshot import Snapshot
+from semplex.knowledge.kernel import Array
+from semplex.search.exploring.glossary import Glossary
+
+DOCUMENTS_SHOWN = 3  # of each simplex
+MOST_WEIGHED = 2000  # simplexes; the longest come first
+MOST_OVERLAP = 0.5  # the share of a simplex's other keywords that those listed before it may have
+
+
+def describe_simplexes(glossary: Glossary, concept: int, k: int) -> dict[str, Any]:
+    """At most `k` of each kind, and the count of those that hold the concept. All have a live document."""
+    knowledge = glossary.knowledge
+    own = knowledge.members[concept]
+    holding = reduce(np.intersect1d, map(knowledge.holders.__getitem__, own)) if len(own) else own
+    counts = _count_documents(glossary.snapshot, holding)
+    shown = list(islice(_varied(glossary, holding, counts, set(own.tolist())), k))
+    intersecting, taken = [], holding
+    for place, simplex in enumerate(shown):
+        vertices = knowledge.simplexes[simplex]
+        for other in _closest(glossary, np.setdiff1d(vertices, own), taken):
+            shared = [vertex for vertex in knowledge.simplexes[other].tolist() if vertex in vertices]
+            meeting = {"simplex": place, "shared": list(map(glossary.name, shared))}
+            intersecting.append(_describe(glossary, other) | meeting)
+            taken = np.append(taken, other)
+    return {
+        "simplex_count": int(np.count_nonzero(counts)),
+        "simplexes": [_describe(glossary, simplex) for simplex in shown],
+        "intersecting": intersecting,
+    }
+
+
+def describe_document(snapshot: Snapshot, document: int) -> dict[str, str]:
+    segment, row = snapshot.locate(document)
+    return {"id": segment.content.ids[row], "title": segment.content.title(row)}
+
+
+def _count_documents(snapshot: Snapshot, simplexes: Array) -> Array:
+    counts = np.zeros(len(simplexes), np.int64)
+    for segment in snapshot.segments:
+        if segment.matches:
+            rows = segment.matches.documents.take(simplexes)
+            counts += rows.where(segment.live[rows.values]).sizes
+    return counts
+
+
+def _varied(glossary: Glossary, simplexes: Array, counts: Array, own: set[int]) -> Iterator[int]:
+    """Those with rare keywords and many documents first, without the ones that mostly repeat others."""
+    knowledge = glossary.knowledge
+    vertices = knowledge.simplexes.take(simplexes)
+    weights = np.bincount(vertices.rows, knowledge.idf[vertices.values], len(simplexes)) * np.log1p(counts)
+    seen: set[int] = set()
+    for place in np.argsort(-weights, kind="stable")[:MOST_WEIGHED].tolist():
+        others = set(vertices[place].tolist()) - own
+        if counts[place] and len(others & seen) <= MOST_OVERLAP * len(others):
+            seen |= others
+            yield int(simplexes[place])
+
+
+def _closest(glossary: Glossary, face: Array, taken: Array) -> list[int]:
+    """The live simplex that shares most with a face, by idf, if there is one that is not taken."""
+    knowledge = glossary.knowledge
+    holders = knowledge.holders.take(face)
+    simplexes, cells = np.unique(holders.values, return_inverse=True)
+    shared = np.bincount(cells, knowledge.idf[face][holders.rows], len(simplexes))
+    order = np.argsort(-shared, kind="stable")
+    order = order[~np.isin(simplexes[order], taken)][:MOST_WEIGHED]
+    counts = _count_documents(glossary.snapshot, simplexes[order])
+    best = np.lexsort((-counts, -shared[order]))
+    return list(map(int, simplexes[order[best[counts[best] > 0][:1]]]))
+
+
+def _describe(glossary: Glossary, simplex: int) -> dict[str, Any]:
+    snapshot, documents = glossary.snapshot, []
+    for segment, base in snapshot:
+        if segment.matches:
+            rows = segment.matches.documents[simplex]
+            documents += (rows[segment.live[rows]] + base).tolist()
+    return {
+        "keywords": list(map(glossary.name, glossary.knowledge.simplexes[simplex].tolist())),
+        "documents": len(documents),
+        "examples": [describe_document(snapshot, document) for document in documents[:DOCUMENTS_SHOWN]],
+    }
