@@ -34,6 +34,17 @@ def sample_index(sample, tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="session")
+def encyclopedia(data, tmp_path_factory):
+    """An engine over wikispeedia, indexed once. Do not change it."""
+    from semplex.indexer import update_index
+    from semplex.search import Engine
+
+    folder = tmp_path_factory.mktemp("wikispeedia")
+    update_index(folder, [data / "linked" / "wikispeedia.jsonl.gz"], vectors=False)
+    return Engine.open(folder)
+
+
 @pytest.fixture
 def engine_of(tmp_path_factory):
     """Index `{id: text}`, or a list of records, and open the result."""

@@ -4,7 +4,6 @@ from itertools import pairwise
 
 import pytest
 
-from semplex.indexer import update_index
 from semplex.search import Engine
 
 SENSES = [
@@ -49,13 +48,6 @@ SENSES = [
         "organ transplant": "kidney liver donor surgery surgeon",
     },
 ]
-
-
-@pytest.fixture(scope="module")
-def encyclopedia(data, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("wikispeedia")
-    update_index(folder, [data / "linked" / "wikispeedia.jsonl.gz"])
-    return Engine.open(folder)
 
 
 @pytest.mark.parametrize("senses", SENSES, ids=lambda senses: next(iter(senses)).split()[0])
