@@ -41,13 +41,12 @@ def concept(name: tuple[str, ...], to: str | None, k: int, index: Path, as_json:
 
 
 def _concept(report: dict[str, Any]) -> Iterator[str]:
-    yield f"{report['concept']}: a {report['stratum']}, in {counted(report['document_count'], 'document')}"
+    yield f"{report['concept']} ({report['stratum']}), in {counted(report['document_count'], 'document')}"
+    shown = f"{len(report['simplexes'])} of {report['simplex_count']:,}"
     sections = {
         "Attributes": _tree(report["tree"], INDENT),
         "Neighbours": _neighbours(report["neighbours"]),
-        f"Simplexes ({len(report['simplexes'])} of {report['simplex_count']:,})": _simplexes(
-            report["simplexes"]
-        ),
+        f"Simplexes ({shown})": _simplexes(report["simplexes"]),
         "Simplexes that intersect those": _simplexes(report["intersecting"]),
         "Documents": (f"{INDENT}{one['title']}  ({one['id']})" for one in report["documents"]),
     }

@@ -6,6 +6,7 @@ from itertools import islice
 
 import numpy as np
 
+from semplex.indexer.analyser import STOP_MARK
 from semplex.knowledge.attributes import (
     attribute_tree,
     count_mentions,
@@ -18,15 +19,26 @@ from semplex.knowledge.attributes import (
 from semplex.knowledge.base import KnowledgeBase
 from semplex.knowledge.kernel import Array
 from semplex.knowledge.ragged import Ragged
-from semplex.search.exploring.contexts import Contexts, support
+from semplex.search.exploring.contexts import Contexts, read_opening, support
 from semplex.search.exploring.glossary import Glossary
-from semplex.search.exploring.quotations import MENTIONS_SAMPLED, is_noun, quote, usual_name
+from semplex.search.exploring.quotations import (
+    MENTIONS_SAMPLED,
+    is_fragment,
+    is_measure,
+    is_noun,
+    quote,
+    whole_name,
+)
 
-MOST_CANDIDATES = 120
+MOST_CANDIDATES = 200
+SHORTEST_ROOT = 4  # letters
 # Adjusted on the tuning concepts of benchmarks/attributes.py.
 PHRASE_WEIGHT = 1.5  # "natural selection" says more than either word
 LEAST_LIFT = 3.0  # how many times commoner an attribute is in the contexts than elsewhere
-SPECIFICITY_POWER = 2.0  # on the log of that lift
+USERANK_POWER, RELEVANCE_POWER, SPECIFICITY_POWER = 0.25, 0.6, 1.7
+WITNESS_WEIGHT = 1.5  # for a neighbour in semNet, and again for a concept in the opening of the main document
+AMPLE_CONTEXTS = 4
+MOST_COMPOUNDS = 2  # attributes that contain the object's own word, as "DNA repair" does
 PHRASE_SHARE = 0.3  # a word gives way to a phrase with it that scores this share of the word's score
 LEAST_USABILITY = 0.6  # of a parent, given its child
 LEAST_TIE = 1.5  # how many times commoner a parent is beside its child than in all the contexts
@@ -42,25 +54,28 @@ class Attribute:
     parent: int  # a place among the attributes, or ROOT for the object itself
 
 
-def find_attributes(glossary: Glossary, concept: int, contexts: Contexts, k: int) -> list[Attribute]:
-    """At most `k` nouns and names, best first, of which none repeats the object or another."""
+def find_attributes(
+    glossary: Glossary, concept: int, contexts: Contexts, document: int, k: int
+) -> list[Attribute]:
+    """At most `k` nouns and names, best first, of which none repeats the object or another.
+
+    `document` is the one most devoted to the object.
+    """
     counted, counts = count_mentions(contexts.mentions)
-    leaders = leading(counted, weigh(glossary, counted, counts))
+    leaders = leading(counted, _weigh(glossary, counted, counts))
     concepts = np.unique(leaders.values)
     if not len(concepts):
         return []
-    occurs, supports = (
-        occurrences(counted, concepts),
-        support(glossary.snapshot, glossary.knowledge, concepts),
-    )
+    occurs = occurrences(counted, concepts)
+    supports = support(glossary.snapshot, glossary.knowledge, concepts)
     ranks, relevance = userank(occurrences(leaders, concepts)), positive_relevance(occurs, supports)
-    lift = np.maximum(occurs.mean(axis=0) / supports, 1)
-    scores = np.sqrt(np.sqrt(ranks) * np.maximum(relevance, 0)) * np.log(lift) ** SPECIFICITY_POWER
-    scores *= _phrase_weights(glossary.knowledge, concepts) * (lift >= LEAST_LIFT)
-    scores *= np.minimum(occurs.sum(axis=0) / 3, 1) ** 2
-    order = np.argsort(-scores, kind="stable")[: min(MOST_CANDIDATES, np.count_nonzero(scores))]
-    chosen = dict(islice(_presentable(glossary, concept, contexts, concepts, scores, order), k))
-    places = sorted(chosen, key=lambda place: -scores[place])
+    scores = ranks**USERANK_POWER * np.maximum(relevance, 0) ** RELEVANCE_POWER
+    scores *= _specificity(occurs, supports) * _phrase_weights(glossary.knowledge, concepts)
+    opening = read_opening(glossary.snapshot, glossary.knowledge, document)
+    for witnesses in (opening, glossary.knowledge.semnet.neighbours[concept]):
+        scores[np.isin(concepts, witnesses)] *= WITNESS_WEIGHT
+    chosen = dict(islice(_presentable(glossary, concept, contexts, concepts, scores), k))
+    places = list(chosen)
     parents = attribute_tree(ranks[places], _are_tied(occurs[:, places]))
     return [
         Attribute(
@@ -71,14 +86,19 @@ def find_attributes(glossary: Glossary, concept: int, contexts: Contexts, k: int
     ]  # fmt: skip
 
 
-def weigh(glossary: Glossary, contexts: Ragged, counts: Array) -> Array:
+def _weigh(glossary: Glossary, contexts: Ragged, counts: Array) -> Array:
     """Beside `contexts.values`: TF-IDF over passages. The commonest words alone would be generic ones."""
     rarity = -np.log(support(glossary.snapshot, glossary.knowledge, contexts.values))
-    _, cells, spread = np.unique(contexts.values, return_inverse=True, return_counts=True)
-    recurrence = np.log1p(spread[cells]) ** 0.5
-    return np.asarray(
-        np.log1p(counts) * rarity * recurrence * _phrase_weights(glossary.knowledge, contexts.values)
-    )
+    _, cells, holders = np.unique(contexts.values, return_inverse=True, return_counts=True)
+    frequency = np.log1p(counts) * np.sqrt(np.log1p(holders[cells]))
+    return np.asarray(frequency * rarity * _phrase_weights(glossary.knowledge, contexts.values))
+
+
+def _specificity(occurs: Array, supports: Array) -> Array:
+    """How much commoner each concept is in the contexts than elsewhere; less if few contexts say so."""
+    lift = occurs.mean(axis=0) / supports
+    trust = np.minimum(occurs.sum(axis=0) / AMPLE_CONTEXTS, 1) ** 2
+    return np.asarray(trust * (lift >= LEAST_LIFT) * np.log(np.maximum(lift, 1)) ** SPECIFICITY_POWER)
 
 
 def _phrase_weights(knowledge: KnowledgeBase, concepts: Array) -> Array:
@@ -86,38 +106,40 @@ def _phrase_weights(knowledge: KnowledgeBase, concepts: Array) -> Array:
 
 
 def _presentable(
-    glossary: Glossary, target: int, contexts: Contexts, concepts: Array, scores: Array, order: Array
+    glossary: Glossary, target: int, contexts: Contexts, concepts: Array, scores: Array
 ) -> Iterator[tuple[int, str]]:
-    """The places of `order` that are worth showing, with their names."""
-    keywords = {place: set(glossary.knowledge.terms(concepts[place])) for place in order.tolist()}
-    own = set(glossary.knowledge.terms(target))
-    shown: list[set[str]] = []
-    for place, terms in keywords.items():
-        if terms <= own or any(_repeats(terms, other) for other in shown) or _is_variant(terms, own):
+    """The places in `concepts` that are worth showing, best first, with their names."""
+    order = np.argsort(-scores, kind="stable")[: min(MOST_CANDIDATES, np.count_nonzero(scores))]
+    candidates = {place: set(glossary.knowledge.terms(concepts[place])) for place in order.tolist()}
+    analyser, own = glossary.snapshot.analyser, glossary.knowledge.terms(target)
+    used: set[str] = set()
+    compounds = 0
+    for place, terms in candidates.items():
+        if any(
+            terms < other and other.isdisjoint(own) and scores[at] >= PHRASE_SHARE * scores[place]
+            for at, other in candidates.items()
+        ):
             continue
-        is_part = any(
-            terms < other and own.isdisjoint(other) and scores[at] >= PHRASE_SHARE * scores[place]
-            for at, other in keywords.items()
-        )
-        if not is_part:
-            quotations = quote(contexts.sample(concepts[place], MENTIONS_SAMPLED))
-            if is_noun(quotations, glossary.snapshot.analyser):
-                shown.append(terms - own or terms)
-                yield place, usual_name(quotations)
-
-
-def _repeats(terms: set[str], other: set[str]) -> bool:
-    return terms <= other or other <= terms or _is_variant(terms, other)
-
-
-def _is_variant(terms: set[str], other: set[str]) -> bool:
-    """Whether a lone word is another's relative that the stemmer missed: "Egyptian" and "Egypt"."""
-    return len(terms) == 1 and any(are_akin(term, word) for term in terms for word in other)
+        quotations = quote(contexts.sample(concepts[place], MENTIONS_SAMPLED))
+        name = whole_name(quotations, analyser)
+        keywords = [term for term in glossary.terms(name) if term[0] != STOP_MARK]
+        new = [term for term in keywords if not any(are_akin(term, word) for word in own)]
+        is_compound = len(new) < len(keywords)
+        if not new or (is_compound and compounds == MOST_COMPOUNDS):
+            continue
+        is_repeat = any(are_akin(term, word) for term in new for word in used)
+        if is_repeat or is_measure(quotations) or is_fragment(quotations, name, glossary.name(target)):
+            continue
+        if is_noun(quotations, analyser):
+            used.update(new)
+            compounds += is_compound
+            yield place, name
 
 
 def are_akin(one: str, other: str) -> bool:
-    """Whether two terms differ only in their endings."""
-    shared = max(min(len(one), len(other)) - 1, 4)
+    """Whether two terms differ only in endings that the stemmer missed: "Egypt" and "Egyptian"."""
+    shortest = min(len(one), len(other))
+    shared = max(shortest - 1 - (shortest > SHORTEST_ROOT + 2), SHORTEST_ROOT)
     return one[:shared] == other[:shared]
 
 

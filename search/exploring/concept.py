@@ -8,17 +8,16 @@ from semplex.corpora.errors import SemplexError
 from semplex.indexer.analyser import words
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.attributes import ROOT
-from semplex.knowledge.base import KnowledgeBase
 from semplex.knowledge.paths import cheapest_path
-from semplex.knowledge.semnet import CO_OCCURS, RELATIONS, STRATA
+from semplex.knowledge.semnet import STRATA
 from semplex.search.exploring.attributes import Attribute, find_attributes
 from semplex.search.exploring.contexts import Contexts, Focus, find_focus
 from semplex.search.exploring.glossary import Glossary
+from semplex.search.exploring.neighbours import Edge, distinct_edges, edge_between
 from semplex.search.exploring.quotations import MENTIONS_SAMPLED, quote, usual_name
 from semplex.search.exploring.simplexes import describe_document, describe_simplexes
 
 DIGITS = 4
-OPPOSITES = {"broader": "narrower", "narrower": "broader"}
 
 
 def describe_concept(snapshot: Snapshot, name: str, k: int) -> dict[str, Any]:
@@ -29,7 +28,7 @@ def describe_concept(snapshot: Snapshot, name: str, k: int) -> dict[str, Any]:
     knowledge = glossary.knowledge
     concept, focus = _focus_on(glossary, name)
     contexts = Contexts.read(snapshot.segments, focus.parts, knowledge)
-    attributes = find_attributes(glossary, concept, contexts, k)
+    attributes = find_attributes(glossary, concept, contexts, focus.documents[0], k) if focus.mentions else []
     for attribute in attributes:
         glossary.prefer(attribute.concept, attribute.name)
     return {
@@ -38,7 +37,7 @@ def describe_concept(snapshot: Snapshot, name: str, k: int) -> dict[str, Any]:
         "attributes": [_describe_attribute(attribute) for attribute in attributes],
         "tree": _branches(attributes, ROOT),
         "neighbours": list(islice(_neighbours(glossary, concept, contexts), k)),
-        **describe_simplexes(glossary, concept, (k + 1) // 2),
+        **describe_simplexes(glossary, concept, focus.documents, (k + 1) // 2),
         "document_count": len(focus.documents),
         "documents": [describe_document(snapshot, document) for document in focus.documents[:k].tolist()],
     }
@@ -55,7 +54,7 @@ def describe_path(snapshot: Snapshot, name: str, to: str) -> dict[str, Any]:
         "from": glossary.name(source),
         "to": glossary.name(target),
         "path": list(map(glossary.name, path)),
-        "edges": [_edge(glossary.knowledge, one, other) for one, other in pairwise(path)],
+        "edges": [_describe_edge(edge_between(glossary.knowledge, *ends)) for ends in pairwise(path)],
     }
 
 
@@ -85,29 +84,13 @@ def _branches(attributes: list[Attribute], parent: int) -> list[dict[str, Any]]:
 
 
 def _neighbours(glossary: Glossary, concept: int, contexts: Contexts) -> Iterator[dict[str, Any]]:
-    """A vocabulary's first. A neighbour by co-occurrence gives way to a longer one that contains it."""
-    knowledge = glossary.knowledge
-    neighbours, costs = knowledge.semnet.edges(concept)
-    edges = list(zip(neighbours.tolist(), costs.tolist(), knowledge.relations(concept), strict=True))
-    terms = {neighbour: set(knowledge.terms(neighbour)) for neighbour, _, _ in edges}
-    for neighbour, cost, relation in sorted(edges, key=lambda edge: edge[2] == RELATIONS[CO_OCCURS]):
-        if relation == RELATIONS[CO_OCCURS] and any(terms[neighbour] < other for other in terms.values()):
-            continue
-        if mentions := contexts.sample(neighbour, MENTIONS_SAMPLED):
-            glossary.prefer(neighbour, usual_name(quote(mentions)))
-        if name := glossary.name(neighbour):
-            stratum = STRATA[knowledge.semnet.strata[neighbour]]
-            yield {"concept": name, "relation": relation, "cost": round(cost, DIGITS), "stratum": stratum}
+    for edge in distinct_edges(glossary.knowledge, concept):
+        if mentions := contexts.sample(edge.neighbour, MENTIONS_SAMPLED):
+            glossary.prefer(edge.neighbour, usual_name(quote(mentions)))
+        if name := glossary.name(edge.neighbour):
+            stratum = STRATA[glossary.knowledge.semnet.strata[edge.neighbour]]
+            yield {"concept": name, "stratum": stratum, **_describe_edge(edge)}
 
 
-def _edge(knowledge: KnowledgeBase, one: int, other: int) -> dict[str, Any]:
-    """What `other` is to `one`, whichever of them lists the edge."""
-    is_listed = other in knowledge.semnet.neighbours[one]
-    start, end = (one, other) if is_listed else (other, one)
-    neighbours, costs = knowledge.semnet.edges(start)
-    place = neighbours.tolist().index(end)
-    relation = knowledge.relations(start)[place]
-    return {
-        "relation": relation if is_listed else OPPOSITES.get(relation, relation),
-        "cost": round(float(costs[place]), DIGITS),
-    }
+def _describe_edge(edge: Edge) -> dict[str, Any]:
+    return {"relation": edge.relation, "cost": round(edge.cost, DIGITS)}

@@ -22,7 +22,9 @@ MOST_CONTEXTS, FEWEST_CONTEXTS = 80, 12
 LEAST_CENTRALITY = 0.3  # of the most central passage's; lower ones only make up FEWEST_CONTEXTS
 LONGEST_CONTEXT = 600  # words that are read of a passage
 LENGTH_PRIOR = 300  # words; keeps one mention in a tiny document from being a high density
-TITLE_WEIGHT = 2.0  # for a title that is the concept and nothing else
+MOST_OF_A_DOCUMENT = 5  # contexts, unless its title is the concept: "Gold standard" must not define gold
+OPENING_PASSAGES = 2
+TITLE_WEIGHT = 3.0  # for a title that is the concept and nothing else
 FEWEST_AS_TYPED = 5  # mentions of the typed form that set it apart: "universe" from "university"
 
 
@@ -57,7 +59,7 @@ class Focus(NamedTuple):
 
     parts: list[Array]  # by segment: its contexts
     documents: Array  # all that mention it, the most devoted to it first
-    mentions: list[Mention]  # the first in each of the leading documents
+    mentions: list[Mention]  # one in each of the leading documents
 
 
 def find_focus(snapshot: Snapshot, terms: Sequence[str], last_word: str) -> Focus:
@@ -72,14 +74,15 @@ def find_focus(snapshot: Snapshot, terms: Sequence[str], last_word: str) -> Focu
         titles = content.parts[rows]
         cover = (parts[firsts] == titles) * len(terms) / np.maximum(starts[titles + 1] - starts[titles], 1)
         density = counts / (content.bounds[rows + 1] - content.bounds[rows] + LENGTH_PRIOR)
-        devotion = np.sqrt(density * np.log1p(counts)) * (1 + TITLE_WEIGHT * cover**2)
-        documents.append(
-            np.column_stack([devotion, rows + base, np.full(len(rows), number), positions[firsts]])
-        )
+        devotion = np.sqrt(density * np.log1p(counts)) * (1 + TITLE_WEIGHT * cover**4)
+        middles = positions[firsts + counts // 2]
+        documents.append(np.column_stack([devotion, rows + base, np.full(len(rows), number), middles]))
         best = np.argsort(-devotion, kind="stable")[:MOST_CONTEXTS]
         own = spans(titles[best] + FIRST_PASSAGE, content.parts[rows[best] + 1])
         mentions = np.searchsorted(parts, own.values, side="right") - np.searchsorted(parts, own.values)
         centrality = devotion[best][own.rows] * np.log1p(np.minimum(mentions, 3) + 2 * cover[best][own.rows])
+        places = np.argsort(np.lexsort((-centrality, own.rows))) - own.starts[own.rows]
+        centrality *= (places < MOST_OF_A_DOCUMENT) | (cover[best][own.rows] == 1)
         passages.append(np.column_stack([centrality, np.full(len(mentions), number), own.values]))
     central, ranked = _best_first(passages)[:MOST_CONTEXTS], _best_first(documents).astype(np.int64)
     least = np.where(np.arange(len(central)) < FEWEST_CONTEXTS, 0, LEAST_CENTRALITY * central[:1, 0].sum())
@@ -87,8 +90,18 @@ def find_focus(snapshot: Snapshot, terms: Sequence[str], last_word: str) -> Focu
     return Focus(
         [chosen[owners == number] for number in range(len(found))],
         ranked[:, 1],
-        [Mention(snapshot.segments[number], at, len(terms)) for number, at in ranked[:10, 2:].tolist()],
+        [
+            Mention(snapshot.segments[number], at, len(terms))
+            for number, at in ranked[:FEWEST_CONTEXTS, 2:].tolist()
+        ],
     )
+
+
+def read_opening(snapshot: Snapshot, knowledge: KnowledgeBase, document: int) -> Array:
+    """The concepts of a document's first passages, which is where writers say what a thing is."""
+    segment, row = snapshot.locate(document)
+    parts = np.arange(*segment.content.parts[row : row + 2])[FIRST_PASSAGE:][:OPENING_PASSAGES]
+    return Contexts.read([segment], [parts], knowledge).mentions.values
 
 
 def support(snapshot: Snapshot, knowledge: KnowledgeBase, concepts: Array) -> Array:

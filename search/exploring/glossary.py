@@ -59,11 +59,11 @@ class Glossary:
             raise UnknownConceptError(name, list(islice(filter(None, names), SUGGESTIONS)))
         return concept
 
-    def _terms(self, name: str) -> list[str]:
+    def terms(self, name: str) -> list[str]:
         return [self.snapshot.analyser.terms(word)[0] for word in words(name)]
 
     def _find(self, name: str) -> int:
-        terms = self._terms(name)
+        terms = self.terms(name)
         first = next((at for at, term in enumerate(terms) if term[0] != STOP_MARK), 0)  # "the Beatles"
         found: list[int] = self.knowledge.find([terms, terms[first:]]).tolist()
         return next((concept for concept in found if concept != ABSENT and self.name(concept)), ABSENT)
@@ -74,4 +74,4 @@ class Glossary:
             name = correction.text
         yield self._find(name)
         yield from (self._find(option.text) for option in complete(self.snapshot, name, 2 * SUGGESTIONS))
-        yield from (mention.concept for mention in find_mentions([self._terms(name)], self.knowledge)[0])
+        yield from (mention.concept for mention in find_mentions([self.terms(name)], self.knowledge)[0])

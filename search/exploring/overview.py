@@ -7,83 +7,117 @@ from typing import Any
 import numpy as np
 
 from semplex.corpora.errors import SemplexError
-from semplex.indexer.content import FIRST_PASSAGE
 from semplex.indexer.snapshot import Snapshot
-from semplex.knowledge.attributes import count_mentions, leading
+from semplex.knowledge.base import KnowledgeBase
 from semplex.knowledge.centrality import coherence
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.sample import draw
-from semplex.knowledge.semnet import STRATA
-from semplex.search.exploring.attributes import are_akin, weigh
-from semplex.search.exploring.contexts import LONGEST_CONTEXT, Contexts
+from semplex.knowledge.kernel import Array, kernel
+from semplex.knowledge.semnet import STRATA, SemNet
+from semplex.search.exploring.attributes import are_akin
 from semplex.search.exploring.glossary import Glossary
-from semplex.search.exploring.quotations import MENTIONS_SAMPLED, is_noun, quote, usual_name
+from semplex.search.exploring.mentions import sample_mentions
+from semplex.search.exploring.neighbours import distinct_edges
+from semplex.search.exploring.quotations import MENTIONS_SAMPLED, is_measure, is_noun, quote, usual_name
 
-SAMPLE_WORDS = 120_000
-CANDIDATES, CANDIDATES_PER_RESULT = 150, 5
+KEYWORDS_WEIGHED = 3000  # the commonest
+CANDIDATES, CANDIDATES_PER_RESULT = 60, 5
+LEADING_MENTIONS, LEADING_SHARE = 3, 0.01  # a keyword leads a document with so many, and so much of its words
+PHRASE_SHARE = 0.4  # of a keyword's passages; a phrase that has them stands for it
 TOPIC_SIZE = 12  # the nearest neighbours that are a concept's topic
 COPIED_COST = 0.12  # a topic whose edges are this cheap is one text, repeated
-MOST_SHARED = 0.25  # of its topic, that a concept may share with one listed before it
+MOST_SHARED = 0.2  # of its neighbourhood, that a concept may share with one listed before it
 NEIGHBOURS_SHOWN = 4
 
 
 def leading_concepts(snapshot: Snapshot, k: int) -> dict[str, Any]:
-    """The JSON of `semplex concept`: at most `k` concepts that lead many passages, the coherent first."""
+    """The JSON of `semplex concept`: at most `k` concepts that lead many documents, the coherent first."""
     if k < 1:
         raise SemplexError("k must be at least 1.")
     glossary = Glossary(snapshot)
-    contexts = Contexts.read(snapshot.segments, list(_sample_passages(snapshot)), glossary.knowledge)
-    counted, counts = count_mentions(contexts.mentions)
-    leaders = leading(counted, weigh(glossary, counted, counts) * (counts > 1))
-    concepts, leads = np.unique(leaders.values, return_counts=True)
-    commonest = np.argsort(-leads, kind="stable")[: CANDIDATES + CANDIDATES_PER_RESULT * k]
-    concepts, leads = concepts[commonest], leads[commonest]
-    coherences = np.array([_coherence(glossary, concept) for concept in concepts.tolist()])
-    order = np.argsort(-coherences * np.sqrt(leads), kind="stable")
-    order = order[coherences[order] > 0]
-    return {"concepts": list(islice(_distinct(glossary, contexts, concepts[order], coherences[order]), k))}
+    knowledge = glossary.knowledge
+    prominence = _prominence(snapshot, knowledge)
+    keywords = np.argsort(-prominence, kind="stable")[: CANDIDATES + CANDIDATES_PER_RESULT * k]
+    concepts = _usual_phrases(knowledge, keywords)
+    coherences = np.array([_coherence(knowledge.semnet, concept) for concept in concepts.tolist()])
+    scores = coherences * prominence[keywords]
+    order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
+    return {"concepts": list(islice(_distinct(glossary, concepts[order], coherences[order]), k))}
 
 
-def _sample_passages(snapshot: Snapshot) -> Iterator[Array]:
+def _prominence(snapshot: Snapshot, knowledge: KnowledgeBase) -> Array:
+    """By keyword: the documents that it leads. A generic word leads few of its own, and counts less."""
+    terms = knowledge.concepts.text.take(np.arange(min(len(knowledge.idf), KEYWORDS_WEIGHED)))
+    counts = np.zeros((2, len(terms)))
     for segment in snapshot.segments:
-        content = segment.content
-        is_passage = np.repeat(segment.live, np.diff(content.parts))
-        is_passage[content.parts[:-1, None] + np.arange(FIRST_PASSAGE)] = False
-        parts = np.flatnonzero(is_passage)
-        sizes = np.minimum(content.stream.words.codes.sizes[parts], LONGEST_CONTEXT)
-        yield parts[draw(sizes, SAMPLE_WORDS * segment.word_count // max(snapshot.word_count, 1))]
+        postings = segment.postings
+        counts += _count_leads(
+            postings.terms.find_rows(terms), postings.documents.values, postings.documents.starts,
+            postings.frequencies, postings.lengths, segment.live,
+        )  # fmt: skip
+    leads, holders = counts
+    return np.asarray(leads**2 / (holders + 1))
 
 
-def _coherence(glossary: Glossary, concept: int) -> float:
+def _usual_phrases(knowledge: KnowledgeBase, keywords: Array) -> Array:
+    """Each keyword, or the phrase that it mostly stands in: "Soviet Union" for "Soviet"."""
+    passages, members = knowledge.semnet.passages, knowledge.members
+    phrases = np.arange(len(knowledge.idf), len(members))
+    words = members.take(phrases)
+    owners = phrases[words.rows]
+    usual = np.flatnonzero(
+        (passages[owners] > PHRASE_SHARE * passages[words.values]) & (passages[owners] > 0)
+    )
+    usual = usual[np.argsort(passages[owners[usual]], kind="stable")]  # the commonest is written last
+    concepts = np.arange(len(knowledge.idf))
+    concepts[words.values[usual]] = owners[usual]
+    return np.asarray(concepts[keywords])
+
+
+def _coherence(semnet: SemNet, concept: int) -> float:
     """That of the concept's topic; 0 for boilerplate, which would be the most coherent of all."""
-    semnet = glossary.knowledge.semnet
     neighbours, costs = semnet.edges(concept)
     if len(costs) and costs[:TOPIC_SIZE].mean() < COPIED_COST:
         return 0.0
     return coherence(semnet.neighbours, neighbours[:TOPIC_SIZE])
 
 
-def _distinct(
-    glossary: Glossary, contexts: Contexts, concepts: Array, coherences: Array
-) -> Iterator[dict[str, Any]]:
-    """The nouns, less those that share a word or much of their topic with an earlier one."""
-    knowledge = glossary.knowledge
-    listed: list[tuple[list[str], set[int]]] = []
+def _distinct(glossary: Glossary, concepts: Array, coherences: Array) -> Iterator[dict[str, Any]]:
+    """The nouns, less those that share a word or much of their neighbourhood with an earlier one."""
+    knowledge, snapshot = glossary.knowledge, glossary.snapshot
+    used: list[str] = []
+    neighbourhoods: list[set[int]] = []
     for concept, score in zip(concepts.tolist(), coherences.tolist(), strict=True):
-        terms, neighbours = knowledge.terms(concept), knowledge.semnet.neighbours[concept].tolist()
-        topic = {concept, *neighbours}
-        if any(
-            len(topic & other_topic) > MOST_SHARED * len(topic)
-            or any(are_akin(term, other) for term in terms for other in other_terms)
-            for other_terms, other_topic in listed
-        ):
+        terms, around = knowledge.terms(concept), {concept, *knowledge.semnet.neighbours[concept].tolist()}
+        if any(len(around & other) > MOST_SHARED * len(around) for other in neighbourhoods):
             continue
-        quotations = quote(contexts.sample(concept, MENTIONS_SAMPLED))
-        if is_noun(quotations, glossary.snapshot.analyser):
-            listed.append((terms, topic))
+        if any(are_akin(term, other) for term in terms for other in used):
+            continue
+        if not (mentions := sample_mentions(snapshot.segments, terms, MENTIONS_SAMPLED)):
+            continue
+        quotations = quote(mentions)
+        if not is_measure(quotations) and is_noun(quotations, snapshot.analyser):
+            used += terms
+            neighbourhoods.append(around)
+            names = (glossary.name(edge.neighbour) for edge in distinct_edges(knowledge, concept))
             yield {
                 "concept": usual_name(quotations),
                 "stratum": STRATA[knowledge.semnet.strata[concept]],
                 "coherence": round(score, 3),
-                "neighbours": list(islice(filter(None, map(glossary.name, neighbours)), NEIGHBOURS_SHOWN)),
+                "neighbours": list(islice(filter(None, names), NEIGHBOURS_SHOWN)),
             }
+
+
+@kernel
+def _count_leads(
+    terms: Array, rows: Array, starts: Array, frequencies: Array, lengths: Array, live: Array
+) -> Array:
+    """(2, terms): the live documents that each term leads, and those that hold it."""
+    counts = np.zeros((2, len(terms)), np.int32)
+    for place, term in enumerate(terms):
+        if term >= 0:
+            for i in range(starts[term], starts[term + 1]):
+                if live[rows[i]]:
+                    counts[0, place] += frequencies[i] >= max(
+                        LEADING_MENTIONS, LEADING_SHARE * lengths[rows[i]]
+                    )
+                    counts[1, place] += 1
+    return counts

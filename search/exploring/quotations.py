@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semplex.indexer.analyser import Analyser, tokens
+from semplex.indexer.analyser import Analyser, fold, tokens
 from semplex.indexer.languages import DEFAULT_LANGUAGE
 from semplex.knowledge.sample import SPACE
 from semplex.search.exploring.mentions import Mention
@@ -16,9 +16,14 @@ from semplex.search.parsing.tags import tag
 from semplex.search.parsing.words import split_words
 
 MENTIONS_SAMPLED = 12
-MENTIONS_QUOTED = 3
+MENTIONS_QUOTED = 5
+FEWEST_AGREEING = 3
 SURROUNDINGS = 30  # characters either side of a mention that the tagger sees
 NOUN_TAGS = frozenset({"NOUN", "PROPN"})
+_WORD_BEFORE, _WORD_AFTER = re.compile(r"\b[^\W\d]+[ -]$"), re.compile(r"[ -][^\W\d]+\b")
+_NUMBER_BEFORE = re.compile(r"\d(?:st|nd|rd|th)?\s?$")
+_DATE_AFTER = re.compile(r"\s(?:\d\d?\s?,\s)?\d{4}\b")
+_CAPITAL_AFTER = re.compile(r" [A-ZÀ-Þ]")
 _POSSESSIVE = re.compile(r"['’]s$")
 
 
@@ -30,19 +35,46 @@ class Quotation(NamedTuple):
 
 def quote(mentions: Sequence[Mention]) -> list[Quotation]:
     """A few mentions in the commonest form; first those inside a sentence, where a capital means a name."""
-    forms = [(mention, mention.words) for mention in mentions]
-    counts = Counter(" ".join(words) for _, words in forms)
-    usual = [
-        (mention, words) for mention, words in forms if " ".join(words) == max(counts, key=counts.__getitem__)
-    ]
-    usual.sort(key=lambda form: form[0].segment.content.stream.gaps.item(form[0].position) > SPACE)
-    return [_quotation(mention, words) for mention, words in usual[:MENTIONS_QUOTED]]
+    forms: dict[str, list[Mention]] = {}
+    for mention in mentions:
+        forms.setdefault(" ".join(mention.words), []).append(mention)
+    form, usual = max(forms.items(), key=lambda item: len(item[1]))
+    usual.sort(key=lambda mention: mention.segment.content.stream.gaps.item(mention.position) > SPACE)
+    return [_quotation(mention, form) for mention in usual[:MENTIONS_QUOTED]]
 
 
 def usual_name(quotations: Sequence[Quotation]) -> str:
-    """The commonest spelling; of equals, the one with fewest capitals."""
+    """The commonest spelling. Lower case counts double, as titles and headings give any word a capital."""
     counts = Counter(_POSSESSIVE.sub("", " ".join(quotation.name.split())) for quotation in quotations)
-    return max(counts, key=lambda name: (counts[name], name))
+    return max(counts, key=lambda name: (counts[name] * (1 + name.islower()), name))
+
+
+def whole_name(quotations: Sequence[Quotation], analyser: Analyser) -> str:
+    """The usual name, with a word that always stands beside it: "Canary Wharf" for "Wharf"."""
+    name = usual_name(quotations)
+    if len(quotations) < FEWEST_AGREEING:
+        return name
+    before = _constant_word([_WORD_BEFORE.search(one.before) for one in quotations], analyser)
+    after = _constant_word([_WORD_AFTER.match(one.after) for one in quotations], analyser)
+    return before + name + (after if name[:1].isupper() == after[1:2].isupper() else "")
+
+
+def is_measure(quotations: Sequence[Quotation]) -> bool:
+    """Whether the name mostly follows a number or begins a date, as units and months do."""
+    measures = [
+        one for one in quotations if _NUMBER_BEFORE.search(one.before) or _DATE_AFTER.match(one.after)
+    ]
+    return 2 * len(measures) > len(quotations)
+
+
+def is_fragment(quotations: Sequence[Quotation], name: str, owner: str) -> bool:
+    """Whether a name is mostly a piece of a longer one ("Ross"), or of its owner's ("Bonaparte")."""
+    pieces = sum(
+        (name.endswith(one.name) and bool(_CAPITAL_AFTER.match(one.after)))
+        or one.before.endswith(owner + " ")
+        for one in quotations
+    )
+    return len(name) < 2 or (name[0].isupper() and 2 * pieces > len(quotations))
 
 
 def is_noun(quotations: Sequence[Quotation], analyser: Analyser) -> bool:
@@ -57,12 +89,17 @@ def is_noun(quotations: Sequence[Quotation], analyser: Analyser) -> bool:
     return 2 * nouns > len(quotations)
 
 
-def _quotation(mention: Mention, words: list[str]) -> Quotation:
+def _constant_word(matches: list[re.Match[str] | None], analyser: Analyser) -> str:
+    word, *others = {match[0] if match else "" for match in matches}
+    return "" if others or fold(word.strip(" -")) in analyser.stop_words else word
+
+
+def _quotation(mention: Mention, form: str) -> Quotation:
     content = mention.segment.content
     starts = content.stream.words.codes.starts
     part = int(np.searchsorted(starts, mention.position, side="right")) - 1
     text, offset = content.text[part].tobytes().decode(), mention.position - int(starts[part])
-    start, end = _search(text, " ".join(words), offset) or _count_to(text, offset, mention.size)
+    start, end = _search(text, form, offset) or _count_to(text, offset, mention.size)
     return Quotation(
         text[max(start - SURROUNDINGS, 0) : start], text[start:end], text[end : end + SURROUNDINGS]
     )

@@ -16,8 +16,11 @@ MOST_WEIGHED = 2000  # simplexes; the longest come first
 MOST_OVERLAP = 0.5  # the share of a simplex's other keywords that those listed before it may have
 
 
-def describe_simplexes(glossary: Glossary, concept: int, k: int) -> dict[str, Any]:
-    """At most `k` of each kind, and the count of those that hold the concept. All have a live document."""
+def describe_simplexes(glossary: Glossary, concept: int, central: Array, k: int) -> dict[str, Any]:
+    """At most `k` of each kind, and the count of those that hold the concept. All have a live document.
+
+    Examples are taken first from the `central` documents, in their order.
+    """
     knowledge = glossary.knowledge
     own = knowledge.members[concept]
     holding = reduce(np.intersect1d, map(knowledge.holders.__getitem__, own)) if len(own) else own
@@ -29,11 +32,11 @@ def describe_simplexes(glossary: Glossary, concept: int, k: int) -> dict[str, An
         for other in _closest(glossary, np.setdiff1d(vertices, own), taken):
             shared = [vertex for vertex in knowledge.simplexes[other].tolist() if vertex in vertices]
             meeting = {"simplex": place, "shared": list(map(glossary.name, shared))}
-            intersecting.append(_describe(glossary, other) | meeting)
+            intersecting.append(_describe(glossary, other, central) | meeting)
             taken = np.append(taken, other)
     return {
         "simplex_count": int(np.count_nonzero(counts)),
-        "simplexes": [_describe(glossary, simplex) for simplex in shown],
+        "simplexes": [_describe(glossary, simplex, central) for simplex in shown],
         "intersecting": intersecting,
     }
 
@@ -66,26 +69,28 @@ def _varied(glossary: Glossary, simplexes: Array, counts: Array, own: set[int]) 
 
 
 def _closest(glossary: Glossary, face: Array, taken: Array) -> list[int]:
-    """The live simplex that shares most with a face, by idf, if there is one that is not taken."""
+    """The live simplex that shares most with a face, by idf, and leads beyond it; if one is not taken."""
     knowledge = glossary.knowledge
     holders = knowledge.holders.take(face)
     simplexes, cells = np.unique(holders.values, return_inverse=True)
     shared = np.bincount(cells, knowledge.idf[face][holders.rows], len(simplexes))
     order = np.argsort(-shared, kind="stable")
-    order = order[~np.isin(simplexes[order], taken)][:MOST_WEIGHED]
+    is_new = (knowledge.simplexes.take(simplexes).sizes > np.bincount(cells)) & ~np.isin(simplexes, taken)
+    order = order[is_new[order]][:MOST_WEIGHED]
     counts = _count_documents(glossary.snapshot, simplexes[order])
     best = np.lexsort((-counts, -shared[order]))
     return list(map(int, simplexes[order[best[counts[best] > 0][:1]]]))
 
 
-def _describe(glossary: Glossary, simplex: int) -> dict[str, Any]:
+def _describe(glossary: Glossary, simplex: int, central: Array) -> dict[str, Any]:
     snapshot, documents = glossary.snapshot, []
     for segment, base in snapshot:
         if segment.matches:
             rows = segment.matches.documents[simplex]
             documents += (rows[segment.live[rows]] + base).tolist()
+    examples = list(dict.fromkeys(central[np.isin(central, documents)].tolist() + documents))
     return {
         "keywords": list(map(glossary.name, glossary.knowledge.simplexes[simplex].tolist())),
         "documents": len(documents),
-        "examples": [describe_document(snapshot, document) for document in documents[:DOCUMENTS_SHOWN]],
+        "examples": [describe_document(snapshot, document) for document in examples[:DOCUMENTS_SHOWN]],
     }

@@ -1,0 +1,38 @@
+from itertools import pairwise, permutations
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from scipy.sparse.csgraph import dijkstra
+
+from semplex.knowledge.paths import HUB_PENALTY, STEP_PENALTY, cheapest_path
+from semplex.knowledge.ragged import Ragged
+
+SIZE = 7  # no path is longer than the walks from both ends together
+
+
+def graph(costs, strata):
+    rows = [np.flatnonzero(row).tolist() for row in costs]
+    return SimpleNamespace(neighbours=Ragged.of(rows), costs=costs[costs > 0], strata=strata)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_path_costs_what_dijkstra_finds(seed):
+    random = np.random.default_rng(seed)
+    costs = np.triu(random.random((SIZE, SIZE)) * (random.random((SIZE, SIZE)) < 0.35), 1)
+    costs, strata = costs + costs.T, random.integers(0, 3, SIZE)
+    steps = (costs + STEP_PENALTY + HUB_PENALTY[strata]) * (costs > 0)
+    least = dijkstra(steps)
+    for source, target in permutations(range(SIZE), 2):
+        path = cheapest_path(graph(costs, strata), source, target)
+        if np.isinf(least[source, target]):
+            assert path == []
+        else:
+            assert (path[0], path[-1]) == (source, target)
+            assert sum(steps[edge] for edge in pairwise(path)) == pytest.approx(least[source, target])
+
+
+def test_a_concept_that_nothing_lists_is_reached_by_its_own_edges():
+    semnet = graph(np.array([[0, 0.5, 0], [0, 0, 0], [0, 0.5, 0]]), np.zeros(3, int))
+    assert cheapest_path(semnet, 0, 2) == [0, 1, 2]
+    assert cheapest_path(semnet, 1, 1) == [1]
