@@ -26,6 +26,14 @@ from semplex.cli.output import print_json
     metavar="NAME",
     help="The stemmer and stop words, such as french or fr. English in a new index; remembered.",
 )
+@click.option(
+    "--vocabulary",
+    "vocabularies",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="An RDF thesaurus or ontology, or a list of synonyms. May be repeated; remembered.",
+)
 @click.option("--id-column", metavar="NAME", default="", help="The id of the records in the SOURCEs named.")
 @click.option("--title-column", metavar="NAME", default="", help="Their title.")
 @click.option(
@@ -40,7 +48,7 @@ from semplex.cli.output import print_json
     multiple=True,
     type=click.Path(path_type=Path),
     metavar="SOURCE",
-    help="Drop a source and its documents from the index. May be repeated.",
+    help="Drop a source and its documents, or a vocabulary, from the index. May be repeated.",
 )
 @click.option("--watch", is_flag=True, help="Keep running, and update whenever a source changes.")
 @index_option

@@ -43,6 +43,14 @@ class Source(Struct, frozen=True):
     documents: int = 0  # at the last update, readable or not
 
 
+class VocabularyFile(Struct, frozen=True):
+    """As it was when it was last read."""
+
+    path: str  # absolute
+    size: int
+    modified: int  # nanoseconds
+
+
 class Settings(Struct, frozen=True):
     """The choices that an index remembers from one update to the next."""
 
@@ -67,9 +75,12 @@ class Manifest(Struct, frozen=True, kw_only=True):
     generation: int = 0
     settings: Settings = Settings()
     sources: tuple[Source, ...] = ()
+    vocabularies: tuple[VocabularyFile, ...] = ()
+    thesaurus: StoredFile | None = None  # what the vocabularies say
     catalogue: StoredFile | None = None
     segments: tuple[SegmentFiles, ...] = ()
     knowledge: StoredFile | None = None
+    merged: StoredFile | None = None  # the knowledge base with the thesaurus and acronyms, if there are any
     drift: int = 0  # words added or deleted since the knowledge base was mined
     links: StoredFile | None = None
     model: Model | None = None
@@ -82,13 +93,14 @@ class Manifest(Struct, frozen=True, kw_only=True):
             generation=self.generation,
             settings=self.settings,
             sources=self.sources,
+            vocabularies=self.vocabularies,
             has_unfiled=self.has_unfiled,
         )
 
     @property
     def files(self) -> list[StoredFile]:
         of_segments = [file for segment in self.segments for file in msgspec.structs.astuple(segment)]
-        shared = self.catalogue, self.knowledge, self.links, *self.spare_vectors
+        shared = self.catalogue, self.thesaurus, self.knowledge, self.merged, self.links, *self.spare_vectors
         return [file for file in (*shared, *of_segments) if file]
 
 

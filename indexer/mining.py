@@ -51,6 +51,7 @@ def mine_knowledge(snapshot: Snapshot) -> KnowledgeBase:
 def match_segment(segment: Segment, knowledge: KnowledgeBase, analyser: Analyser) -> Matches:
     """Find the simplexes in every document, with no recounting (Lin 2012, section 3.6)."""
     keywords = _keywords_of_words(segment, knowledge.concepts, analyser)
+    keywords[keywords >= len(knowledge.idf)] = OTHER_WORD  # a word that only a vocabulary has
     everything = _passages(segment, np.arange(len(segment)))
     found = match(knowledge.simplexes, _read(segment, keywords, *everything), knowledge.idf)
     return Matches(keywords, found.transposed(len(knowledge.simplexes)))

@@ -15,7 +15,7 @@ from semplex.indexer.catalogue import Catalogue
 from semplex.indexer.manifest import MANIFEST, DamagedIndexError, Manifest, read_manifest
 from semplex.indexer.segment import Segment
 from semplex.indexer.store import load
-from semplex.knowledge.base import KnowledgeBase
+from semplex.knowledge.base import KnowledgeBase, MergedBase
 from semplex.knowledge.erank import CitationGraph
 from semplex.knowledge.kernel import Array
 from semplex.knowledge.strings import ABSENT, encode
@@ -42,7 +42,10 @@ class Snapshot:
         self.catalogue = (
             load(folder, manifest.catalogue, Catalogue) if manifest.catalogue else Catalogue.of([])
         )
-        self.knowledge = load(folder, manifest.knowledge, KnowledgeBase) if manifest.knowledge else None
+        knowledge, kind = (
+            (manifest.merged, MergedBase) if manifest.merged else (manifest.knowledge, KnowledgeBase)
+        )
+        self.knowledge: KnowledgeBase | None = load(folder, knowledge, kind) if knowledge else None
         self.links = load(folder, manifest.links, CitationGraph) if manifest.links else None
 
     @staticmethod

@@ -12,8 +12,9 @@ from semplex.indexer.mining import match_segment, mine_knowledge
 from semplex.indexer.progress import Progress
 from semplex.indexer.revision import Revision
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.store import Writer
+from semplex.indexer.store import Writer, load
 from semplex.indexer.vectors.stage import keep_spare_vectors, update_vectors
+from semplex.indexer.vocabularies import have_acronyms_changed, merge_vocabularies
 from semplex.knowledge.base import KnowledgeBase
 from semplex.knowledge.strings import ABSENT
 
@@ -58,7 +59,7 @@ def _without_unwanted(manifest: Manifest) -> Manifest:
     if manifest.settings.knowledge and manifest.segments:
         return manifest
     segments = tuple(replace(files, matches=None) for files in manifest.segments)
-    return replace(manifest, segments=segments, knowledge=None, links=None)
+    return replace(manifest, segments=segments, knowledge=None, merged=None, links=None)
 
 
 def _with_knowledge(writer: Writer, snapshot: Snapshot, progress: Progress) -> Manifest:
@@ -67,6 +68,14 @@ def _with_knowledge(writer: Writer, snapshot: Snapshot, progress: Progress) -> M
         progress("Mining concepts", 0, None)
         knowledge = mine_knowledge(snapshot)
         manifest = replace(manifest, knowledge=writer.write(knowledge), drift=0)
+        manifest = _with_merged(writer, snapshot, manifest, knowledge)
+    elif manifest.knowledge and (
+        (manifest.thesaurus and not manifest.merged) or have_acronyms_changed(snapshot)
+    ):
+        progress("Merging vocabularies", 0, None)
+        manifest = _with_merged(
+            writer, snapshot, manifest, load(writer.folder, manifest.knowledge, KnowledgeBase)
+        )
     segments = list(manifest.segments)
     for place, segment in enumerate(snapshot.segments):
         if knowledge is not snapshot.knowledge or not segment.matches:
@@ -78,6 +87,11 @@ def _with_knowledge(writer: Writer, snapshot: Snapshot, progress: Progress) -> M
         progress("Endorsing links", 0, None)
         manifest = replace(manifest, links=writer.write(build_citation_graph(snapshot)))
     return replace(manifest, segments=tuple(segments))
+
+
+def _with_merged(writer: Writer, snapshot: Snapshot, manifest: Manifest, mined: KnowledgeBase) -> Manifest:
+    merged = merge_vocabularies(snapshot, mined)
+    return replace(manifest, merged=writer.write(merged) if merged else None)
 
 
 def _is_outdated(knowledge: KnowledgeBase, snapshot: Snapshot) -> bool:

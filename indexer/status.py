@@ -24,6 +24,7 @@ def describe_index(snapshot: Snapshot) -> dict[str, Any]:
         "links": len(links.endorsements) if links else None,
         "endorsed": int(np.count_nonzero(links.endorsements)) if links else None,
         "sources": [source.path for source in manifest.sources],
+        "vocabularies": [file.path for file in manifest.vocabularies],
         "settings": to_builtins(manifest.settings),
         "format": manifest.format,
         "generation": manifest.generation,

@@ -21,6 +21,7 @@ from semplex.indexer.stages import Report, run_stages
 from semplex.indexer.store import writing
 from semplex.indexer.unfiled import carry_over
 from semplex.indexer.vectors.stage import check_model, intact_vectors
+from semplex.indexer.vocabularies import with_vocabularies
 
 PathLike = str | os.PathLike[str]
 
@@ -30,6 +31,7 @@ def update_index(
     sources: Iterable[PathLike] = (),
     *,
     columns: Columns | None = None,
+    vocabularies: Iterable[PathLike] = (),
     forget: Iterable[PathLike] = (),
     rebuild: bool = False,
     language: str | None = None,
@@ -43,8 +45,8 @@ def update_index(
 
     `columns` names the id, title and text of the records in `sources`. Options left as None stay as
     the index has them. Another `language` rebuilds the index.
-    A SemplexError leaves the last
-    commit as it was.
+    `vocabularies` are RDF files or lists of synonyms; like sources, they are remembered until `forget`
+    names them. A SemplexError leaves the last commit as it was.
     """
     folder, added = Path(index), _absolute(sources)
     _check_sources(folder, added, columns)
@@ -63,6 +65,7 @@ def update_index(
             vectors=vectors,
             model=model and str(model),
         )
+        manifest = with_vocabularies(writer, manifest, _absolute(vocabularies), _absolute(forget))
         revision = Revision(writer, snapshot, progress)
         if old and old.has_unfiled:
             carry_over(folder, old, revision)
@@ -122,9 +125,10 @@ def _with_sources(
     manifest: Manifest, added: list[str], columns: Columns | None, forgotten: list[str]
 ) -> Manifest:
     sources = {source.path: source for source in manifest.sources}
+    vocabularies = [file.path for file in manifest.vocabularies]
     for path in dict.fromkeys(forgotten):
-        if not sources.pop(path, None):
-            known = ", ".join(source.path for source in manifest.sources) or "none"
+        if not sources.pop(path, None) and path not in vocabularies:
+            known = ", ".join([source.path for source in manifest.sources] + vocabularies) or "none"
             raise SemplexError(f"{printable(path)} is not a source of this index. Its sources are: {known}.")
     for path in added:
         source = sources.get(path, Source(path))

@@ -138,7 +138,9 @@ class Updater:
         if self._is_watching and not self._is_closed:
             sources = list(self._new_sources)
             with suppress(SemplexError, OSError):  # the update reports it
-                sources += [Path(source.path) for source in read_manifest(self.index).sources]
+                manifest = read_manifest(self.index)
+                sources += [Path(source.path) for source in manifest.sources]
+                sources += [Path(file.path) for file in manifest.vocabularies]
             self._watcher.follow(sources)
 
     def _attempt(self, update: Callable[..., Report], progress: Progress) -> Report | Exception:

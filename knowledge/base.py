@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from semplex.knowledge.kernel import Array
 from semplex.knowledge.ragged import Ragged
 from semplex.knowledge.semnet import CO_OCCURS, RELATIONS, SemNet
-from semplex.knowledge.strings import Strings
+from semplex.knowledge.strings import ABSENT, Coded, Strings
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,26 @@ class KnowledgeBase:
     def find(self, phrases: Sequence[Sequence[str]]) -> Array:
         """The concept that each sequence of terms names, or ABSENT."""
         return self.concepts.find([" ".join(terms) for terms in phrases])
+
+    def find_keywords(self, terms: Ragged) -> Array:
+        """The keyword that each term, in UTF-8, is, or ABSENT. Other concepts can be one word too."""
+        concepts = self.concepts.find_rows(terms)
+        return np.where(concepts < len(self.idf), concepts, ABSENT)
+
+
+@dataclass(frozen=True)
+class MergedBase(KnowledgeBase):
+    """A mined base with vocabularies and acronyms. The concepts that only they have come last."""
+
+    edge_relations: Array  # beside semnet.neighbours.values: a place in RELATIONS
+    mined_count: int  # of the concepts
+    stated: Strings  # the concepts that a vocabulary or a definition names
+    spellings: Ragged  # beside stated: how it writes them, in UTF-8
+    acronyms: Coded  # the terms of the acronyms and phrases that the collection defines
+
+    def relations(self, concept: int) -> list[str]:
+        begin, end = self.semnet.neighbours.starts[concept : concept + 2]
+        return [RELATIONS[relation] for relation in self.edge_relations[begin:end].tolist()]
 
 
 @dataclass(frozen=True)

@@ -79,7 +79,7 @@ _phrases: WeakKeyDictionary[Snapshot, tuple[Strings, Array]] = WeakKeyDictionary
 def _phrases_of(snapshot: Snapshot, knowledge: KnowledgeBase) -> tuple[Strings, Array]:
     """The labels of the multi-word concepts, and how many passages mention each."""
     if snapshot not in _phrases:
-        concepts = np.arange(len(knowledge.idf), len(knowledge.labels))
+        concepts = len(knowledge.idf) + np.flatnonzero(knowledge.semnet.passages[len(knowledge.idf) :])
         labels, codes = Strings.of_rows(knowledge.labels.take(concepts))
         _phrases[snapshot] = labels, np.bincount(codes, knowledge.semnet.passages[concepts])
     return _phrases[snapshot]

@@ -7,6 +7,7 @@ import numpy as np
 
 from semplex.knowledge.base import KnowledgeBase
 from semplex.knowledge.kernel import Array, kernel
+from semplex.knowledge.strings import encode
 from semplex.search.bm25 import Terms
 
 REVERSED = 0.5  # what an edge is worth when a passage has its words the other way round
@@ -15,7 +16,7 @@ REVERSED = 0.5  # what an edge is worth when a passage has its words the other w
 def edge_weights(knowledge: KnowledgeBase, terms: Terms) -> Array:
     """(terms, terms): what it is worth to find one before the other. Rare words in large faces weigh most."""
     keywords, simplexes, holders = (
-        knowledge.concepts.find(terms.names),
+        knowledge.find_keywords(encode(terms.names)),
         knowledge.simplexes,
         knowledge.holders,
     )

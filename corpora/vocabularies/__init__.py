@@ -1,0 +1,1 @@
+"""Readers of thesauri, ontologies and lists of synonyms."""
