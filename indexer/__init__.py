@@ -3,6 +3,7 @@
 from semplex.corpora.columns import Columns
 from semplex.corpora.errors import SemplexError
 from semplex.indexer.check import check_index
+from semplex.indexer.export import export_knowledge
 from semplex.indexer.stages import Report
 from semplex.indexer.unfiled import add_documents, delete_documents
 from semplex.indexer.update import update_index
@@ -14,5 +15,6 @@ __all__ = [
     "add_documents",
     "check_index",
     "delete_documents",
+    "export_knowledge",
     "update_index",
 ]
