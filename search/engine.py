@@ -1,7 +1,8 @@
 """The one way into an index, for Python, the command line and the web alike."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,9 @@ from semplex.search.operators.reading import read_query
 from semplex.search.operators.respelling import respell
 from semplex.search.ranking import gather_evidence, rank
 from semplex.search.results import Hit, Matching, Results
+from semplex.search.signals import SIGNALS
+from semplex.search.vectors import model_of
+from semplex.search.weights import Weights, default_weights
 
 MODES = ("full", "keyword")
 SORTS = ("relevance", "newest", "oldest")
@@ -32,8 +36,8 @@ LONGEST_QUERY = 10_000  # characters
 class Engine:
     """Searches an index. Each call sees one whole commit. Safe to share among threads."""
 
-    def __init__(self, current: Callable[[], Bm25]) -> None:
-        self._current = current
+    def __init__(self, current: Callable[[], Bm25], weights: Weights | None = None) -> None:
+        self._current, self._weights = current, weights
 
     @staticmethod
     def open(index: str | os.PathLike[str]) -> "Engine":
@@ -43,7 +47,25 @@ class Engine:
     def pinned(self) -> "Engine":
         """An engine that stays on the present commit, for calls that must agree with one another."""
         bm25 = self._current()
-        return Engine(lambda: bm25)
+        return Engine(lambda: bm25, self._weights)
+
+    def with_weights(self, weights: Weights) -> "Engine":
+        """An engine that ranks by these signals alone, with these weights."""
+        if unknown := [
+            name for name, weight in weights.items() if name not in SIGNALS or not 0 <= weight < inf
+        ]:
+            raise SemplexError(
+                f"Cannot weigh {unknown[0]!r}. Give weights of 0 or more to {', '.join(SIGNALS)}."
+            )
+        return Engine(self._current, dict(weights))
+
+    @property
+    def weights(self) -> Weights:
+        """The weight of each signal in full mode."""
+        return self._weights_for(self.snapshot)
+
+    def _weights_for(self, snapshot: Snapshot) -> Weights:
+        return default_weights(model_of(snapshot) is not None) if self._weights is None else self._weights
 
     @property
     def snapshot(self) -> Snapshot:
@@ -59,12 +81,13 @@ class Engine:
         operators: bool = True,
         correct: bool = True,
         sort: str = "relevance",
+        without: Collection[str] = (),
     ) -> Results:
         """The hits from rank `offset` on, at most `k`.
 
         Mode `keyword` is plain BM25, and `full` uses every stage that the index has and, with `correct`,
         mends typos. Without `operators`, quotes, signs and filters are plain text. `sort` may also be
-        `newest` or `oldest`.
+        `newest` or `oldest`. `without` names expansions to leave out.
         """
         _check_request(query, k, mode, offset, sort)
         bm25 = self._current()
@@ -73,7 +96,9 @@ class Engine:
         corrected = respell(query, reading, snapshot) if correct and mode == "full" else None
         if corrected:
             reading = read_query(corrected, bm25, operators)
-        evidence = gather_evidence(reading, bm25) if mode == "full" else None
+        evidence = (
+            gather_evidence(reading, bm25, self._weights_for(snapshot), without) if mode == "full" else None
+        )
         if sort == "relevance":
             ranked = rank(reading, bm25, evidence, offset + k)
         else:
@@ -87,7 +112,13 @@ class Engine:
                 page.documents.tolist(), page.scores.tolist(), page.shares(), strict=True
             )
         ]
-        return Results(query, mode if snapshot.knowledge else "keyword", matching, hits, corrected)
+        return Results(
+            query,
+            mode if snapshot.knowledge or "vectors" in snapshot.stages else "keyword",
+            matching,
+            hits,
+            corrected,
+        )
 
     def complete(self, text: str, k: int = 10) -> list[Completion]:
         """At most `k` words, concepts and titles that complete what is being typed."""

@@ -1,76 +1,117 @@
 """Everything that the signals of one query draw on, each piece computed when it is first needed."""
 
+from collections.abc import Collection, Mapping
 from functools import cached_property
 
 import numpy as np
 
-from semplex.knowledge.base import KnowledgeBase
 from semplex.knowledge.kernel import Array
-from semplex.search.bm25 import Bm25, Ranking, Terms
+from semplex.search.bm25 import Bm25, Ranking
 from semplex.search.expansion import Expansion, expand, subnet_concepts
 from semplex.search.occurrences import Occurrences
+from semplex.search.operators.reading import Reading
 from semplex.search.profiles import Profiles
 from semplex.search.senses import presence_in_contexts, without_other_senses
 from semplex.search.subnet import Node, parse_subnet
+from semplex.search.vectors import LEAST_SIMILARITY, LEAST_UNSUPPORTED, VectorMatch, is_intelligible, model_of
+from semplex.search.weighting import weigh_terms
 
-DEPTH = 100  # candidates from each source; it does not depend on k, so pages of results fit together
-LEADERS = 10  # the top hits whose concepts and links are followed
-TRUST_SHARPNESS = 8.0  # a hit with nine tenths of the best score is trusted about half as much
+# Candidates from each source. They do not depend on k, so pages of results fit together.
+DEPTH, VECTOR_DEPTH, RELATED_DEPTH = 100, 70, 30
+RELATED_SHARE = 0.25  # of the best score for the added concepts, that makes a document a candidate
+VECTOR_SHARE = 0.9  # beside the keyword score, in the first ranking
+LEADERS = 10  # the top of the first ranking, whose concepts and links are followed
+TRUST_SHARPNESS = 8.0  # a leader with nine tenths of the best score is trusted about half as much
 CONTEXT_DOCUMENTS = 30
 FEEDBACK_CONCEPTS = 20
+BOUND_REQUEST_WEIGHT = 0.01  # where operators bind, a request word may be all that an allowed document has
 
 
 class Evidence:
-    def __init__(self, text: str, terms: Terms, bm25: Bm25, knowledge: KnowledgeBase, allowed: Array) -> None:
-        self.terms, self.bm25, self.knowledge, self.allowed = terms, bm25, knowledge, allowed
-        self.snapshot = bm25.snapshot
-        self.subnet: list[Node] = parse_subnet(text, self.snapshot.analyser, knowledge)
-        self.keyword_hits = bm25.top(terms, DEPTH, allowed)
+    """A signal that `weights` leaves out brings in no candidates. `without` names unwanted expansions."""
+
+    def __init__(
+        self, reading: Reading, bm25: Bm25, weights: Mapping[str, float], without: Collection[str]
+    ) -> None:
+        self.bm25, self.weights, self.allowed = bm25, weights, reading.allowed
+        self.snapshot, self.knowledge = bm25.snapshot, bm25.snapshot.knowledge
+        self._text, self._without = reading.text, without
+        self.subnet: list[Node] = parse_subnet(reading.text, self.snapshot.analyser, self.knowledge)
+        self.terms = reading.terms
+        if "subnet" in weights:
+            request_weight = 0 if self.allowed is self.snapshot.live else BOUND_REQUEST_WEIGHT
+            self.terms = weigh_terms(reading.text, reading.terms, self.subnet, bm25, request_weight)
+        self.keyword_hits = bm25.top(self.terms, DEPTH, self.allowed)
+
+    @cached_property
+    def vectors(self) -> VectorMatch | None:
+        model = model_of(self.snapshot) if "vector" in self.weights else None
+        if model and (self.terms.weights.any() or is_intelligible(self._text, model)):
+            return VectorMatch.scan(self.snapshot, model, self._text)
+        return None
+
+    @cached_property
+    def first_ranking(self) -> Ranking:
+        """The hits of the typed words and of their vector, best first. The best score is 1."""
+        documents, scores = self.keyword_hits
+        if self.vectors:
+            least = LEAST_SIMILARITY if len(documents) else LEAST_UNSUPPORTED
+            documents = np.union1d(documents, self.vectors.top(VECTOR_DEPTH, self.allowed, least).documents)
+            scores = self._first_scores(documents, self.bm25.scores(self.terms, documents))
+            order = np.argsort(-scores, kind="stable")
+            documents, scores = documents[order], scores[order]
+        return Ranking(documents, scaled(scores))
 
     @cached_property
     def leaders(self) -> Ranking:
         """The top hits by ascending number, with the trust in each, which adds up to 1."""
-        documents, scores = (array[:LEADERS] for array in self.keyword_hits)
+        documents, scores = (array[:LEADERS] for array in self.first_ranking)
         order = np.argsort(documents)
-        trust = np.exp(TRUST_SHARPNESS * scores[order] / scores.max(initial=0))
+        trust = np.exp(TRUST_SHARPNESS * scores[order])
         return Ranking(documents[order], trust / trust.sum())
 
     @cached_property
-    def leader_profiles(self) -> Profiles:
-        documents = self.leaders.documents
-        passages, _ = Occurrences.find(self.snapshot, self.terms, documents).best_passages(self.terms.weights)
-        return Profiles.read(self.snapshot, documents, passages, self.knowledge.idf)
-
-    @cached_property
-    def feedback_terms(self) -> Terms:
-        """The concepts that say most about the top hits (Rocchio 1971)."""
-        centroid = self.leader_profiles.centroid(self.leaders.scores)
-        best = np.argsort(-centroid, kind="stable")[:FEEDBACK_CONCEPTS]
-        names = map(self.knowledge.concepts.__getitem__, self.leader_profiles.keywords[best].tolist())
-        return self.bm25.look_up(dict(zip(names, centroid[best].tolist(), strict=True)))
-
-    @cached_property
     def expansions(self) -> list[Expansion]:
-        documents = np.sort(self.keyword_hits.documents[:CONTEXT_DOCUMENTS])
+        if not self.knowledge or "expansion" not in self.weights:
+            return []
+        documents = np.sort(self.first_ranking.documents[:CONTEXT_DOCUMENTS])
         sources, ties = subnet_concepts(self.subnet)
         presence = presence_in_contexts(self.snapshot, self.terms, documents, self.knowledge.idf)
         presence = without_other_senses(presence, sources, self.knowledge)
-        return expand(sources, ties, self.terms.names, self.knowledge, presence)
-
-    @cached_property
-    def expansion_terms(self) -> Terms:
-        expansions = reversed(self.expansions)
-        return self.bm25.look_up(
-            {term: one.weight / len(one.terms) for one in expansions for term in one.terms}
-        )
+        found = expand(sources, ties, self.terms.names, self.knowledge, presence)
+        return [expansion for expansion in found if expansion.concept not in self._without]
 
     @cached_property
     def candidates(self) -> Array:
         """The documents that the signals score, ascending."""
-        found = [self.keyword_hits.documents]
-        for terms in (self.feedback_terms, self.expansion_terms):
-            found.append(self.bm25.top(terms, DEPTH // 2, self.allowed).documents)
+        added = {term: one.weight / len(one.terms) for one in reversed(self.expansions) for term in one.terms}
+        found = [self.first_ranking.documents]
+        for terms in filter(None, (added, self._feedback_terms())):
+            documents, scores = self.bm25.top(self.bm25.look_up(terms), RELATED_DEPTH, self.allowed)
+            found.append(documents[scores >= RELATED_SHARE * scores.max(initial=0)])
         return np.unique(np.concatenate(found))
+
+    @cached_property
+    def impacts(self) -> Array:
+        """(candidates, terms)"""
+        return self.bm25.impacts(self.terms, self.candidates)
+
+    @cached_property
+    def shares(self) -> Array:
+        """By term: its share of the query's weight."""
+        return np.asarray(self.terms.weights / (self.terms.weights.sum() or 1))
+
+    @cached_property
+    def first_scores(self) -> Array:
+        """By candidate: its score in the first ranking."""
+        return scaled(self._first_scores(self.candidates, self.impacts @ self.terms.weights))
+
+    @cached_property
+    def trust(self) -> Array:
+        """By candidate: 0, unless it is a leader."""
+        trust = np.zeros(len(self.candidates), np.float32)
+        trust[np.searchsorted(self.candidates, self.leaders.documents)] = self.leaders.scores
+        return trust
 
     @cached_property
     def occurrences(self) -> Occurrences:
@@ -81,18 +122,39 @@ class Evidence:
         return self.occurrences.best_passages(self.terms.weights)
 
     @cached_property
-    def impacts(self) -> Array:
-        """(candidates, terms)"""
-        return self.bm25.impacts(self.terms, self.candidates)
-
-    @cached_property
-    def keyword_scores(self) -> Array:
-        """By candidate; the best is 1."""
-        return np.asarray(self.impacts @ self.terms.weights / self.keyword_hits.scores[0])
-
-    @cached_property
-    def similarities(self) -> Array:
-        """(candidates, candidates)"""
+    def concept_similarities(self) -> Array:
+        """(candidates, candidates), between their best passages."""
+        assert self.knowledge
         return Profiles.read(
             self.snapshot, self.candidates, self.best_passages[0], self.knowledge.idf
         ).similarities()
+
+    @cached_property
+    def vector_similarities(self) -> Array:
+        """(candidates, candidates), between their best passages."""
+        assert self.vectors
+        return self.vectors.cross_similarities(self.candidates)
+
+    def _first_scores(self, documents: Array, keyword_scores: Array) -> Array:
+        if not self.vectors:
+            return keyword_scores
+        similarities = self.vectors.similarities[documents]
+        floor = np.percentile(similarities, 15) if len(documents) > DEPTH // 2 else 0
+        return np.asarray(scaled(keyword_scores) + VECTOR_SHARE * scaled(np.maximum(similarities - floor, 0)))
+
+    def _feedback_terms(self) -> dict[str, float]:
+        """The concepts that say most about the leaders (Rocchio 1971)."""
+        if not self.knowledge or "feedback" not in self.weights:
+            return {}
+        documents, trust = self.leaders
+        passages, _ = Occurrences.find(self.snapshot, self.terms, documents).best_passages(self.terms.weights)
+        profiles = Profiles.read(self.snapshot, documents, passages, self.knowledge.idf)
+        centroid = profiles.centroid(trust)
+        best = np.argsort(-centroid, kind="stable")[:FEEDBACK_CONCEPTS]
+        names = map(self.knowledge.concepts.__getitem__, profiles.keywords[best].tolist())
+        return dict(zip(names, centroid[best].tolist(), strict=True))
+
+
+def scaled(values: Array) -> Array:
+    """So that the highest is 1."""
+    return np.asarray(values / (values.max(initial=0) or 1))

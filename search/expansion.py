@@ -12,11 +12,12 @@ from semplex.knowledge.kernel import Array
 from semplex.knowledge.paths import DIRECT, Reach, reach
 from semplex.search.subnet import Node
 
-MOST_EXPANSIONS = 8
+MOST_EXPANSIONS = 12
 MOST_SOURCES = 32  # concepts of the query
 COST_DECAY = 2.0
 BRIDGE_GAIN = 4.0  # for lying between two neighbours in the subnet, and not just near one
 PRESENCE_POWER = 0.5
+STAND_IN_GAIN, HIGHEST_STAND_IN = 1.5, 0.7
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Expansion:
     weight: float  # below 1, the weight of a typed word
     path: tuple[str, ...]  # through semNet: from a concept of the query, and on to its neighbour if it can
     terms: tuple[str, ...]  # those that the query and stronger expansions lack
+    stands_for: dict[str, float]  # by typed term: how far it can take that one's place, below 1
 
 
 def expand(
@@ -35,15 +37,23 @@ def expand(
     nearness = np.exp(-COST_DECAY * found.costs)
     support = nearness.sum(axis=1) + BRIDGE_GAIN * ((nearness @ ties) * nearness).sum(axis=1)
     weights = support / (1 + support) * found.presence**PRESENCE_POWER
+    strengths = np.minimum(
+        STAND_IN_GAIN * nearness * found.presence[:, None] ** PRESENCE_POWER, HIGHEST_STAND_IN
+    )
+    source_terms = [knowledge.terms(source) for source in sources.tolist()]
     known = set(typed)
     expansions: list[Expansion] = []
     for row in np.argsort(-weights, kind="stable").tolist():
         concept = int(found.concepts[row])
         if new := tuple(
-            term for term in knowledge.terms(concept) if term[0] != STOP_MARK and term not in known
+            term
+            for term in dict.fromkeys(knowledge.terms(concept))
+            if term[0] != STOP_MARK and term not in known
         ):
             path = tuple(map(knowledge.label, _path(found, row, sources, ties)))
-            expansions.append(Expansion(knowledge.label(concept), float(weights[row]), path, new))
+            pairs = zip(source_terms, strengths[row].tolist(), strict=True)
+            stands_for = {term: strength for terms, strength in pairs if strength for term in terms}
+            expansions.append(Expansion(knowledge.label(concept), float(weights[row]), path, new, stands_for))
             known.update(new)
             if len(expansions) == MOST_EXPANSIONS:
                 break

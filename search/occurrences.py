@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semplex.indexer.content import FIRST_PASSAGE
+from semplex.indexer.content import FIRST_PASSAGE, TITLE
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.kernel import Array, kernel, lower_bound
 from semplex.search.bm25 import K1, Terms
@@ -15,6 +15,7 @@ PASSAGE_B = 0.3  # passages are cut to about one length, so it says less about t
 WINDOW = 10  # words; terms farther apart are not near each other
 
 DOCUMENT, PASSAGE, PASSAGE_WORDS, POSITION, COLUMN = range(5)
+IN_TITLE = TITLE - FIRST_PASSAGE
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,17 @@
 """Ranks the documents that a reading of the query allows, in one of three ways."""
 
+from collections.abc import Collection
+
 import numpy as np
 from msgspec import Struct
 
+from semplex.indexer.analyser import STOP_MARK
 from semplex.knowledge.kernel import Array
 from semplex.search.bm25 import Bm25
 from semplex.search.evidence import Evidence
-from semplex.search.fusion import WEIGHTS, fuse
+from semplex.search.fusion import fuse
 from semplex.search.operators.reading import Reading
+from semplex.search.weights import Weights
 
 
 class Ranked(Struct, frozen=True):  # every query makes one, and a dataclass is slow to construct
@@ -31,22 +35,23 @@ class Ranked(Struct, frozen=True):  # every query makes one, and a dataclass is 
         return [dict(zip(self.signals, row, strict=True)) for row in rows]
 
 
-def gather_evidence(reading: Reading, bm25: Bm25) -> Evidence | None:
-    """None if the index has no knowledge stage, or no allowed document holds a word of the query."""
-    knowledge = bm25.snapshot.knowledge
-    if not knowledge or not reading.terms.weights.any():
-        return None
-    if reading.allowed is not bm25.snapshot.live and not len(
-        bm25.top(reading.terms, 1, reading.allowed).documents
+def gather_evidence(
+    reading: Reading, bm25: Bm25, weights: Weights, without: Collection[str]
+) -> Evidence | None:
+    """None where keywords are all there is to go by, or neither they nor their meaning find anything."""
+    snapshot, terms = bm25.snapshot, reading.terms.names
+    if not (snapshot.knowledge or "vectors" in snapshot.stages) or all(
+        term[0] == STOP_MARK for term in terms
     ):
         return None
-    return Evidence(reading.text, reading.terms, bm25, knowledge, reading.allowed)
+    evidence = Evidence(reading, bm25, {name: weight for name, weight in weights.items() if weight}, without)
+    return evidence if len(evidence.first_ranking.documents) else None
 
 
 def rank(reading: Reading, bm25: Bm25, evidence: Evidence | None, k: int) -> Ranked:
     """The best `k`: by all signals, by BM25, or for filters alone in the order of indexing."""
     if evidence:
-        fused = fuse(evidence, WEIGHTS, k)
+        fused = fuse(evidence, k)
         return Ranked(fused.documents, fused.contributions.sum(axis=1), fused.signals, fused.contributions)
     if reading.is_listing:
         documents = np.flatnonzero(reading.allowed)[:k].astype(np.int32)

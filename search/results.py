@@ -9,15 +9,17 @@ import numpy as np
 from semplex.corpora.document import FieldValue, Passage
 from semplex.knowledge.kernel import Array
 from semplex.search.bm25 import Bm25, Terms
-from semplex.search.evidence import Evidence
+from semplex.search.evidence import Evidence, scaled
 from semplex.search.expansion import Expansion
 from semplex.search.occurrences import Occurrences
 from semplex.search.operators.facets import FacetValue, count_facets
 from semplex.search.operators.reading import Reading
 from semplex.search.snippet import Snippet, Span, cut_snippet, find_marks
 from semplex.search.subnet import Node
+from semplex.search.vectors import model_of
 
 LONGEST_ECHO = 200  # characters of a corrected query, in its notice
+MEANING_WEIGHT = 3.0  # in choosing a passage: a cosine that is a third higher outweighs all its words
 EXPANSION_MARK_WEIGHT = 0.2  # in choosing a passage and a snippet, beside a typed word
 
 
@@ -26,7 +28,7 @@ class Matching:
 
     def __init__(self, bm25: Bm25, reading: Reading, evidence: Evidence | None, documents: Array) -> None:
         self.bm25, self.reading, self.evidence, self.documents = bm25, reading, evidence, documents
-        self.terms = reading.terms
+        self.terms = evidence.terms if evidence else reading.terms
 
     @cached_property
     def all_hits(self) -> Array:
@@ -55,8 +57,16 @@ class Matching:
     def best_passages(self) -> dict[int, int]:
         documents = np.sort(self.documents)
         occurrences = Occurrences.find(self.bm25.snapshot, self.marked_terms, documents)
-        passages, _ = occurrences.best_passages(self.marked_terms.weights)
-        return dict(zip(documents.tolist(), passages.tolist(), strict=True))
+        if not (vectors := self.evidence and self.evidence.vectors):
+            numbers, _ = occurrences.best_passages(self.marked_terms.weights)
+            return dict(zip(documents.tolist(), numbers.tolist(), strict=True))
+        passages, best = occurrences.passages(self.marked_terms.weights), {}
+        cuts = np.searchsorted(passages.documents, np.arange(len(documents) + 1)).tolist()
+        for document, own in zip(documents.tolist(), map(slice, cuts, cuts[1:]), strict=True):
+            scores = MEANING_WEIGHT * vectors.passage_similarities(document)
+            scores[passages.numbers[own]] += scaled(passages.scores[own])
+            best[document] = int(scores.argmax())
+        return best
 
 
 class Hit:
@@ -150,7 +160,9 @@ class Results:
     @property
     def notices(self) -> list[str]:
         """Where the query was not taken literally. A correction comes first."""
-        notices = self._matching.reading.notices
+        notices, snapshot = self._matching.reading.notices, self._matching.bm25.snapshot
+        if self.mode == "full" and "vectors" in snapshot.stages and not model_of(snapshot):
+            notices = [*notices, "The index's model is gone, so vectors played no part. Run `semplex index`."]
         if not self.corrected:
             return notices
         shown = self.corrected[:LONGEST_ECHO] + "…" * (len(self.corrected) > LONGEST_ECHO)

@@ -1,0 +1,95 @@
+"""Lets a synonym stand in, at a discount, for the typed words that a document lacks."""
+
+import math
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from semplex.indexer.analyser import STOP_MARK
+from semplex.knowledge.base import MergedBase
+from semplex.knowledge.kernel import Array
+from semplex.search.bm25 import Bm25, Terms
+from semplex.search.expansion import Expansion
+from semplex.search.labels import Label, holders, is_ordinary, synonyms_of, typed_labels
+
+MOST_LABELS = 16  # of a query
+MOST_SYNONYMS = 12  # of a label, among those that documents have
+DISCOUNT = 0.7
+LEAST_CERTAINTY = 0.1
+UNAMBIGUOUS = 0.7  # a less certain synonym counts only in documents that have another word of the query
+MARGIN = 0.99  # keeps a capped score strictly below a typed word's
+
+
+class Synonyms:
+    """The synonyms of one query, and the allowed documents that they match."""
+
+    def __init__(self, text: str, terms: Terms, bm25: Bm25, allowed: Array) -> None:
+        self._terms, self._bm25, self._allowed = terms, bm25, allowed
+        self._whole: Label | None = None  # the label that is all of the query
+        self.expansions: list[Expansion] = []
+        self.documents = np.empty(0, np.int32)  # ascending
+        self._values = np.empty(0)
+        labels = {label.concept: label for label, _, _ in typed_labels(text, bm25.snapshot)}
+        for label in islice(labels.values(), MOST_LABELS):
+            if matches := list(islice(self._matches(label), MOST_SYNONYMS)):
+                self._add(*_combined(matches, np.maximum))
+
+    def scores(self, documents: Array) -> Array:
+        """On the scale of BM25. A document that has all the typed words gets nothing."""
+        places = np.searchsorted(self.documents, documents)
+        return np.append(self._values, 0)[places] * (np.append(self.documents, -1)[places] == documents)
+
+    def top(self, k: int) -> Array:
+        return self.documents[np.argsort(-self._values, kind="stable")[:k]]
+
+    def typed_documents(self) -> Array:
+        """If the query is one label with synonyms, the documents that must stay above them, ascending."""
+        if not self._whole or not len(self.documents):
+            return self.documents[:0]
+        documents, _ = holders(self._whole.terms, self._bm25.snapshot)
+        return np.asarray(documents[self._allowed[documents]])
+
+    def _add(self, documents: Array, values: Array) -> None:
+        self.documents, self._values = _combined(
+            [(self.documents, self._values), (documents, values)], np.add
+        )
+
+    def _matches(self, label: Label) -> Iterator[tuple[Array, Array]]:
+        """For each synonym that adds something: the documents, and their scores."""
+        bm25, snapshot = self._bm25, self._bm25.snapshot
+        assert isinstance(snapshot.knowledge, MergedBase)
+        own = bm25.look_up(dict.fromkeys(label.keywords or label.terms, 1.0))
+        rest = [name for name in self._terms.names if name not in label.terms and name[0] != STOP_MARK]
+        context = bm25.look_up(dict.fromkeys(rest, 1.0))
+        if not rest and label.keywords:
+            self._whole = label
+        for concept, certainty in synonyms_of(label.concept, snapshot.knowledge):
+            synonym = Label.of(concept, snapshot.knowledge)
+            if certainty < LEAST_CERTAINTY or not _adds_words(synonym, label):
+                continue
+            documents, counts = holders(synonym.terms, snapshot)
+            if not len(documents) or is_ordinary(synonym, snapshot):
+                continue
+            idf = math.log((snapshot.document_count + 1) / (len(documents) + 0.5))
+            stakes = np.where((own.frequencies > 0) & bool(label.keywords), np.minimum(own.weights, idf), idf)
+            missing = (bm25.impacts(own, documents) == 0) @ stakes if label.keywords else stakes.sum()
+            values = DISCOUNT * certainty * missing * counts / (counts + bm25.norms[documents])
+            if certainty < UNAMBIGUOUS and context.weights.any():
+                values *= bm25.scores(context, documents) > 0
+            if (is_match := (values > 0) & self._allowed[documents]).any():
+                new = tuple(term for term in synonym.keywords if term not in self._terms.names)
+                path = label.written, synonym.written
+                self.expansions.append(Expansion(synonym.written, DISCOUNT * certainty, path, new))
+                yield documents[is_match], values[is_match]
+
+
+def _adds_words(synonym: Label, label: Label) -> bool:
+    return not set(synonym.keywords) <= set(label.terms)
+
+
+def _combined(matches: list[tuple[Array, Array]], operation: np.ufunc) -> tuple[Array, Array]:
+    documents, places = np.unique(np.concatenate([found for found, _ in matches]), return_inverse=True)
+    combined = np.zeros(len(documents))
+    operation.at(combined, places, np.concatenate([values for _, values in matches]))
+    return documents, combined

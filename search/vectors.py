@@ -1,0 +1,98 @@
+"""Matches a query's vector against every passage, exactly."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from semplex.indexer.analyser import words
+from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.vectors.embedding import quantise
+from semplex.indexer.vectors.model import SentenceModel, is_unchanged, load_model
+from semplex.knowledge.kernel import Array, kernel
+from semplex.search.bm25 import Ranking
+
+# On a scale from 0, the model's cosine for unrelated texts, to 1. A vector alone makes a hit if...
+LEAST_SIMILARITY = 0.2  # ...it reaches this,
+LEAST_SHARE = 0.5  # and this share of the best;
+LEAST_UNSUPPORTED = 0.3  # or this, where no document has a word of the query.
+LETTERS_PER_PIECE = 5  # a model cuts a real word into pieces about this long, and nonsense into shorter ones
+
+
+def model_of(snapshot: Snapshot) -> SentenceModel | None:
+    """None until every passage has its vector, or if the model is no longer the one that made them."""
+    model = snapshot.manifest.model
+    return (
+        load_model(Path(model.folder))
+        if model and "vectors" in snapshot.stages and is_unchanged(model)
+        else None
+    )
+
+
+def is_intelligible(text: str, model: SentenceModel) -> bool:
+    """Whether the model knows the words. It would give nonsense a vector too, and some passage is nearest."""
+    typed = [word.partition(" ")[0] for word in words(text)]
+    return bool(typed) and all(
+        word.isalpha() and model.count_pieces(word) <= 1 + len(word) // LETTERS_PER_PIECE for word in typed
+    )
+
+
+@dataclass(frozen=True)
+class VectorMatch:
+    snapshot: Snapshot
+    query: Array
+    baseline: float
+    similarities: Array  # by document: of its best passage, from 0 for unrelated text to 1
+    slots: Array  # by document: that passage's place among its segment's vectors
+
+    @staticmethod
+    def scan(snapshot: Snapshot, model: SentenceModel, text: str) -> "VectorMatch":
+        query = model.embed_query(text)
+        rounded, scale = quantise(query)
+        cosines, slots = np.empty(len(snapshot.live), np.float32), np.empty(len(snapshot.live), np.int32)
+        for segment, base in snapshot:
+            assert segment.vectors
+            stored, starts = segment.vectors, segment.content.vector_starts
+            _scan(stored.values, stored.scales, starts, rounded, cosines[base:], slots[base:])
+        similarities = (cosines * scale - model.baseline) / (1 - model.baseline)
+        return VectorMatch(snapshot, query, model.baseline, similarities, slots)
+
+    def top(self, k: int, allowed: Array, least: float) -> Ranking:
+        documents = np.flatnonzero((self.similarities >= least) & allowed).astype(np.int32)
+        if len(documents) > k:
+            documents = documents[np.argpartition(-self.similarities[documents], k)[:k]]
+        scores = self.similarities[documents]
+        order = np.lexsort((documents, -scores))[
+            : np.count_nonzero(scores >= LEAST_SHARE * scores.max(initial=0))
+        ]
+        return Ranking(documents[order], scores[order])
+
+    def cross_similarities(self, documents: Array) -> Array:
+        """(documents, documents), between their best passages. The documents must ascend."""
+        rows, cuts = [], np.searchsorted(documents, self.snapshot.bases)
+        for segment, first, last in zip(self.snapshot.segments, cuts, cuts[1:], strict=False):
+            assert segment.vectors
+            slots = self.slots[documents[first:last]]
+            rows.append(segment.vectors.values[slots] * segment.vectors.scales[slots, None])
+        vectors = np.concatenate(rows)
+        return np.asarray((vectors @ vectors.T - self.baseline) / (1 - self.baseline))
+
+    def passage_similarities(self, document: int) -> Array:
+        segment, row = self.snapshot.locate(document)
+        assert segment.vectors
+        own = slice(*segment.content.vector_starts[row : row + 2])
+        cosines = segment.vectors.values[own] @ self.query * segment.vectors.scales[own]
+        return np.asarray((cosines - self.baseline) / (1 - self.baseline))
+
+
+@kernel
+def _scan(values: Array, scales: Array, starts: Array, query: Array, best: Array, slots: Array) -> None:
+    """Fills in each document's highest product with the query, and the vector that has it."""
+    for document in range(len(starts) - 1):
+        best[document] = -np.inf
+        for slot in range(starts[document], starts[document + 1]):
+            total = np.int32(0)
+            for i in range(len(query)):
+                total = np.int32(total + np.int32(values[slot, i]) * np.int32(query[i]))
+            if total * scales[slot] > best[document]:
+                best[document], slots[document] = total * scales[slot], slot

@@ -1,0 +1,48 @@
+"""What the subnet says about a query's terms: how much each matters, and which belong together."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from semplex.indexer.analyser import words
+from semplex.knowledge.kernel import Array
+from semplex.search.bm25 import Bm25, Terms
+from semplex.search.subnet import Node
+
+ROLE_WEIGHTS = {"topic": 1.0, "action": 1.0, "frame": 0.5}  # the tagger takes too many nouns for verbs
+STRATUM_WEIGHTS = {"unit": 1.0, "class": 1.0, "system": 0.95}  # idf has done most of this already
+BURSTINESS_POWER = 0.8
+REVERSED, ALONG_EDGE = 0.5, 0.7  # what two terms count the other way round, and in neighbouring nodes
+
+
+def weigh_terms(text: str, terms: Terms, nodes: Sequence[Node], bm25: Bm25, request_weight: float) -> Terms:
+    """Weigh by role and stratum, and by burstiness: a word that documents repeat names a subject.
+
+    Words outside the nodes only voice the request, unless the index has none of the others.
+    """
+    analyser = bm25.snapshot.analyser
+    factors = {analyser.terms(word)[0]: request_weight for word in words(text)}
+    for node in nodes:
+        factor = ROLE_WEIGHTS[node.role] * STRATUM_WEIGHTS[node.stratum]
+        factors |= {term: max(factor, factors.get(term, 0)) for term in node.terms}
+    weights = terms.weights * [factors.get(name, 1.0) for name in terms.names]
+    weights = (weights if weights.any() else terms.weights) * bm25.burstiness(terms) ** BURSTINESS_POWER
+    kept = np.flatnonzero(weights)
+    names, numbers = [terms.names[i] for i in kept.tolist()], [found[kept] for found in terms.numbers]
+    return Terms(names, numbers, terms.frequencies[kept], weights[kept])
+
+
+def ties(terms: Terms, nodes: Sequence[Node]) -> Array:
+    """(terms, terms): what it is worth to find one just before the other. Neighbours in the tree count."""
+    places = {name: place for place, name in enumerate(terms.names)}
+    columns = [[places[term] for term in node.terms if term in places] for node in nodes]
+    strengths = np.zeros((len(places), len(places)))
+    for node, own in zip(nodes, columns, strict=True):
+        if own and node.parent is not None and (above := columns[node.parent]):
+            strengths[own[-1], above[-1]] = strengths[above[-1], own[-1]] = ALONG_EDGE
+        for one, other in pairwise(own):
+            strengths[other, one] = max(strengths[other, one], REVERSED)
+            strengths[one, other] = 1
+    np.fill_diagonal(strengths, 0)
+    return np.asarray(strengths * np.minimum.outer(terms.weights, terms.weights))
