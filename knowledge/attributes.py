@@ -55,7 +55,7 @@ def userank(occurs: Array) -> Array:
         history += impact * cash
         cash = holds @ (impact * cash / counts) @ holds
         cash /= cash.sum()
-    return history / history.sum()
+    return np.asarray(history / history.sum())
 
 
 def positive_relevance(occurs: Array, support: Array) -> Array:

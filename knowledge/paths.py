@@ -11,7 +11,8 @@ from semplex.knowledge.semnet import SemNet
 HUB_PENALTY = np.array([0.0, 0.05, 0.15])  # by stratum, for passing through: hubs join anything to anything
 DIRECT = -1
 EDGES_FROM_EACH_END = 3
-STEP_PENALTY = 0.3  # a person follows a short path more easily than a chain of cheap edges between rare words
+RARITY_PENALTY = 3.0  # over the root of its passages: a rare word joins two subjects by a pun or an accident
+STEP_PENALTY = 0.15  # a short path is easier to follow
 
 
 @dataclass(frozen=True)
@@ -39,18 +40,23 @@ def cheapest_path(semnet: SemNet, source: int, target: int) -> list[int]:
     meetings, one, other = np.intersect1d(there[:, -1], back[:, -1], return_indices=True)
     if not len(meetings):
         return []
-    counted_twice = np.where(np.isin(meetings, (source, target)), 0, HUB_PENALTY[semnet.strata[meetings]])
-    best = np.argmin(there_costs[one] + back_costs[other] - counted_twice)
+    best = np.argmin(there_costs[one] + back_costs[other] - _toll(semnet, meetings))  # both walks paid it
     return list(dict.fromkeys([*there[one[best]].tolist(), *back[other[best], ::-1].tolist()]))
+
+
+def _toll(semnet: SemNet, concepts: Array) -> Array:
+    """What it costs to pass through each concept."""
+    rarity = RARITY_PENALTY / np.sqrt(semnet.passages[concepts] + 1)
+    return np.asarray(HUB_PENALTY[semnet.strata[concepts]] + rarity)
 
 
 def _walks(semnet: SemNet, source: int) -> tuple[Array, Array]:
     """The cheapest walk to each concept in reach, and its cost. A short walk repeats its last concept."""
-    walks, costs, starts = np.array([[source]]), np.zeros(1), semnet.neighbours.starts
+    walks, costs, starts = np.array([[source]]), _toll(semnet, np.array([source])), semnet.neighbours.starts
     for _ in range(EDGES_FROM_EACH_END):
         edges = spans(starts[walks[:, -1]], starts[walks[:, -1] + 1])
         reached, rows = semnet.neighbours.values[edges.values], edges.rows
-        steps = semnet.costs[edges.values] + STEP_PENALTY + HUB_PENALTY[semnet.strata[reached]]
+        steps = semnet.costs[edges.values] + STEP_PENALTY + _toll(semnet, reached)
         ends, costs = np.append(walks[:, -1], reached), np.append(costs, costs[rows] + steps)
         order = np.lexsort((costs, ends))
         best = order[np.unique(ends[order], return_index=True)[1]]

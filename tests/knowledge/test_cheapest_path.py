@@ -5,15 +5,18 @@ import numpy as np
 import pytest
 from scipy.sparse.csgraph import dijkstra
 
-from semplex.knowledge.paths import HUB_PENALTY, STEP_PENALTY, cheapest_path
+from semplex.knowledge.paths import HUB_PENALTY, RARITY_PENALTY, STEP_PENALTY, cheapest_path
 from semplex.knowledge.ragged import Ragged
 
 SIZE = 7  # no path is longer than the walks from both ends together
+PASSAGES = np.arange(1, SIZE + 1) ** 2 - 1
 
 
 def graph(costs, strata):
     rows = [np.flatnonzero(row).tolist() for row in costs]
-    return SimpleNamespace(neighbours=Ragged.of(rows), costs=costs[costs > 0], strata=strata)
+    return SimpleNamespace(
+        neighbours=Ragged.of(rows), costs=costs[costs > 0], strata=strata, passages=PASSAGES
+    )
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -21,7 +24,9 @@ def test_the_path_costs_what_dijkstra_finds(seed):
     random = np.random.default_rng(seed)
     costs = np.triu(random.random((SIZE, SIZE)) * (random.random((SIZE, SIZE)) < 0.35), 1)
     costs, strata = costs + costs.T, random.integers(0, 3, SIZE)
-    steps = (costs + STEP_PENALTY + HUB_PENALTY[strata]) * (costs > 0)
+    steps = (costs + STEP_PENALTY + HUB_PENALTY[strata] + RARITY_PENALTY / np.sqrt(PASSAGES + 1)) * (
+        costs > 0
+    )
     least = dijkstra(steps)
     for source, target in permutations(range(SIZE), 2):
         path = cheapest_path(graph(costs, strata), source, target)
