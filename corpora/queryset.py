@@ -1,7 +1,7 @@
 """Queries and their relevance judgments."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from semplex.corpora.formats.jsonl import parse_object
 from semplex.corpora.records import identifier
 from semplex.corpora.rows import Row
 from semplex.corpora.tables import find_columns, read_columns
+from semplex.corpora.topics import read_topics
 
 # Column names, in lower case and without punctuation.
 QUERY_ID = ("queryid", "qid", "id", "topicid", "topic", "query")
@@ -48,21 +49,22 @@ def read_queryset(folder: Path, split: str = "test") -> QuerySet:
     return read_query_files(queries, qrels)
 
 
-def read_query_files(queries: Path, qrels: Path) -> QuerySet:
-    """Read queries (JSONL, TSV or CSV) and judgments (TSV, CSV or TREC qrels).
+def read_query_files(queries: Path, qrels: Path, topic_field: str | None = None) -> QuerySet:
+    """Read queries (TREC topics, JSONL, TSV or CSV) and judgments (TSV, CSV or TREC qrels).
 
     A faulty row, or a judgment of an unknown query, raises SemplexError with the file and line.
     """
-    return _read_judgments(qrels, _read_queries(queries))
+    return _read_judgments(qrels, _read_queries(queries, topic_field))
 
 
-def _read_queries(path: Path) -> dict[str, str]:
-    lines = _lines(path)
-    is_json = next(filter(str.strip, lines)).lstrip().startswith("{")
+def read_qrels(qrels: Path) -> QuerySet:
+    """Read judgments alone, to score saved runs. The text of each query is empty."""
+    return _read_judgments(qrels, None)
+
+
+def _read_queries(path: Path, topic_field: str | None) -> dict[str, str]:
     queries: dict[str, str] = {}
-    for number, cells in (
-        _json_queries(path, lines) if is_json else read_columns(path, lines, QUERY_ID, QUERY_TEXT)
-    ):
+    for number, cells in _query_rows(path, _lines(path), topic_field):
         with at_line(path, number):
             if len(cells) != 2 or not all(cells):
                 raise SemplexError("expected an id and a query. Put a tab between them, or quote the query.")
@@ -72,6 +74,17 @@ def _read_queries(path: Path) -> dict[str, str]:
     if not queries:
         raise SemplexError(f"{printable(path)} holds no queries. Add rows of id and text.")
     return queries
+
+
+def _query_rows(path: Path, lines: list[str], topic_field: str | None) -> Iterable[Row]:
+    first = next(filter(str.strip, lines)).lstrip()
+    if first.startswith("<"):
+        return read_topics(path, "".join(lines), topic_field)
+    if topic_field:
+        raise SemplexError(f"{printable(path)} does not hold TREC topics. Leave out --topic-field.")
+    if first.startswith("{"):
+        return _json_queries(path, lines)
+    return read_columns(path, lines, QUERY_ID, QUERY_TEXT)
 
 
 def _json_queries(path: Path, lines: list[str]) -> Iterator[Row]:
@@ -86,15 +99,21 @@ def _json_queries(path: Path, lines: list[str]) -> Iterator[Row]:
                 yield number, [identifier(query), str(text or "").strip()]
 
 
-def _read_judgments(path: Path, queries: dict[str, str]) -> QuerySet:
+def _read_judgments(path: Path, queries: dict[str, str] | None) -> QuerySet:
+    """A number names its query with or without leading zeros: TREC's topic 051 is 51 in its qrels."""
+    padded = {query.lstrip("0"): query for query in queries or () if query.isdecimal()}
     judgments: dict[str, dict[str, int]] = {}
     lines: dict[tuple[str, str], int] = {}
     repeated = []
     for number, cells in read_columns(path, _lines(path), QUERY_ID, DOCUMENT_ID, GRADE):
         with at_line(path, number):
             query, document, grade = _judgment(cells)
-            if query not in queries:
-                raise SemplexError(f"query {query!r} is not among the queries. Add it, or remove this row.")
+            if queries is not None and query not in queries:
+                if query.lstrip("0") not in padded or padded[query.lstrip("0")] in judgments:
+                    raise SemplexError(
+                        f"query {query!r} is not among the queries. Add it, or remove this row."
+                    )
+                queries[query] = queries.pop(padded.pop(query.lstrip("0")))
             earlier = judgments.setdefault(query, {}).setdefault(document, grade)
             if earlier != grade:
                 raise SemplexError(
@@ -106,7 +125,7 @@ def _read_judgments(path: Path, queries: dict[str, str]) -> QuerySet:
         raise SemplexError(
             f"{printable(path)} holds no judgments. Add rows of query id, document id and grade."
         )
-    return QuerySet(queries, judgments, lines, tuple(repeated))
+    return QuerySet(queries or dict.fromkeys(judgments, ""), judgments, lines, tuple(repeated))
 
 
 def _judgment(cells: list[str]) -> tuple[str, str, int]:

@@ -1,0 +1,45 @@
+"""The arguments that name a query set, for every command that reads one."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from semplex.corpora.queryset import QuerySet
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+PARAMETERS = (
+    click.argument("folder", metavar="[QUERYSET]", required=False, type=click.Path(path_type=Path)),
+    click.option("--split", metavar="NAME", help="Read qrels/NAME.tsv of QUERYSET.  [default: test]"),
+    click.option("--queries", type=FILE, help="TREC topics, JSONL, TSV or CSV, in place of QUERYSET."),
+    click.option("--qrels", type=FILE, help="Their judgments as TREC qrels, TSV or CSV."),
+    click.option(
+        "--topic-field",
+        metavar="NAME",
+        help="The part of each TREC topic to search for, such as desc or title+desc.  [default: title]",
+    ),
+)
+
+
+def queryset_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the parameters of `load_queryset`. A command can take them as `**source` and pass them on."""
+    for parameter in reversed(PARAMETERS):
+        command = parameter(command)
+    return command
+
+
+def load_queryset(
+    folder: Path | None, split: str | None, queries: Path | None, qrels: Path | None, topic_field: str | None
+) -> "QuerySet":
+    from semplex.corpora.queryset import read_query_files, read_queryset
+
+    if folder and not (queries or qrels or topic_field):
+        return read_queryset(folder, split or "test")
+    if queries and qrels and not (folder or split):
+        return read_query_files(queries, qrels, topic_field)
+    raise click.UsageError(
+        "Give either a QUERYSET folder (and any --split), "
+        "or both --queries and --qrels (and any --topic-field)."
+    )
