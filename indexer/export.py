@@ -25,7 +25,7 @@ PROPERTIES = {
 
 
 def export_knowledge(index: str | os.PathLike[str], part: str = "semnet") -> Iterator[str]:
-    """The lines of one part, each with its line end: `semnet` as SKOS Turtle, `simplexes` or `erank` as JSONL."""
+    """Whole lines of one part: `semnet` as SKOS Turtle, or `simplexes` or `erank` as JSONL."""
     if part not in PARTS:
         raise SemplexError(f"There is no part {part!r} to export. Choose one of {', '.join(PARTS)}.")
     snapshot = Snapshot.open(Path(index))

@@ -75,9 +75,7 @@ def _stamped(path: str) -> VocabularyFile:
     if printable(path) != path:
         raise SemplexError(f"The path {printable(path)} is not valid UTF-8. Rename it.")
     if not Path(path).is_file():
-        raise SemplexError(
-            f"There is no vocabulary file {path}. Check the path, or if the index has it, drop it with --forget."
-        )
+        raise SemplexError(f"There is no vocabulary file {path}. Check the path, or drop it with --forget.")
     stat = Path(path).stat()
     return VocabularyFile(path, stat.st_size, stat.st_mtime_ns)
 
@@ -126,7 +124,7 @@ def _analyse(vocabulary: Vocabulary, analyser: Analyser, votes: list[int] | None
 
 
 def _count_passages(snapshot: Snapshot, terms: Coded, count: int) -> Array:
-    """For each of the first `count` rows of terms, the passages of live documents that have it as a phrase."""
+    """For each of the first `count` rows of terms, the live passages that have it as a phrase."""
     phrases, counts = terms.codes.take(np.arange(count)), np.zeros(count)
     for segment in snapshot.segments:
         numbers = segment.postings.terms.find_rows(terms.table.text)[phrases.values]

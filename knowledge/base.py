@@ -1,13 +1,14 @@
 """The knowledge base: concepts, the maximal simplexes over them, and semNet."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from semplex.knowledge.kernel import Array
 from semplex.knowledge.ragged import Ragged
-from semplex.knowledge.semnet import CO_OCCURS, RELATIONS, SemNet
+from semplex.knowledge.semnet import CO_OCCURS, RELATIONS, SYNONYM, SemNet
 from semplex.knowledge.strings import ABSENT, Coded, Strings
 
 
@@ -22,6 +23,11 @@ class KnowledgeBase:
     simplexes: Ragged  # keywords, longest simplex first
     holders: Ragged  # by keyword: the simplexes that it is a vertex of
     semnet: SemNet
+
+    @cached_property
+    def associations(self) -> SemNet:
+        """semNet without the edges between synonyms, which match under rules of their own."""
+        return self.semnet
 
     def label(self, concept: int) -> str:
         return self.labels[concept].tobytes().decode()
@@ -52,6 +58,16 @@ class MergedBase(KnowledgeBase):
     stated: Strings  # the concepts that a vocabulary or a definition names
     spellings: Ragged  # beside stated: how it writes them, in UTF-8
     acronyms: Coded  # the terms of the acronyms and phrases that the collection defines
+
+    @cached_property
+    def associations(self) -> SemNet:
+        semnet, kept = self.semnet, self.edge_relations != SYNONYM
+        edges, costs, likelihoods = (
+            semnet.neighbours.where(kept),
+            semnet.costs[kept],
+            semnet.likelihoods[kept],
+        )
+        return replace(semnet, neighbours=edges, costs=costs, likelihoods=likelihoods)
 
     def relations(self, concept: int) -> list[str]:
         begin, end = self.semnet.neighbours.starts[concept : concept + 2]

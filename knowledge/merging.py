@@ -25,7 +25,7 @@ EDGE = np.dtype([("one", "i4"), ("other", "i4"), ("cost", "f4"), ("likelihood", 
 def merge(
     mined: KnowledgeBase, thesaurus: Thesaurus, passages: Array, members: Ragged, acronyms: Coded
 ) -> MergedBase:
-    """Mined concepts keep their numbers and strata. `passages` and `members` are by entry of the thesaurus."""
+    """Mined concepts keep their numbers and strata. `passages` and `members` are by thesaurus entry."""
     concepts, codes = Strings.of_rows(Ragged.join([mined.concepts.text, thesaurus.names.text]))
     numbers, old = codes[len(mined.concepts) :], mined.semnet
     new = np.flatnonzero(mined.concepts.find_rows(thesaurus.names.text) == ABSENT)

@@ -13,6 +13,7 @@ from semplex.search.operators.reading import Reading
 from semplex.search.profiles import Profiles
 from semplex.search.senses import presence_in_contexts, without_other_senses
 from semplex.search.subnet import Node, parse_subnet
+from semplex.search.synonyms import Synonyms
 from semplex.search.vectors import LEAST_SIMILARITY, LEAST_UNSUPPORTED, VectorMatch, is_intelligible, model_of
 from semplex.search.weighting import weigh_terms
 
@@ -42,6 +43,8 @@ class Evidence:
             request_weight = 0 if self.allowed is self.snapshot.live else BOUND_REQUEST_WEIGHT
             self.terms = weigh_terms(reading.text, reading.terms, self.subnet, bm25, request_weight)
         self.keyword_hits = bm25.top(self.terms, DEPTH, self.allowed)
+        labelled = reading.text if "synonym" in weights else ""
+        self.synonyms = Synonyms(labelled, reading.terms, bm25, self.allowed, without)
 
     @cached_property
     def vectors(self) -> VectorMatch | None:
@@ -60,6 +63,9 @@ class Evidence:
             scores = self._first_scores(documents, self.bm25.scores(self.terms, documents))
             order = np.argsort(-scores, kind="stable")
             documents, scores = documents[order], scores[order]
+        if not len(documents):
+            documents = self.synonyms.top(DEPTH)
+            scores = self.synonyms.scores(documents)
         return Ranking(documents, scaled(scores))
 
     @cached_property
@@ -79,13 +85,16 @@ class Evidence:
         presence = presence_in_contexts(self.snapshot, self.terms, documents, self.knowledge.idf)
         presence = without_other_senses(presence, sources, self.knowledge)
         found = expand(sources, ties, self.terms.names, self.knowledge, presence)
-        return [expansion for expansion in found if expansion.concept not in self._without]
+        unwanted = {*self._without, *(synonym.concept for synonym in self.synonyms.expansions)}
+        return [expansion for expansion in found if expansion.concept not in unwanted]
 
     @cached_property
     def candidates(self) -> Array:
         """The documents that the signals score, ascending."""
         added = {term: one.weight / len(one.terms) for one in reversed(self.expansions) for term in one.terms}
-        found = [self.first_ranking.documents]
+        found = [self.first_ranking.documents, self.synonyms.top(RELATED_DEPTH)]
+        if len(self.synonyms.typed_documents) <= DEPTH:
+            found.append(self.synonyms.typed_documents)
         for terms in filter(None, (added, self._feedback_terms())):
             documents, scores = self.bm25.top(self.bm25.look_up(terms), RELATED_DEPTH, self.allowed)
             found.append(documents[scores >= RELATED_SHARE * scores.max(initial=0)])
@@ -146,6 +155,8 @@ class Evidence:
         """The concepts that say most about the leaders (Rocchio 1971)."""
         if not self.knowledge or "feedback" not in self.weights:
             return {}
+        if self.synonyms.expansions and not len(self.keyword_hits.documents):
+            return {}  # two steps away from what was typed
         documents, trust = self.leaders
         passages, _ = Occurrences.find(self.snapshot, self.terms, documents).best_passages(self.terms.weights)
         profiles = Profiles.read(self.snapshot, documents, passages, self.knowledge.idf)

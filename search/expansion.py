@@ -33,7 +33,7 @@ def expand(
     sources: Array, ties: Array, typed: Sequence[str], knowledge: KnowledgeBase, presence: Array
 ) -> list[Expansion]:
     """Weigh each concept by its evidence: cheap paths, and its keywords' `presence` in the contexts."""
-    found = reach(knowledge.semnet, sources, knowledge.members, presence)
+    found = reach(knowledge.associations, sources, knowledge.members, presence)
     nearness = np.exp(-COST_DECAY * found.costs)
     support = nearness.sum(axis=1) + BRIDGE_GAIN * ((nearness @ ties) * nearness).sum(axis=1)
     weights = support / (1 + support) * found.presence**PRESENCE_POWER

@@ -10,6 +10,7 @@ from semplex.knowledge.kernel import Array
 from semplex.search.bm25 import Bm25
 from semplex.search.evidence import Evidence
 from semplex.search.fusion import fuse
+from semplex.search.labels import typed_labels
 from semplex.search.operators.reading import Reading
 from semplex.search.weights import Weights
 
@@ -40,9 +41,9 @@ def gather_evidence(
 ) -> Evidence | None:
     """None where keywords are all there is to go by, or neither they nor their meaning find anything."""
     snapshot, terms = bm25.snapshot, reading.terms.names
-    if not (snapshot.knowledge or "vectors" in snapshot.stages) or all(
-        term[0] == STOP_MARK for term in terms
-    ):
+    if not (snapshot.knowledge or "vectors" in snapshot.stages):
+        return None
+    if all(term[0] == STOP_MARK for term in terms) and not any(typed_labels(reading.text, snapshot)):
         return None
     evidence = Evidence(reading, bm25, {name: weight for name, weight in weights.items() if weight}, without)
     return evidence if len(evidence.first_ranking.documents) else None

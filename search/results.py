@@ -37,16 +37,18 @@ class Matching:
             return self.reading.allowed
         marks = self.bm25.matches(self.terms) & self.reading.allowed
         if self.evidence:
-            marks[self.evidence.candidates] = True
+            marks[self.evidence.candidates] = marks[self.evidence.synonyms.documents] = True
         return np.asarray(marks)
+
+    @property
+    def expansions(self) -> list[Expansion]:
+        return self.evidence.synonyms.expansions + self.evidence.expansions if self.evidence else []
 
     @cached_property
     def marked_terms(self) -> Terms:
         if not self.evidence:
             return self.terms
-        added = {
-            term: EXPANSION_MARK_WEIGHT * one.weight for one in self.evidence.expansions for term in one.terms
-        }
+        added = {term: EXPANSION_MARK_WEIGHT * one.weight for one in self.expansions for term in one.terms}
         return self.bm25.look_up(added | dict.fromkeys(self.terms.names, 1.0))
 
     @cached_property
@@ -184,7 +186,7 @@ class Results:
 
     @property
     def expansions(self) -> list[Expansion]:
-        return self._matching.evidence.expansions if self._matching.evidence else []
+        return self._matching.expansions
 
     def marks(self, text: str) -> list[Span]:
         """The matches of this query in any text, such as a title or a passage."""

@@ -68,6 +68,14 @@ def expansion(evidence: Evidence) -> Array | None:
     return np.asarray(stood_in * (1 - STAND_IN_SHARE * (evidence.impacts > 0)) @ evidence.shares)
 
 
+def synonym(evidence: Evidence) -> Array | None:
+    """Synonyms from vocabularies and acronyms, where the typed words are missing."""
+    if not evidence.synonyms.expansions:
+        return None
+    scores = evidence.synonyms.scores(evidence.candidates)
+    return np.asarray(scores / max(evidence.terms.weights.sum(), scores.max()))
+
+
 def feedback(evidence: Evidence) -> Array | None:
     """Resembling, by concepts, the same candidates as the leaders do: a latent space of this query alone."""
     if not evidence.knowledge:
@@ -150,6 +158,7 @@ SIGNALS: dict[str, Callable[[Evidence], Array | None]] = {
         title,
         simplex,
         expansion,
+        synonym,
         feedback,
         cluster,
         erank,

@@ -1,7 +1,8 @@
 """Lets a synonym stand in, at a discount, for the typed words that a document lacks."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -18,14 +19,13 @@ MOST_SYNONYMS = 12  # of a label, among those that documents have
 DISCOUNT = 0.7
 LEAST_CERTAINTY = 0.1
 UNAMBIGUOUS = 0.7  # a less certain synonym counts only in documents that have another word of the query
-MARGIN = 0.99  # keeps a capped score strictly below a typed word's
 
 
 class Synonyms:
     """The synonyms of one query, and the allowed documents that they match."""
 
-    def __init__(self, text: str, terms: Terms, bm25: Bm25, allowed: Array) -> None:
-        self._terms, self._bm25, self._allowed = terms, bm25, allowed
+    def __init__(self, text: str, terms: Terms, bm25: Bm25, allowed: Array, without: Collection[str]) -> None:
+        self._terms, self._bm25, self._allowed, self._without = terms, bm25, allowed, without
         self._whole: Label | None = None  # the label that is all of the query
         self.expansions: list[Expansion] = []
         self.documents = np.empty(0, np.int32)  # ascending
@@ -43,6 +43,7 @@ class Synonyms:
     def top(self, k: int) -> Array:
         return self.documents[np.argsort(-self._values, kind="stable")[:k]]
 
+    @cached_property
     def typed_documents(self) -> Array:
         """If the query is one label with synonyms, the documents that must stay above them, ascending."""
         if not self._whole or not len(self.documents):
@@ -66,7 +67,11 @@ class Synonyms:
             self._whole = label
         for concept, certainty in synonyms_of(label.concept, snapshot.knowledge):
             synonym = Label.of(concept, snapshot.knowledge)
-            if certainty < LEAST_CERTAINTY or not _adds_words(synonym, label):
+            if (
+                certainty < LEAST_CERTAINTY
+                or synonym.written in self._without
+                or not _adds_words(synonym, label)
+            ):
                 continue
             documents, counts = holders(synonym.terms, snapshot)
             if not len(documents) or is_ordinary(synonym, snapshot):
@@ -79,8 +84,11 @@ class Synonyms:
                 values *= bm25.scores(context, documents) > 0
             if (is_match := (values > 0) & self._allowed[documents]).any():
                 new = tuple(term for term in synonym.keywords if term not in self._terms.names)
+                stands_for = dict.fromkeys(label.keywords, DISCOUNT * certainty)
                 path = label.written, synonym.written
-                self.expansions.append(Expansion(synonym.written, DISCOUNT * certainty, path, new))
+                self.expansions.append(
+                    Expansion(synonym.written, DISCOUNT * certainty, path, new, stands_for)
+                )
                 yield documents[is_match], values[is_match]
 
 

@@ -29,8 +29,12 @@ PREFERRED = (SKOS + "prefLabel", SKOS_XL + "prefLabel", RDFS + "label")
 ALTERNATIVE = (SKOS + "altLabel", SKOS + "hiddenLabel", SKOS_XL + "altLabel", OBO + "hasExactSynonym")
 SAME = (SKOS + "exactMatch", SKOS + "closeMatch", OWL + "equivalentClass", OWL + "sameAs")
 BROADER = (
-    SKOS + "broader", SKOS + "broadMatch", RDFS + "subClassOf", RDFS + "subPropertyOf", OBO + "hasBroadSynonym"
-)  # fmt: skip
+    SKOS + "broader",
+    SKOS + "broadMatch",
+    RDFS + "subClassOf",
+    RDFS + "subPropertyOf",
+    OBO + "hasBroadSynonym",
+)
 NARROWER = (SKOS + "narrower", SKOS + "narrowMatch", OBO + "hasNarrowSynonym")
 RELATED = (SKOS + "related", SKOS + "relatedMatch", RDFS + "seeAlso", OBO + "hasRelatedSynonym")
 LITERAL_FORM, DEPRECATED = SKOS_XL + "literalForm", OWL + "deprecated"
@@ -38,8 +42,11 @@ UNDERSTOOD = frozenset(
     (*PREFERRED, *ALTERNATIVE, *SAME, *BROADER, *NARROWER, *RELATED, LITERAL_FORM, DEPRECATED)
 )
 
+LONGEST_ENTITY = 1_000  # bytes. They abbreviate addresses; nested ones could fill the memory
+
 _WORD_BREAK = re.compile(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])")
 _LOCAL_NAME = re.compile(r"(?<=[/#:])[^\W\d]+$")
+_ENTITY = re.compile(rb"""<!ENTITY\s*%?\s*([^\s"']+)\s*("[^"]*"|'[^']*')""")
 _DECLARED_ENCODING = re.compile(r"""\A\s*(<\?xml[^>]*?)\sencoding=["'][^"']*["']""")
 
 
@@ -58,10 +65,22 @@ def read_rdf(path: Path, format: RdfFormat, languages: Collection[str]) -> Vocab
 def _quads(path: Path, format: RdfFormat) -> Iterator[Quad]:
     with open_text(path) as file:
         text = _DECLARED_ENCODING.sub(r"\1", file.read()).encode(errors="replace")
+    if format == RdfFormat.RDF_XML:
+        _check_entities(path, text)
     try:
         yield from parse(text, format, base_iri=path.absolute().as_uri(), lenient=True)
     except SyntaxError as error:
         raise SemplexError(_explain(path, format, text, error)) from None
+
+
+def _check_entities(path: Path, text: bytes) -> None:
+    sizes: dict[bytes, int] = {}
+    for name, value in _ENTITY.findall(text):
+        sizes[name] = len(value) + sum(sizes.get(used, 0) for used in re.findall(rb"&([^&;]+);", value))
+        if sizes[name] > LONGEST_ENTITY:
+            raise SemplexError(
+                f"{printable(path)}: the entity {name.decode()} is over {LONGEST_ENTITY:,} bytes. Shorten it."
+            )
 
 
 def _explain(path: Path, format: RdfFormat, text: bytes, error: SyntaxError) -> str:

@@ -12,6 +12,7 @@ from semplex.indexer.languages import DEFAULT_LANGUAGE
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.kernel import Array
 from semplex.knowledge.strings import ABSENT
+from semplex.search.labels import typed_labels
 from semplex.search.lexicon import lexicon_of
 from semplex.search.spelling.dictionary import candidates, novelty
 
@@ -47,10 +48,12 @@ class Correction:
 def correct(text: str, snapshot: Snapshot) -> Correction | None:
     """The text with its typos corrected, or None if it has none that can be told.
 
-    Only a plain word that no live document has can change.
+    Only a plain word that no live document has, and that is in no label with synonyms, can change.
     """
     if not snapshot.document_count or not (suspects := _absent(list(_plain_words(text, snapshot)), snapshot)):
         return None
+    labels = [range(start, end) for _, start, end in typed_labels(text, snapshot)]
+    suspects = [token for token in suspects if not any(token[1] in label for label in labels)]
     context = _context(text, snapshot)
     unknown = list(dict.fromkeys(word for word, _, _ in suspects))[:MOST_UNKNOWN_WORDS]
     meant = {word: _likeliest(word, context, snapshot) for word in unknown}
