@@ -54,7 +54,7 @@ class MergedBase(KnowledgeBase):
     """A mined base with vocabularies and acronyms. The concepts that only they have come last."""
 
     edge_relations: Array  # beside semnet.neighbours.values: a place in RELATIONS
-    mined_count: int  # of the concepts
+    mined_count: int  # the concepts before this one come from the collection
     stated: Strings  # the concepts that a vocabulary or a definition names
     spellings: Ragged  # beside stated: how it writes them, in UTF-8
     acronyms: Coded  # the terms of the acronyms and phrases that the collection defines

@@ -28,7 +28,7 @@ def measure(evidence: Evidence) -> dict[str, Array]:
 
 
 def fuse(evidence: Evidence, k: int) -> Fused:
-    """The best `k`. Keyword hits beyond the candidates follow them by keyword score, and then synonyms' hits."""
+    """The best `k`. After the candidates come the other keyword hits, and then the other synonyms' hits."""
     columns = {name: evidence.weights[name] * column for name, column in measure(evidence).items()}
     columns["bm25"] = np.maximum(columns.get("bm25", np.zeros(len(evidence.candidates))), LEAST_SCORE)
     names, documents, contributions = (

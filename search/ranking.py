@@ -10,7 +10,6 @@ from semplex.knowledge.kernel import Array
 from semplex.search.bm25 import Bm25
 from semplex.search.evidence import Evidence
 from semplex.search.fusion import fuse
-from semplex.search.labels import typed_labels
 from semplex.search.operators.reading import Reading
 from semplex.search.weights import Weights
 
@@ -43,7 +42,7 @@ def gather_evidence(
     snapshot, terms = bm25.snapshot, reading.terms.names
     if not (snapshot.knowledge or "vectors" in snapshot.stages):
         return None
-    if all(term[0] == STOP_MARK for term in terms) and not any(typed_labels(reading.text, snapshot)):
+    if all(term[0] == STOP_MARK for term in terms):
         return None
     evidence = Evidence(reading, bm25, {name: weight for name, weight in weights.items() if weight}, without)
     return evidence if len(evidence.first_ranking.documents) else None

@@ -38,7 +38,8 @@ class Synonyms:
     def scores(self, documents: Array) -> Array:
         """On the scale of BM25. A document that has all the typed words gets nothing."""
         places = np.searchsorted(self.documents, documents)
-        return np.append(self._values, 0)[places] * (np.append(self.documents, -1)[places] == documents)
+        is_matched = np.append(self.documents, -1)[places] == documents
+        return np.where(is_matched, np.append(self._values, 0)[places], 0)
 
     def top(self, k: int) -> Array:
         return self.documents[np.argsort(-self._values, kind="stable")[:k]]

@@ -84,4 +84,3 @@ def test_an_acronym_that_is_an_ordinary_word_counts_only_in_capitals(engine_of):
     assert "pet" not in ids(engine, "World Health Organization")
     assert "World Health Organization" not in synonyms("who purrs")
     assert "World Health Organization" in synonyms("WHO advice on tomography")
-    assert "body" in ids(engine, "WHO")
