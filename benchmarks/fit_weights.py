@@ -17,7 +17,7 @@ from semplex.search.evaluation import evaluate
 from semplex.search.fitting import Examples, fit_weights
 from semplex.search.weights import DEFAULTS, default_weights
 
-PULL = 1e-4
+PULL = 3e-4  # toward equal weights, which carry over to other collections better than fitted ones alone
 
 
 def ndcg(engine, queryset, weights):
@@ -38,13 +38,16 @@ def main():
     print_header(tasks)
     for column, has_vectors in (("with vectors", True), ("without vectors", False)):
         start = default_weights(has_vectors)
+        prior = dict.fromkeys(start, 1.0) | {
+            "synonym": start["synonym"]
+        }  # too few queries have any to fit it
         examples = {
             name: Examples.collect(engine.with_weights(start), queries)
             for name, (engine, queries) in tasks.items()
         }
-        table[column] = fit_weights(list(examples.values()), {}, PULL)
+        table[column] = fit_weights(list(examples.values()), prior, PULL)
         left_out = {
-            name: fit_weights([examples[other] for other in tasks if other != name], {}, PULL)
+            name: fit_weights([examples[other] for other in tasks if other != name], prior, PULL)
             for name in tasks
         }
         print_row(f"{column}, left out", {name: ndcg(*task, left_out[name]) for name, task in tasks.items()})

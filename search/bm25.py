@@ -72,6 +72,9 @@ class Bm25:
     def scores(self, terms: Terms, documents: Array) -> Array:
         return np.asarray(self.impacts(terms, documents) @ terms.weights)
 
+    def idf(self, terms: Terms) -> Array:
+        return times_idf(np.ones(len(terms.names)), terms.frequencies, self.snapshot.document_count)
+
     def burstiness(self, terms: Terms) -> Array:
         """How often a document that holds each term mentions it, on average."""
         mentions, documents = np.ones(len(terms.names)), np.ones(len(terms.names))

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from semplex.knowledge.kernel import Array
+from semplex.knowledge.ragged import Ragged
 from semplex.search.bm25 import Bm25, Ranking
 from semplex.search.expansion import Expansion, expand, subnet_concepts
 from semplex.search.occurrences import Occurrences
@@ -143,6 +144,16 @@ class Evidence:
         """(candidates, candidates), between their best passages."""
         assert self.vectors
         return self.vectors.cross_similarities(self.candidates)
+
+    @cached_property
+    def linked(self) -> Ragged | None:
+        """By candidate: the documents at the other end of its links, in or out. None without any links."""
+        graph = self.snapshot.links
+        if graph is None or not len(graph.cited.values):
+            return None
+        both = Ragged.join([graph.cited.take(self.candidates), graph.citing.take(self.candidates)])
+        pairs = both.take(np.arange(len(both)).reshape(2, -1).T.ravel())
+        return Ragged(pairs.values, pairs.starts[::2])
 
     def _first_scores(self, documents: Array, keyword_scores: Array) -> Array:
         if not self.vectors:

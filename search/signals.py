@@ -1,21 +1,23 @@
-"""The ranking signals. Each gives the candidates values from 0 to about 1, or None if it has nothing to say."""
+"""The ranking signals. Each gives the candidates values from 0 to about 1, or None if it has no say."""
 
 from collections.abc import Callable
 
 import numpy as np
 
 from semplex.knowledge.kernel import Array
-from semplex.search.evidence import Evidence, scaled
+from semplex.search.evidence import LEADERS, Evidence, scaled
 from semplex.search.faces import edge_weights
 from semplex.search.occurrences import COLUMN, DOCUMENT, IN_TITLE, PASSAGE
 from semplex.search.weighting import ties
 
 NEARNESS_SHARE = 0.3  # beside holding the words at all
 STAND_IN_SHARE = 0.85  # of an expansion's worth is for standing in for a missing word; the rest it always has
+PASSAGE_SCORE_SHARE = 0.25
 SELF_SIMILARITY = 0.3  # how far a leader counts as evidence for itself
-CLUSTER_POWER, CLUSTER_DOUBT = 3, 0.0004
+SAMENESS = 0.18  # the mean similarity among the leaders at which feedback counts half
 HUB_DISCOUNT = 0.6  # a passage that is close to every candidate says little by being close to the query
 COSINE_RANGE = 1 / 3  # about what separates the best candidate from the worst
+LINK_TRUST_POWER = 0.5
 SEEDED_SMALL_CHANGE, PRIOR_SHARE = 1e-3, 0.2
 
 
@@ -33,8 +35,11 @@ def subnet(evidence: Evidence) -> Array:
 
 
 def passage(evidence: Evidence) -> Array:
-    """The typed words, in the best passage."""
-    return scaled(evidence.best_passages[1])
+    """How much of the query one passage holds, by idf alone, and that passage's BM25 score."""
+    passages = evidence.occurrences.passages(evidence.bm25.idf(evidence.terms))
+    held = np.zeros(len(evidence.candidates))
+    np.maximum.at(held, passages.documents, passages.overlaps)
+    return np.asarray(held + PASSAGE_SCORE_SHARE * scaled(evidence.best_passages[1]))
 
 
 def title(evidence: Evidence) -> Array:
@@ -84,16 +89,7 @@ def feedback(evidence: Evidence) -> Array | None:
     rows -= rows.mean(axis=1, keepdims=True)
     np.fill_diagonal(rows, SELF_SIMILARITY * rows.diagonal())
     rows /= np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9
-    return scaled(_above_least(rows @ (evidence.trust @ rows)))
-
-
-def cluster(evidence: Evidence) -> Array | None:
-    """The first scores of the most similar other candidates: relevant documents resemble each other."""
-    if not evidence.knowledge:
-        return None
-    closeness = evidence.concept_similarities**CLUSTER_POWER
-    np.fill_diagonal(closeness, 0)
-    return scaled(closeness @ evidence.first_scores**2 / (closeness.sum(axis=1) + CLUSTER_DOUBT))
+    return _variety(evidence) * scaled(_above_least(rows @ (evidence.trust @ rows)))
 
 
 def erank(evidence: Evidence) -> Array | None:
@@ -108,17 +104,21 @@ def erank(evidence: Evidence) -> Array | None:
 
 def links(evidence: Evidence) -> Array | None:
     """The first scores of the documents that it links to, and that link to it."""
-    graph = evidence.snapshot.links
-    if graph is None or not len(graph.cited.values):
+    if not (linked := evidence.linked):
         return None
-    candidates, count = evidence.candidates, len(evidence.candidates)
-    cited = graph.cited.take(candidates)
-    targets = np.searchsorted(candidates, cited.values) % count
-    is_inside = candidates[targets] == cited.values
-    sources, targets, scores = cited.rows[is_inside], targets[is_inside], evidence.first_scores**2
-    total = np.bincount(sources, scores[targets], count) + np.bincount(targets, scores[sources], count)
-    citing = graph.citing.starts[candidates + 1] - graph.citing.starts[candidates]
-    return np.asarray(total / (cited.sizes + citing + 1))
+    scores = np.zeros(len(evidence.allowed))
+    scores[evidence.candidates] = evidence.first_scores**2
+    return np.asarray(np.bincount(linked.rows, scores[linked.values], len(linked)) / (linked.sizes + 1))
+
+
+def cocitation(evidence: Evidence) -> Array | None:
+    """Being linked with the same documents as the leaders are."""
+    if not (linked := evidence.linked):
+        return None
+    norms = np.sqrt(linked.sizes + 1)
+    own = (scaled(evidence.trust) ** LINK_TRUST_POWER / norms)[linked.rows]
+    others = np.maximum(np.bincount(linked.values, own)[linked.values] - own, 0)
+    return np.asarray(np.sqrt(np.bincount(linked.rows, others, len(linked)) / norms / LEADERS))
 
 
 def vector(evidence: Evidence) -> Array | None:
@@ -136,9 +136,18 @@ def likeness(evidence: Evidence) -> Array | None:
     """How much closer in meaning it is to the leaders than to the other candidates."""
     if not evidence.vectors:
         return None
-    return (
-        _above_least(evidence.vector_similarities @ (evidence.trust - 1 / len(evidence.trust))) / COSINE_RANGE
-    )
+    closeness = evidence.vector_similarities @ (evidence.trust - 1 / len(evidence.trust))
+    return _variety(evidence) * _above_least(closeness) / COSINE_RANGE
+
+
+def _variety(evidence: Evidence) -> float:
+    """Near 1 if the leaders differ. Where they all say the same, resembling them tells little."""
+    leaders = np.flatnonzero(evidence.trust)
+    if len(leaders) < 2 or not evidence.knowledge:
+        return 1.0
+    among = evidence.concept_similarities[np.ix_(leaders, leaders)]
+    mean = (among.sum() - among.trace()) / (len(leaders) * (len(leaders) - 1))
+    return float(1 / (1 + (mean / SAMENESS) ** 2))
 
 
 def _per_weight(evidence: Evidence, values: Array) -> Array:
@@ -160,9 +169,9 @@ SIGNALS: dict[str, Callable[[Evidence], Array | None]] = {
         expansion,
         synonym,
         feedback,
-        cluster,
         erank,
         links,
+        cocitation,
         vector,
         likeness,
     )
