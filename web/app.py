@@ -6,27 +6,24 @@ from werkzeug.exceptions import BadRequest, HTTPException
 
 from semplex.corpora.errors import SemplexError
 from semplex.search import Engine
+from semplex.web.access import OWN_MACHINE, Access, protect
 from semplex.web.api import API_PREFIX, api_routes
 from semplex.web.concept_api import concept_api_routes
 from semplex.web.document_api import document_api_routes
 from semplex.web.document_page import document_routes
-from semplex.web.guards import add_security_headers, refuse_foreign_request
+from semplex.web.guards import add_security_headers
 from semplex.web.presentation import FILTERS
 from semplex.web.search_page import search_routes
 
 
-def create_app(engine: Engine, *, loopback_only: bool = True) -> Flask:
-    """The search page and API over `engine`.
-
-    With `loopback_only`, a request must be addressed to this machine and come from no other site.
-    """
+def create_app(engine: Engine, access: Access = OWN_MACHINE) -> Flask:
+    """The pages and the API over `engine`."""
     app = Flask(__name__)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters.update(FILTERS)
     for routes in (search_routes, document_routes, api_routes, concept_api_routes, document_api_routes):
         app.register_blueprint(routes(engine))
-    if loopback_only:
-        app.before_request(refuse_foreign_request)
+    protect(app, access, engine.snapshot.folder)
     app.after_request(add_security_headers)
     app.register_error_handler(HTTPException, _report)
     app.register_error_handler(SemplexError, lambda error: _report(BadRequest(str(error))))

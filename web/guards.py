@@ -5,9 +5,10 @@ from urllib.parse import urlsplit
 
 from flask import Response, abort, request
 
+READING_METHODS = ("GET", "HEAD", "OPTIONS")
 SECURITY_HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; style-src 'self'; img-src 'self'; "
+        "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'self'; img-src 'self'; "
         "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -17,7 +18,9 @@ SECURITY_HEADERS = {
 
 
 def add_security_headers(response: Response) -> Response:
-    response.headers.update(SECURITY_HEADERS)
+    """A route may set a policy of its own, as one that serves an original file must."""
+    for name, value in SECURITY_HEADERS.items():
+        response.headers.setdefault(name, value)
     return response
 
 
@@ -27,6 +30,21 @@ def refuse_foreign_request() -> None:
         abort(403, "This server answers only at localhost. To use another name, serve with --host 0.0.0.0.")
     if request.origin not in (None, f"{request.scheme}://{request.host}"):
         abort(403, "This server does not answer requests from other sites.")
+
+
+def refuse_forged_request() -> None:
+    """Stop cross-site request forgery by two headers that a browser adds and a page cannot change.
+
+    A program such as curl sends neither. The scheme is not compared, since a proxy may end TLS.
+    """
+    if request.method in READING_METHODS:
+        return
+    if site := request.headers.get("Sec-Fetch-Site"):
+        is_own = site in ("same-origin", "none")
+    else:
+        is_own = request.origin in (None, f"http://{request.host}", f"https://{request.host}")
+    if not is_own:
+        abort(403, "This server does not accept changes from other sites.")
 
 
 def _is_loopback(host: str) -> bool:

@@ -10,17 +10,18 @@ from waitress.server import create_server
 
 from semplex.corpora.errors import SemplexError
 from semplex.search import Engine
+from semplex.web.access import OWN_MACHINE, Access
 from semplex.web.app import create_app
 
 HIGHEST_PORT = 65_535
-LARGEST_BODY = 1 << 16  # bytes; no route reads a body
+LARGEST_BODY = 1 << 28  # bytes
 
 
 def serve(engine: Engine, host: str, port: int, on_ready: Callable[[str], None]) -> None:
     """Answer requests until interrupted. `on_ready` gets the URL once it listens; port 0 picks a free one."""
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
-        app = create_app(engine, loopback_only=ip_address(address).is_loopback)
+        app = create_app(engine, OWN_MACHINE if ip_address(address).is_loopback else Access(loopback_only=False))
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a request that waits is no fault
         server = create_server(app, sockets=[listener], ident="semplex", max_request_body_size=LARGEST_BODY)
         try:
