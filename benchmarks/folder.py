@@ -61,7 +61,9 @@ def time_formats(folder, scratch):
     print("| format | files | average kB | files a second |\n| --- | --- | --- | --- |")
     for part in sorted(folder.iterdir()):
         sizes = [path.stat().st_size for path in part.iterdir()]
-        rate = len(sizes) / seconds(update_index, scratch / f"index-{part.name}", [part], knowledge=False)
+        rate = len(sizes) / seconds(
+            update_index, scratch / f"index-{part.name}", [part], knowledge=False, vectors=False
+        )
         print(
             f"| {part.name} | {len(sizes):,} | {statistics.mean(sizes) / 1000:.0f} | {rate:,.0f} |",
             flush=True,
@@ -73,7 +75,7 @@ def time_change(corpus, scratch):
     index, notes = scratch / "large", scratch / "notes"
     notes.mkdir()
     (notes / "note.txt").write_text("first")
-    build = seconds(update_index, index, [corpus, notes], knowledge=False)
+    build = seconds(update_index, index, [corpus, notes], knowledge=False, vectors=False)
     update_index(index, knowledge=True)
     engine = Engine.open(index)
 
@@ -101,12 +103,13 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         make_folder(corpus, scratch / "folder")
-        update_index(scratch / "warm", [DATA / "files" / "docs"])
+        update_index(scratch / "warm", [DATA / "files" / "docs"], vectors=False)
         time_formats(scratch / "folder", scratch)
-        build = seconds(update_index, scratch / "index", [scratch / "folder"])
+        build = seconds(update_index, scratch / "index", [scratch / "folder"], vectors=False)
         rescan = seconds(update_index, scratch / "index")
         print(
-            f"\nAll {FILES:,} files take {build:.1f} s, and a rescan {rescan:.2f} s: 1/{build / rescan:.0f} of that."
+            f"\nAll {FILES:,} files take {build:.1f} s, and a rescan {rescan:.2f} s: "
+            f"1/{build / rescan:.0f} of that."
         )
         time_change(corpus, scratch)
 

@@ -39,7 +39,7 @@ def records(corpus):
 class Semplex:
     @staticmethod
     def build(corpus, folder):
-        update_index(folder, [corpus], knowledge=False)
+        update_index(folder, [corpus], knowledge=False, vectors=False)
 
     def __init__(self, corpus, folder):
         self.engine = Engine.open(folder)
@@ -139,7 +139,9 @@ def in_own_process(*arguments):
 
 def compile_kernels(scratch):
     """Compilation happens once for each installation, and is no part of a build."""
-    update_index(scratch / "warm", [Path(__file__).parents[1] / "corpora" / "sample" / "articles"])
+    update_index(
+        scratch / "warm", [Path(__file__).parents[1] / "corpora" / "sample" / "articles"], vectors=False
+    )
 
 
 def time_builds(corpus, scratch):

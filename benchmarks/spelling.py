@@ -31,7 +31,7 @@ K = 10
 
 
 def indexed(source, folder):
-    update_index(folder, [source], knowledge=False)
+    update_index(folder, [source], knowledge=False, vectors=False)
     return Snapshot.open(folder)
 
 

@@ -11,7 +11,7 @@ import click
 
 from semplex.cli.options import DEFAULT_PORT, PORTS, host_option
 from semplex.cli.output import note
-from semplex.cli.serve import announce_address, warm
+from semplex.cli.serve import announce_address, follow, warm
 from semplex.corpora.errors import SemplexError
 
 ANY_FREE_PORT = 0
@@ -30,8 +30,6 @@ ANY_FREE_PORT = 0
 def demo(context: click.Context, host: str, port: int | None, index: Path | None) -> None:
     """Index the sample collection and open its search page."""
     from semplex.cli.compilation import announce_compilation
-    from semplex.cli.updating import summary, update_with_progress
-    from semplex.search import Engine
     from semplex.web.server import serve
 
     articles = (
@@ -39,8 +37,7 @@ def demo(context: click.Context, host: str, port: int | None, index: Path | None
     )
     index = index or Path(context.with_resource(TemporaryDirectory(prefix="semplex-demo-")))
     announce_compilation()
-    note(summary(update_with_progress(index, (articles,))))
-    engine = Engine.open(index)
+    engine = follow(index, (articles,), with_knowledge=True)
     warm(engine)
     try:
         serve(engine, host, DEFAULT_PORT if port is None else port, _welcome)

@@ -16,6 +16,16 @@ from semplex.cli.output import print_json
     help="Whether to build simplexes, semNet and ERank. On in a new index; remembered.",
 )
 @click.option(
+    "--vectors/--no-vectors",
+    default=None,
+    help="Whether to embed passages, with a model downloaded once. On in a new index; remembered.",
+)
+@click.option(
+    "--model",
+    metavar="NAME_OR_DIR",
+    help="Another ONNX sentence model, from the Hugging Face hub or a folder. Remembered.",
+)
+@click.option(
     "--min-cocitations",
     type=click.IntRange(min=1),
     metavar="N",

@@ -10,6 +10,7 @@ import click
 from semplex.cli import (
     analyse,
     check,
+    compare,
     concept,
     demo,
     document,
@@ -21,6 +22,7 @@ from semplex.cli import (
     search,
     serve,
     status,
+    tune,
 )
 from semplex.cli.output import inert
 from semplex.corpora.errors import SemplexError
@@ -29,6 +31,7 @@ INTERRUPTED = 128 + signal.SIGINT  # the exit status that shells give Ctrl-C
 COMMANDS = {
     "analyse": analyse.analyse,
     "check": check.check,
+    "compare": compare.compare,
     "concept": concept.concept,
     "demo": demo.demo,
     "document": document.document,
@@ -40,6 +43,7 @@ COMMANDS = {
     "search": search.search,
     "serve": serve.serve,
     "status": status.status,
+    "tune": tune.tune,
 }
 
 

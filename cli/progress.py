@@ -4,14 +4,23 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
+from math import inf
 
 import rich.console
 import rich.progress
+from rich.text import Text
 
 from semplex.cli.output import note
 from semplex.indexer.progress import Progress
+from semplex.indexer.vectors.hub import DOWNLOADING
+from semplex.indexer.vectors.stage import EMBEDDING
 
 SECONDS_BETWEEN_LINES = 10  # within one step
+SLOW_SECONDS = 3  # of embedding, before the user is told that there is no need to wait
+FEW_PASSAGES = 200  # take a few seconds
+VECTOR_STEPS = (DOWNLOADING, EMBEDDING)
+NO_NEED_TO_WAIT = "The index is searchable already. Ctrl-C is safe: the next update goes on from here."
 
 
 class Lines:
@@ -19,12 +28,49 @@ class Lines:
 
     def __init__(self) -> None:
         self._due: dict[str, float] = {}
+        self._began: dict[str, float] = {}
 
     def __call__(self, step: str, done: int, total: int | None) -> None:
         now = time.monotonic()
+        if not done or step not in self._began:
+            self._began[step] = now
         if now >= self._due.get(step, now):
             self._due[step] = now + SECONDS_BETWEEN_LINES
-            note(f"{step}: {done / total:.0%}" if done and total else f"{step}...")
+            if not (done and total):
+                note(f"{step}...")
+            elif step in VECTOR_STEPS:
+                left = timedelta(seconds=round((now - self._began[step]) * (total - done) / done))
+                note(f"{step}: {done / total:.0%}, {left} left")
+            else:
+                note(f"{step}: {done / total:.0%}")
+
+
+class Reassuring:
+    """Passes the steps on, and says once that a slow embedding need not be waited for."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+        self._due: float | None = None
+
+    def __call__(self, step: str, done: int, total: int | None) -> None:
+        self._progress(step, done, total)
+        if step == EMBEDDING and done != total:
+            if self._due is None:
+                self._due = time.monotonic() + SLOW_SECONDS
+            if time.monotonic() >= self._due:
+                self._due = inf
+                note(NO_NEED_TO_WAIT)
+
+
+def background_progress() -> Progress:
+    """For updates that nobody waits for: lines on the vector stage alone, and none on a few passages."""
+    lines = Lines()
+
+    def show(step: str, done: int, total: int | None) -> None:
+        if step == DOWNLOADING or (step == EMBEDDING and (total or 0) > FEW_PASSAGES):
+            lines(step, done, total)
+
+    return show
 
 
 class Bars:
@@ -45,23 +91,33 @@ class Bars:
         self._display.update(row, completed=done, total=total)
 
     def finish_step(self) -> None:
-        if self._current is not None:
+        """Embedding counts up to its total by itself, unless it was postponed."""
+        if self._current is not None and self._current != self._rows.get(EMBEDDING):
             self._display.update(self._current, completed=1, total=1)
+
+
+class TimeLeft(rich.progress.TimeRemainingColumn):
+    """Only for the steps that go at a steady pace."""
+
+    def render(self, task: rich.progress.Task) -> Text:
+        is_known = task.description in VECTOR_STEPS and task.time_remaining
+        return super().render(task) + " left" if is_known else Text()
 
 
 @contextmanager
 def showing_progress() -> Iterator[Progress]:
     console = rich.console.Console(stderr=True)
     if not sys.stderr.isatty() or console.is_dumb_terminal:
-        yield Lines()
+        yield Reassuring(Lines())
         return
     with rich.progress.Progress(
         rich.progress.TextColumn("{task.description}"),
         rich.progress.BarColumn(),
         rich.progress.TaskProgressColumn(),
         rich.progress.TimeElapsedColumn(),
+        TimeLeft(),
         console=console,
     ) as display:
         bars = Bars(display)
-        yield bars
+        yield Reassuring(bars)
         bars.finish_step()

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 
 WARMING_CHARACTERS = 100
+MISSPELT = "mispeltword"  # the first unknown word makes spelling count the index's words
 WAITING_SECONDS = 0.02  # between looks for the first commit
 
 
@@ -33,17 +34,18 @@ def serve(sources: tuple[Path, ...], host: str, port: int, index: Path) -> None:
     from semplex.web import server
 
     announce_compilation()
-    engine = _follow(index, sources) if sources else Engine.open(index)
+    engine = follow(index, sources) if sources else Engine.open(index)
     warm(engine)
     server.serve(engine, host, port, announce_address)
 
 
-def _follow(index: Path, sources: tuple[Path, ...]) -> "Engine":
+def follow(index: Path, sources: tuple[Path, ...], with_knowledge: bool = False) -> "Engine":
     """Update in the background until the command ends, and return once there is something to search.
 
     A wrong argument ends the command, as does any fault before there is an index.
+    `with_knowledge` waits for every stage but the vectors.
     """
-    from semplex.cli.progress import Lines
+    from semplex.cli.progress import VECTOR_STEPS, Lines, background_progress
     from semplex.cli.updating import Outcomes, summary
     from semplex.indexer.manifest import MANIFEST
     from semplex.indexer.updater import State, Updater
@@ -55,7 +57,8 @@ def _follow(index: Path, sources: tuple[Path, ...]) -> "Engine":
     lines, has_begun = Lines(), threading.Event()
 
     def progress(step: str, done: int, total: int | None) -> None:
-        has_begun.set()  # so the arguments were sound
+        if step in VECTOR_STEPS or not with_knowledge:
+            has_begun.set()  # so the arguments were sound
         lines(step, done, total)
 
     def on_outcome(state: State) -> None:
@@ -67,7 +70,7 @@ def _follow(index: Path, sources: tuple[Path, ...]) -> "Engine":
     def can_serve() -> bool:
         return (has_begun.is_set() or updater.state.is_waiting) and (index / MANIFEST).exists()
 
-    updater = click.get_current_context().with_resource(Updater(index, on_outcome))
+    updater = click.get_current_context().with_resource(Updater(index, on_outcome, background_progress()))
     first = updater.request(sources, progress=progress)
     while not first.done() and not can_serve():
         time.sleep(WAITING_SECONDS)
@@ -83,7 +86,10 @@ def announce_address(url: str) -> None:
 
 
 def warm(engine: "Engine") -> None:
-    """Search for the opening of a stored document, since a query without hits leaves most kernels unused."""
+    """Search for the opening of a stored document, since a query without hits leaves most kernels unused.
+
+    That also loads the model, and the words for spelling and completion.
+    """
     from semplex.search.engine import MODES
 
     engine = engine.pinned()
@@ -94,3 +100,5 @@ def warm(engine: "Engine") -> None:
         opening = " ".join([document.title, *(passage.text for passage in document.passages[:1])])
         for mode in MODES:
             engine.search(opening[:WARMING_CHARACTERS], mode=mode).to_json()
+        engine.search(MISSPELT)
+        engine.complete(MISSPELT[:2])

@@ -25,7 +25,8 @@ def status(index: Path, as_json: bool) -> None:
         *((name, f"{facts[name]:,}") for name in COUNTS if facts[name] is not None),
         ("stages", ", ".join(facts["stages"])),
         ("size", f"{facts['bytes'] / 1e6:,.1f} MB"),
-        ("settings", ", ".join(f"{name}={value}" for name, value in facts["settings"].items())),
+        ("settings", _listed(facts["settings"])),
+        *(("tuned", f"{column}: {_listed(weights)}") for column, weights in facts["tuned"].items()),
         *(("source", source) for source in facts["sources"]),
         *(("skipped", f"{skipped['id']}: {skipped['reason']}") for skipped in facts["skipped"]),
     ]
@@ -33,3 +34,7 @@ def status(index: Path, as_json: bool) -> None:
         click.echo(f"{name.capitalize():<11}{inert(value)}")
     if facts["links"] == 0:
         click.echo("No document links to another, so ERank plays no part in ranking.")
+
+
+def _listed(values: dict[str, object]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in values.items())

@@ -6,20 +6,23 @@ from pathlib import Path
 from typing import Any
 
 from semplex.cli.output import counted, note
-from semplex.cli.progress import showing_progress
+from semplex.cli.progress import background_progress, showing_progress
 from semplex.indexer import Report, update_index
 from semplex.indexer.catalogue import Skipped
 from semplex.indexer.updater import State, Updater
+from semplex.indexer.vectors.stage import EMBEDDING
 
 SKIPPED_SHOWN = 10
 SLEEPING_SECONDS = 3600  # a sleep, unlike a wait for a lock, ends on Ctrl-C on every system
 
 
 def update_with_progress(index: Path, sources: Iterable[Path], **options: Any) -> Report:
-    """Run `update_index`, showing its steps and then what it had to skip."""
+    """Run `update_index`, showing its steps and then what it had to skip or go without."""
     with showing_progress() as progress:
         report = update_index(index, sources, progress=progress, **options)
     _note_skipped(report.skipped)
+    for remark in report.notes:
+        note(remark)
     return report
 
 
@@ -33,10 +36,16 @@ def watch_forever(
         if is_watching or state.is_waiting:
             outcomes(state)
 
-    with Updater(index, on_outcome) as updater:
-        with showing_progress() as progress:
-            updater.request(sources, progress=progress, **options).result()
-        outcomes(updater.state)
+    with Updater(index, on_outcome, background_progress()) as updater:
+        with showing_progress() as show_step:
+
+            def progress(step: str, done: int, total: int | None) -> None:
+                show_step(step, done, total)
+                if step == EMBEDDING and not done:  # changes must not wait for the vectors
+                    updater.watch()
+
+            report = updater.request(sources, progress=progress, **options).result()
+        outcomes(State(report=report))
         is_watching = True
         updater.watch()
         note("Watching for changes (Ctrl-C stops)")
@@ -51,6 +60,7 @@ class Outcomes:
         self._show = show
         self._error: str | None = None
         self._skipped: set[Skipped] | None = None
+        self._notes: list[str] = []
 
     def __call__(self, state: State) -> None:
         report, earlier_error, self._error = state.report, self._error, state.error
@@ -63,6 +73,10 @@ class Outcomes:
         elif report:
             known, self._skipped = self._skipped, set(report.skipped)
             _note_skipped([one for one in report.skipped if one not in (known or ())])
+            for remark in report.notes:
+                if remark not in self._notes:
+                    note(remark)
+            self._notes = report.notes
             if report.added or report.changed or report.deleted or earlier_error or known != self._skipped:
                 self._show(report)
 

@@ -58,7 +58,7 @@ class Settings(Struct, frozen=True):
     title_weight: int = 2
     knowledge: bool = True
     min_cocitations: int = 1
-    vectors: bool = False
+    vectors: bool = True
     model: str = ""  # a name on the hub or an absolute folder; empty for the default
 
 
@@ -67,6 +67,7 @@ class Model(Struct, frozen=True):
 
     folder: str
     identity: str  # a checksum of its weights, tokenizer and conventions
+    name: str = ""  # the setting that chose it
 
 
 class Manifest(Struct, frozen=True, kw_only=True):

@@ -13,12 +13,15 @@ from semplex.corpora.errors import SemplexError
 from semplex.corpora.records import identifier, record_document
 from semplex.indexer.catalogue import Catalogue
 from semplex.indexer.ingest import batches
+from semplex.indexer.languages import language_named
 from semplex.indexer.manifest import DamagedIndexError, Manifest
 from semplex.indexer.progress import Progress, no_progress
 from semplex.indexer.revision import Revision
+from semplex.indexer.settings import with_settings
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.stages import Report, run_stages
 from semplex.indexer.store import verify, writing
+from semplex.indexer.vectors.stage import choose_model
 from semplex.knowledge.kernel import Array
 from semplex.knowledge.strings import ABSENT
 
@@ -26,19 +29,37 @@ NO_FILE = -1  # their origin
 
 
 def add_documents(
-    index: str | os.PathLike[str], records: Iterable[Mapping[str, Any]], *, progress: Progress = no_progress
+    index: str | os.PathLike[str],
+    records: Iterable[Mapping[str, Any]],
+    *,
+    language: str | None = None,
+    knowledge: bool | None = None,
+    vectors: bool | None = None,
+    model: str | os.PathLike[str] | None = None,
+    progress: Progress = no_progress,
 ) -> Report:
     """Add records such as `{"id": ..., "title": ..., "text": ...}` in one commit; it may be the first.
 
     A record replaces one that was added earlier under its id. Other keys are as in a JSONL file.
+    The settings are those of `update_index`, but only that can change the language of stored documents.
     """
+    language = None if language is None else language_named(language)
+    vectors, model = choose_model(vectors, model, progress)
     with writing(Path(index)) as writer:
         snapshot = Snapshot.open_or_blank(writer.folder)
-        revision, seen = Revision(writer, snapshot, progress), set[str]()
+        manifest = with_settings(
+            snapshot.manifest, language=language, knowledge=knowledge, vectors=vectors, model=model
+        )
+        if snapshot.segments and manifest.settings.language != snapshot.manifest.settings.language:
+            raise SemplexError(
+                f"The index is in {snapshot.manifest.settings.language}. "
+                f"Change that first, with `update_index(index, language={language!r})`."
+            )
+        revision, seen = Revision(writer, Snapshot(writer.folder, manifest, snapshot), progress), set[str]()
         for batch in batches(_documents(records, seen)):
             revision.delete(_unfiled(snapshot, [document.id for document in batch]))
             revision.add(batch, NO_FILE)
-        manifest = replace(snapshot.manifest, has_unfiled=snapshot.manifest.has_unfiled or bool(seen))
+        manifest = replace(manifest, has_unfiled=manifest.has_unfiled or bool(seen))
         return run_stages(writer, snapshot, manifest, revision, progress)
 
 

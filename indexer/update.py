@@ -16,11 +16,12 @@ from semplex.indexer.languages import language_named
 from semplex.indexer.manifest import MANIFEST, DamagedIndexError, Manifest, Source, read_manifest
 from semplex.indexer.progress import Progress, no_progress
 from semplex.indexer.revision import Revision
+from semplex.indexer.settings import with_settings
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.stages import Report, run_stages
 from semplex.indexer.store import writing
 from semplex.indexer.unfiled import carry_over
-from semplex.indexer.vectors.stage import check_model, intact_vectors
+from semplex.indexer.vectors.stage import choose_model, intact_vectors
 from semplex.indexer.vocabularies import with_vocabularies
 
 PathLike = str | os.PathLike[str]
@@ -44,26 +45,26 @@ def update_index(
     """Index `sources` in the folder `index`, together with the sources that it remembers.
 
     `columns` names the id, title and text of the records in `sources`. Options left as None stay as
-    the index has them. Another `language` rebuilds the index.
+    the index has them. Another `language` rebuilds the index. `model` is an ONNX sentence model,
+    by its name on the hub or its folder.
     `vocabularies` are RDF files or lists of synonyms; like sources, they are remembered until `forget`
     names them. A SemplexError leaves the last commit as it was.
     """
     folder, added = Path(index), _absolute(sources)
     _check_sources(folder, added, columns)
     language = None if language is None else language_named(language)
-    if model is not None and vectors is not False:
-        model, vectors = check_model(os.fspath(model), progress), True
+    vectors, model = choose_model(vectors, model, progress)
     with writing(folder) as writer:
         rebuild = rebuild or _changes_language(folder, language)
         old = _manifest_to_rebuild(folder, has_sources=bool(added)) if rebuild else None
         snapshot = _emptied(folder, old, language) if old else Snapshot.open_or_blank(folder)
         manifest = _with_sources(snapshot.manifest, added, columns, _absolute(forget))
-        manifest = _with_settings(
+        manifest = with_settings(
             manifest,
             knowledge=knowledge,
             min_cocitations=min_cocitations,
             vectors=vectors,
-            model=model and str(model),
+            model=model,
         )
         manifest = with_vocabularies(writer, manifest, _absolute(vocabularies), _absolute(forget))
         revision = Revision(writer, snapshot, progress)
@@ -118,7 +119,7 @@ def _manifest_to_rebuild(folder: Path, has_sources: bool) -> Manifest:
 def _emptied(folder: Path, old: Manifest, language: str | None) -> Snapshot:
     """What a rebuild starts from: the same choices, and the vectors that are intact, which took long."""
     manifest = replace(old.emptied(), model=old.model, spare_vectors=intact_vectors(folder, old))
-    return Snapshot(folder, _with_settings(manifest, language=language))
+    return Snapshot(folder, with_settings(manifest, language=language))
 
 
 def _with_sources(
@@ -134,20 +135,3 @@ def _with_sources(
         source = sources.get(path, Source(path))
         sources[path] = replace(source, columns=columns or source.columns)
     return replace(manifest, sources=tuple(sources.values()))
-
-
-def _with_settings(manifest: Manifest, **choices: object) -> Manifest:
-    chosen = {name: value for name, value in choices.items() if value is not None}
-    settings = replace(manifest.settings, **chosen)
-    if settings.min_cocitations < 1:
-        raise SemplexError("An endorsement takes at least one co-citation: set min_cocitations to 1 or more.")
-    is_graph_valid = settings.min_cocitations == manifest.settings.min_cocitations
-    is_model_valid = (settings.model or settings.language) == (
-        manifest.settings.model or manifest.settings.language
-    )
-    return replace(
-        manifest,
-        settings=settings,
-        links=manifest.links if is_graph_valid else None,
-        model=manifest.model if is_model_valid else None,
-    )

@@ -2,12 +2,14 @@
 
 import logging
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from math import inf
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,11 +19,13 @@ from semplex.indexer.progress import Progress, no_progress
 from semplex.indexer.stages import Report
 from semplex.indexer.store import BusyIndexError
 from semplex.indexer.update import PathLike, update_index
+from semplex.indexer.vectors.stage import EMBEDDING, PostponedError
 from semplex.indexer.watcher import Watcher
 
 FIRST_RETRY_SECONDS = 0.25  # doubled after each failure in a row
 LONGEST_RETRY_SECONDS = 60.0
 CLOSING_SECONDS = 2.0  # a step that takes longer is left to end with the process, which is safe
+TURN_SECONDS = 1.0  # that embedding may keep a change or a request waiting
 
 
 @dataclass(frozen=True)
@@ -46,12 +50,19 @@ class _Request:
 class Updater:
     """Runs one update at a time, inside a `with` block. Any thread may read `state` or make a request.
 
-    `on_outcome` gets the state after each update, on the updater's thread.
+    `on_outcome` gets the state after each update, on the updater's thread. `progress` follows the updates
+    that nobody requested. A long embedding gives way to any change or request: its update ends with a note,
+    and a later one finishes the vectors.
     """
 
-    def __init__(self, index: PathLike, on_outcome: Callable[[State], None] = lambda _: None) -> None:
+    def __init__(
+        self,
+        index: PathLike,
+        on_outcome: Callable[[State], None] = lambda _: None,
+        progress: Progress = no_progress,
+    ) -> None:
         self.index, self.state = Path(index).absolute(), State()
-        self._on_outcome = on_outcome
+        self._on_outcome, self._progress = on_outcome, progress
         self._requests: deque[_Request] = deque()
         self._new_sources: list[Path] = []  # to watch, but not yet known to be in the index
         self._is_watching = self._is_stale = self._is_closed = False
@@ -111,7 +122,9 @@ class Updater:
     def _serve_request(self) -> bool:
         """Run the oldest request. False if it has to wait for another writer."""
         request = self._requests[0]
-        outcome = None if request.future.cancelled() else self._attempt(request.update, request.progress)
+        outcome = (
+            None if request.future.cancelled() else self._attempt(request.update, request.progress, request)
+        )
         if isinstance(outcome, BusyIndexError):
             return False
         self._requests.popleft()
@@ -127,7 +140,7 @@ class Updater:
         """Bring the index up to date. False if that failed and is still to be done."""
         self._is_stale, sources = False, self._new_sources
         self._follow_sources()
-        outcome = self._attempt(partial(update_index, self.index, sources), no_progress)
+        outcome = self._attempt(partial(update_index, self.index, sources), self._progress)
         if isinstance(outcome, Exception):
             self._is_stale = True
             return False
@@ -143,12 +156,23 @@ class Updater:
                 sources += [Path(file.path) for file in manifest.vocabularies]
             self._watcher.follow(sources)
 
-    def _attempt(self, update: Callable[..., Report], progress: Progress) -> Report | Exception:
+    def _attempt(
+        self, update: Callable[..., Report], progress: Progress, request: _Request | None = None
+    ) -> Report | Exception:
+        turn_ends = inf
+
         def advance(step: str, done: int, total: int | None) -> None:
+            nonlocal turn_ends
             if self._is_closed:
                 raise CancelledError
             self.state = replace(self.state, step=step, done=done, total=total)
             progress(step, done, total)
+            if step == EMBEDDING and done != total:
+                turn_ends = min(turn_ends, time.monotonic() + TURN_SECONDS)
+                is_wanted = self._is_stale or len(self._requests) > (1 if request else 0)
+                if is_wanted and done and time.monotonic() >= turn_ends:
+                    self._is_stale = True
+                    raise PostponedError
 
         outcome: Report | Exception
         try:

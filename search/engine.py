@@ -26,7 +26,7 @@ from semplex.search.ranking import gather_evidence, rank
 from semplex.search.results import Hit, Matching, Results
 from semplex.search.signals import SIGNALS
 from semplex.search.vectors import model_of
-from semplex.search.weights import Weights, default_weights
+from semplex.search.weights import Weights, index_weights, tuned_weights
 
 MODES = ("full", "keyword")
 SORTS = ("relevance", "newest", "oldest")
@@ -65,7 +65,9 @@ class Engine:
         return self._weights_for(self.snapshot)
 
     def _weights_for(self, snapshot: Snapshot) -> Weights:
-        return default_weights(model_of(snapshot) is not None) if self._weights is None else self._weights
+        if self._weights is not None:
+            return self._weights
+        return index_weights(snapshot.folder, model_of(snapshot) is not None)
 
     @property
     def snapshot(self) -> Snapshot:
@@ -147,7 +149,9 @@ class Engine:
 
     def status(self) -> dict[str, Any]:
         """What the index holds, and what it had to skip."""
-        return describe_index(self.snapshot)
+        snapshot = self.snapshot
+        tuned = {column: dict(weights) for column, weights in tuned_weights(snapshot.folder).items()}
+        return describe_index(snapshot) | {"tuned": tuned}
 
     def links(self, k: int = 10) -> dict[str, Any]:
         """The endorsed graph's size, components and agreement with PageRank, and its top `k` by ERank."""

@@ -1,14 +1,14 @@
 """Matches a query's vector against every passage, exactly."""
 
 from dataclasses import dataclass
-from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from semplex.indexer.analyser import words
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.vectors.embedding import quantise
-from semplex.indexer.vectors.model import SentenceModel, is_unchanged, load_model
+from semplex.indexer.vectors.model import SentenceModel, load_model, locate_model
 from semplex.knowledge.kernel import Array, kernel
 from semplex.search.bm25 import Ranking
 
@@ -18,15 +18,17 @@ LEAST_SHARE = 0.5  # and this share of the best;
 LEAST_UNSUPPORTED = 0.3  # or this, where no document has a word of the query.
 LETTERS_PER_PIECE = 5  # a model cuts a real word into pieces about this long, and nonsense into shorter ones
 
+_models: WeakKeyDictionary[Snapshot, SentenceModel] = WeakKeyDictionary()
+
 
 def model_of(snapshot: Snapshot) -> SentenceModel | None:
-    """None until every passage has its vector, or if the model is no longer the one that made them."""
-    model = snapshot.manifest.model
-    return (
-        load_model(Path(model.folder))
-        if model and "vectors" in snapshot.stages and is_unchanged(model)
-        else None
-    )
+    """None until every passage has its vector, and while the model that made them cannot be found."""
+    if snapshot not in _models:
+        model = snapshot.manifest.model
+        if not (model and "vectors" in snapshot.stages and (folder := locate_model(model))):
+            return None
+        _models[snapshot] = load_model(folder)
+    return _models[snapshot]
 
 
 def is_intelligible(text: str, model: SentenceModel) -> bool:

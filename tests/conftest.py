@@ -1,5 +1,7 @@
 import json
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,38 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
+
+# Tests and their subprocesses find no model and may not download one, so their indexes get no vectors.
+# Those about vectors ask for `model` or `default_model`.
+USERS_ENVIRONMENT = dict(os.environ)
+os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(ROOT / "tests" / "no-such-cache"))
+DOWNLOAD = """
+from semplex.indexer.vectors.hub import DEFAULT_MODEL, obtain_model
+print(obtain_model(DEFAULT_MODEL, lambda *_: None))
+"""
+
+
+@pytest.fixture(scope="session")
+def model(tmp_path_factory):
+    """The folder of the default model, downloaded once into the user's own cache."""
+    found = subprocess.run(
+        [sys.executable, "-c", DOWNLOAD],
+        env=USERS_ENVIRONMENT,
+        cwd=tmp_path_factory.getbasetemp(),
+        capture_output=True,
+        text=True,
+    )
+    if found.returncode:
+        pytest.skip(f"no sentence model: {found.stderr.splitlines()[-1]}")
+    return Path(found.stdout.strip())
+
+
+@pytest.fixture
+def default_model(model, monkeypatch):
+    """Lets this test and its subprocesses find the default model in the hub's cache."""
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(model.parents[2]))
+    monkeypatch.setenv("HF_HUB_CACHE", str(model.parents[2]))
+    return model
 
 
 @pytest.fixture(scope="session")

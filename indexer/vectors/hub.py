@@ -1,10 +1,13 @@
 """Finds a sentence model on disk, or downloads it. That download is the only request semplex ever makes."""
 
 import os
+import time
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from semplex.corpora.errors import SemplexError
-from semplex.indexer.progress import Progress
+from semplex.indexer.progress import Progress, no_progress
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")  # best first
@@ -14,6 +17,10 @@ POOLING, PROMPTS, LIMITS = (
     "config_sentence_transformers.json",
     "sentence_bert_config.json",
 )
+DOWNLOADING = "Downloading the model"
+RETRY_SECONDS = 600.0  # without a network, a process that updates often must not wait for it every time
+
+_failures: dict[str, tuple[float, str]] = {}  # by model: when to try again, and what went wrong
 
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
@@ -24,42 +31,66 @@ def find_model(name: str) -> Path | None:
         return Path(name) if Path(name).is_dir() else None
     from huggingface_hub import try_to_load_from_cache
 
-    for file in WEIGHTS:
-        weights, tokenizer = try_to_load_from_cache(name, file), try_to_load_from_cache(name, TOKENIZER)
-        if isinstance(weights, str) and isinstance(tokenizer, str):
-            return Path(tokenizer).parent
+    with suppress(ValueError):  # not a name that the hub allows
+        for file in WEIGHTS:
+            weights, tokenizer = try_to_load_from_cache(name, file), try_to_load_from_cache(name, TOKENIZER)
+            if isinstance(weights, str) and isinstance(tokenizer, str):
+                return Path(tokenizer).parent
     return None
 
 
-def obtain_model(name: str, progress: Progress) -> Path:
-    """The model's folder, downloaded if need be. The weights come last, and so mark it as whole."""
-    if Path(name).is_absolute() and not Path(name).is_dir():
+def obtain_model(name: str, progress: Progress, insist: bool = False) -> Path:
+    """The model's folder, downloaded if need be. A failure is not retried for a while, unless `insist`."""
+    if folder := find_model(name):
+        return folder
+    if Path(name).is_absolute():
         raise SemplexError(f"The model folder {name} does not exist. Restore it, or give another --model.")
+    if not insist and name in _failures and time.monotonic() < _failures[name][0]:
+        raise SemplexError(_failures[name][1])
     try:
-        if folder := find_model(name):
-            return folder
-        progress(f"Downloading {name}", 0, None)
+        return _download_model(name, progress)
+    except SemplexError as error:
+        _failures[name] = time.monotonic() + RETRY_SECONDS, str(error)
+        raise
+
+
+def _download_model(name: str, progress: Progress) -> Path:
+    """The weights come last, and so mark the folder as whole."""
+    progress(DOWNLOADING, 0, None)
+    try:
         tokenizer, *_ = (_download(name, file) for file in (TOKENIZER, POOLING, PROMPTS, LIMITS))
         if tokenizer and any(_download(name, file, progress) for file in WEIGHTS):
             return tokenizer.parent
     except Exception as error:  # the hub's client passes on those of its HTTP library
-        cause = str(error).strip().partition("\n")[0]
-        raise SemplexError(f"The model {name} could not be downloaded ({cause})") from error
+        cause = str(error.__cause__ or error).strip().partition("\n")[0].rstrip(".")
+        raise SemplexError(
+            f"The model {name} could not be downloaded ({cause}). "
+            "Check its name and the network, or give --model a folder that holds it."
+        ) from error
     raise SemplexError(f"{name} is no ONNX sentence model: it needs {TOKENIZER} and {WEIGHTS[2]}.")
 
 
-def _download(name: str, file: str, progress: Progress | None = None) -> Path | None:
+def _download(name: str, file: str, progress: Progress = no_progress) -> Path | None:
     """The file, or None if the model has none such."""
     from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import RemoteEntryNotFoundError
+    from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError, RemoteEntryNotFoundError
     from tqdm import tqdm
 
     class Reporting(tqdm):  # type: ignore[misc]
-        def display(self, *_: object, **__: object) -> None:
-            if progress:
-                progress(f"Downloading {name}", self.n, self.total)
+        """Draws nothing itself."""
+
+        def __init__(self, **options: Any) -> None:
+            super().__init__(**{**options, "disable": True})
+
+        def update(self, n: int = 1) -> None:
+            self.n: int = self.n + n
+            progress(DOWNLOADING, self.n, self.total)
 
     try:
         return Path(hf_hub_download(name, file, tqdm_class=Reporting))
     except RemoteEntryNotFoundError:
         return None
+    except LocalEntryNotFoundError as error:  # a mirror's 404 lacks the header that makes it the error above
+        if isinstance(error.__cause__, HfHubHTTPError) and error.__cause__.response.status_code == 404:
+            return None
+        raise

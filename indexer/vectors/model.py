@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,15 @@ from xxhash import xxh3_64
 
 from semplex.corpora.errors import SemplexError
 from semplex.indexer.manifest import Model
-from semplex.indexer.vectors.hub import LIMITS, POOLING, PROMPTS, TOKENIZER, WEIGHTS
+from semplex.indexer.vectors.hub import (
+    DEFAULT_MODEL,
+    LIMITS,
+    POOLING,
+    PROMPTS,
+    TOKENIZER,
+    WEIGHTS,
+    find_model,
+)
 from semplex.knowledge.kernel import Array
 
 MOST_TOKENS = 256  # of a passage, or fewer if the model says so; attention costs their square
@@ -63,6 +72,7 @@ class SentenceModel:
         return float(np.mean([self.embed_query(one) @ self.embed_passage(other) for one, other in UNRELATED]))
 
     def _embed(self, text: str) -> Array:
+        text = text.encode(errors="replace").decode()  # the tokenizer refuses lone surrogates
         ids = np.array(
             [self._tokenizer.encode(text, padding=None, truncation=self._truncation).ids], np.int64
         )
@@ -90,12 +100,13 @@ def identify_model(folder: Path) -> str:
     return _identify(folder, _times(folder))
 
 
-def is_unchanged(model: Model | None) -> bool:
-    """Whether the model that an index was built with is still in its folder."""
-    try:
-        return model is not None and identify_model(Path(model.folder)) == model.identity
-    except (SemplexError, OSError, ValueError):
-        return False
+def locate_model(model: Model) -> Path | None:
+    """Where the very model that an index was built with is now: in its folder, or in the hub's cache."""
+    for name in (model.folder, model.name, DEFAULT_MODEL):
+        with suppress(SemplexError, OSError, ValueError):
+            if name and (folder := find_model(name)) and identify_model(folder) == model.identity:
+                return folder
+    return None
 
 
 def _times(folder: Path) -> tuple[int, ...]:
@@ -108,7 +119,7 @@ def _load(folder: Path, times: tuple[int, ...]) -> SentenceModel:
     return SentenceModel(folder)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=8)
 def _identify(folder: Path, times: tuple[int, ...]) -> str:
     state = xxh3_64(repr(_conventions(folder)).encode())
     for file in (_weights(folder), folder / TOKENIZER):

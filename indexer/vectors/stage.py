@@ -1,5 +1,6 @@
 """Brings the vectors of an index up to date, in steps that survive an interruption."""
 
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -7,24 +8,38 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from semplex.corpora.errors import SemplexError
-from semplex.indexer.manifest import DamagedIndexError, Manifest, Model, StoredFile
+from semplex.indexer.manifest import DamagedIndexError, Manifest, Model, Settings, StoredFile
 from semplex.indexer.progress import Progress
 from semplex.indexer.segment import Vectors
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.store import Writer, load, verify
 from semplex.indexer.vectors.embedding import Embedding
 from semplex.indexer.vectors.hub import DEFAULT_MODEL, obtain_model
-from semplex.indexer.vectors.model import identify_model, is_unchanged, load_model
+from semplex.indexer.vectors.model import SentenceModel, identify_model, load_model, locate_model
 
 EMBEDDING = "Embedding passages"
 
 
-def check_model(name: str, progress: Progress) -> str:
-    """The name to remember for a model of the user's choice, once it has been seen to work."""
-    path = Path(name).expanduser()
+class PostponedError(Exception):
+    """Raised by a `Progress` during EMBEDDING: the update succeeds, and leaves the rest to the next one."""
+
+
+def has_model(settings: Settings) -> bool:
+    """The default model knows only English."""
+    return bool(settings.model) or settings.language == "english"
+
+
+def choose_model(
+    vectors: bool | None, model: str | os.PathLike[str] | None, progress: Progress
+) -> tuple[bool | None, str | None]:
+    """The two settings to remember. Naming a model turns vectors on, once it has been seen to work."""
+    if model is None:
+        return vectors, None
+    name, path = os.fspath(model), Path(model).expanduser()
     name = str(path.resolve()) if path.exists() or name.startswith((".", "~")) else name
-    load_model(obtain_model(name, progress))
-    return name
+    if vectors is not False:
+        load_model(obtain_model(name, progress, insist=True))
+    return vectors is not False, name
 
 
 def intact_vectors(folder: Path, manifest: Manifest) -> tuple[StoredFile, ...]:
@@ -55,22 +70,37 @@ def update_vectors(
     writer: Writer, snapshot: Snapshot, commit: Callable[[Manifest], Snapshot], progress: Progress
 ) -> list[str]:
     """Embed the segments that lack vectors. Returns notes for the user, if it has to go without."""
-    settings = snapshot.manifest.settings
-    if not settings.model and settings.language != "english":
+    settings, known = snapshot.manifest.settings, snapshot.manifest.model
+    if not has_model(settings):
         return [
             f"No vectors: the default model is for English. Name one for {settings.language} with --model."
         ]
-    if "vectors" in snapshot.stages and is_unchanged(snapshot.manifest.model):
+    folder = locate_model(known) if known and known.name == settings.model else None
+    if folder and "vectors" in snapshot.stages:
         return []
     try:
-        folder = obtain_model(settings.model or DEFAULT_MODEL, progress)
+        folder = folder or obtain_model(settings.model or DEFAULT_MODEL, progress)
         model = load_model(folder)
     except SemplexError as error:
-        return [f"No vectors yet. {error} Run `semplex index` again to add them."]
-    chosen = Model(str(folder), identify_model(folder))
-    if not snapshot.manifest.model or snapshot.manifest.model.identity != chosen.identity:
-        snapshot = commit(replace(without_vectors(snapshot.manifest), model=chosen))
-    manifest = replace(snapshot.manifest, model=chosen)
+        return [f"No vectors yet. {error} The next `semplex index` tries again, unless given --no-vectors."]
+    chosen, manifest = Model(str(folder), identify_model(folder), settings.model), snapshot.manifest
+    if not known or known.identity != chosen.identity:
+        manifest = without_vectors(manifest)
+    try:
+        _embed_segments(writer, commit(replace(manifest, model=chosen)), model, commit, progress)
+    except PostponedError:
+        return ["The vectors are not finished yet. The next update goes on with them."]
+    return []
+
+
+def _embed_segments(
+    writer: Writer,
+    snapshot: Snapshot,
+    model: SentenceModel,
+    commit: Callable[[Manifest], Snapshot],
+    progress: Progress,
+) -> None:
+    manifest = snapshot.manifest
     spare_files = intact_vectors(writer.folder, replace(manifest, segments=()))
     spares = [load(writer.folder, file, Vectors) for file in spare_files]
     spares += [segment.vectors for segment in snapshot.segments if segment.vectors]
@@ -89,11 +119,11 @@ def update_vectors(
             replace(manifest, spare_vectors=(*manifest.spare_vectors, writer.write(vectors)))
         ).manifest
 
+    if total:
+        advance(0)
     for place in places:
         file = writer.write(embeddings.pop(0).run(advance, checkpoint))
         segments = list(manifest.segments)
         segments[place] = replace(segments[place], vectors=file)
         spare_vectors = manifest.spare_vectors if embeddings else ()
         manifest = commit(replace(manifest, segments=tuple(segments), spare_vectors=spare_vectors)).manifest
-    commit(manifest)  # the model may only have moved
-    return []

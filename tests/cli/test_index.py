@@ -36,7 +36,8 @@ def test_a_second_run_picks_up_changes(report, notes):
     (notes / "tides.md").unlink()
     (notes / "wings.md").write_text("Flaps add lift.")
     (notes / "stars.txt").write_text("Stars burn hydrogen.")
-    assert report("index") == {"documents": 3, "added": 1, "changed": 1, "deleted": 1, "skipped": []}
+    counts = {"documents": 3, "added": 1, "changed": 1, "deleted": 1}
+    assert report("index", "--no-vectors") == counts | {"skipped": [], "notes": []}
 
 
 def test_settings_are_remembered(report, notes):

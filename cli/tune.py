@@ -1,0 +1,66 @@
+"""`semplex tune`: fits the ranking to judged queries."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from semplex.cli.options import index_option, json_option
+from semplex.cli.output import note, print_json
+from semplex.cli.querysets import load_queryset, queryset_options
+
+if TYPE_CHECKING:
+    from semplex.search.tuning import Tuning
+
+
+@click.command()
+@queryset_options
+@click.option("--reset", is_flag=True, help="Go back to the default weights.")
+@index_option
+@json_option
+def tune(reset: bool, index: Path, as_json: bool, **source: Any) -> None:
+    """Fit the signals' weights to judged queries.
+
+    The weights are saved only if they beat the defaults on queries that they were not fitted to.
+    QUERYSET is a BEIR folder, with queries.jsonl and qrels/test.tsv.
+    """
+    from semplex.cli.compilation import announce_compilation
+    from semplex.search import tuning
+
+    if reset:
+        if any(source.values()):
+            raise click.UsageError("Give either a query set or --reset.")
+        were_tuned = tuning.reset_weights(index)
+        if as_json:
+            print_json({"reset": were_tuned})
+        else:
+            click.echo("The default weights apply again." if were_tuned else "The weights were not tuned.")
+        return
+    announce_compilation()
+    outcome = tuning.tune(index, load_queryset(**source))
+    for remark in outcome.notes:
+        note(remark)
+    if as_json:
+        print_json(asdict(outcome))
+    else:
+        _print_outcome(outcome)
+
+
+def _print_outcome(outcome: "Tuning") -> None:
+    from semplex.search.weights import COLUMNS, default_weights
+
+    defaults = default_weights(outcome.has_vectors)
+    click.echo(f"nDCG@10 on {outcome.queries:,} queries, {COLUMNS[outcome.has_vectors]}")
+    click.echo(f"  default  {outcome.default:.4f}\n  tuned    {outcome.tuned:.4f}  cross-validated")
+    changes = f"{outcome.wins:,} better, {outcome.losses:,} worse"
+    click.echo(f"  gain    {outcome.gain:+.4f}  p = {outcome.p:.3f}; {changes}\n")
+    if outcome.saved:
+        click.echo(f"{'signal':<12}default   tuned")
+        for name, weight in outcome.weights.items():
+            click.echo(f"{name:<12}{defaults[name]:7.2f}{weight:8.2f}")
+        click.echo("\nSaved. `semplex tune --reset` goes back to the defaults.")
+    elif outcome.gain > 0:
+        click.echo("Nothing was changed: so small a gain may be chance. More judged queries would tell.")
+    else:
+        click.echo("Nothing was changed: the fitted weights do not beat the defaults.")
