@@ -19,6 +19,7 @@ from semplex.indexer.stopwords import stop_list
 RULES = 1  # raise it with any change that alters the words or terms of a text
 STOP_MARK = "~"  # keeps the stop word "will" apart from the stem of "willing"
 LONGEST_WORD = 100
+REMEMBERED_CHUNKS = 30_000
 
 Token = tuple[str, int, int]  # a word, and where its characters start and end
 
@@ -94,15 +95,14 @@ class Analyser(threading.local):
     def __init__(self, language: str = DEFAULT_LANGUAGE) -> None:
         self.language = language
         self.stop_words = _stop_words(language)
-        self.connector = STOP_MARK + CONNECTORS.get(
-            language, "of"
-        )  # the term that may link a concept's words
+        self.connector = STOP_MARK + CONNECTORS.get(language, "of")  # it may link a concept's words
         self._elisions = frozenset(ELISIONS.get(language, "").split())
         endings = [ending.split("=") for ending in ACCENTED_ENDINGS.get(language, "").split()]
         self._endings = {fold(forms[0]): forms[-1] for forms in endings}
         self._ending = regex.compile(r"(?<=..)\L<endings>$", endings=list(self._endings))
         self._snowball = Stemmer.Stemmer(language, 0).stemWord
         self._stem = self._snowball if language == DEFAULT_LANGUAGE else self._stem_with_accents
+        self.spans = lru_cache(REMEMBERED_CHUNKS)(self.find_spans)
 
     def terms(self, word: str) -> tuple[str, ...]:
         """The word's own term, then the whole that starts at it, if any."""
@@ -111,6 +111,12 @@ class Analyser(threading.local):
             head = self.without_elision(head)
         term = STOP_MARK + head if head in self.stop_words else self._stem(head)
         return (term, whole) if whole else (term,)
+
+    def find_spans(self, text: str) -> tuple[Token, ...]:
+        """Each word's own term, and its characters. `spans` is the same for short chunks that recur."""
+        if text.isalnum() and text.isascii():
+            return ((self.terms(fold(text))[0], 0, len(text)),)
+        return tuple((self.terms(word)[0], start, end) for word, start, end in tokens(text))
 
     def without_elision(self, word: str) -> str:
         """`avion` for the French `l'avion`."""

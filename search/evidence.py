@@ -140,10 +140,12 @@ class Evidence:
         ).similarities()
 
     @cached_property
-    def vector_similarities(self) -> Array:
-        """(candidates, candidates), between their best passages."""
+    def vector_closeness(self) -> tuple[Array, Array]:
+        """By candidate: its mean similarity to all candidates, and to the leaders."""
         assert self.vectors
-        return self.vectors.cross_similarities(self.candidates)
+        everyone = np.full(len(self.candidates), 1 / len(self.candidates))
+        to_all, to_leaders = self.vectors.closeness(self.candidates, np.stack([everyone, self.trust]))
+        return to_all, to_leaders
 
     @cached_property
     def linked(self) -> Ragged | None:

@@ -9,6 +9,8 @@ from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.kernel import Array, kernel
 from semplex.knowledge.ragged import Ragged, gather, starts_of
 
+SELF_SIMILARITY = 0.3  # how far a leader counts as evidence for itself
+
 
 @dataclass(frozen=True)
 class Profiles:
@@ -47,6 +49,33 @@ class Profiles:
     def similarities(self) -> Array:
         """(documents, documents): cosines."""
         return _cosines(self.columns.values, self.columns.starts, self.weights, len(self.keywords))
+
+
+@kernel
+def resemblance(similarities: Array, trust: Array) -> Array:
+    """How far each document is similar to the same documents as the trusted ones are.
+
+    That is the cosine between rows of the symmetric `similarities`, once they are centred both ways.
+    """
+    count = len(trust)
+    means, rows, centre = np.empty(count), np.empty((count, count)), np.zeros(count)
+    for row in range(count):
+        means[row] = similarities[row].sum() / count
+    overall = means.sum() / count
+    for row in range(count):
+        squares = 1e-18
+        for other in range(count):
+            value = similarities[row, other] - means[row] - means[other] + overall
+            rows[row, other] = value * SELF_SIMILARITY if row == other else value
+            squares += rows[row, other] ** 2
+        for other in range(count):
+            rows[row, other] /= np.sqrt(squares)
+            centre[other] += trust[row] * rows[row, other]
+    result = np.zeros(count)
+    for row in range(count):
+        for other in range(count):
+            result[row] += rows[row, other] * centre[other]
+    return result
 
 
 @kernel

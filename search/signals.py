@@ -8,12 +8,12 @@ from semplex.knowledge.kernel import Array
 from semplex.search.evidence import LEADERS, Evidence, scaled
 from semplex.search.faces import edge_weights
 from semplex.search.occurrences import COLUMN, DOCUMENT, IN_TITLE, PASSAGE
+from semplex.search.profiles import resemblance
 from semplex.search.weighting import ties
 
 NEARNESS_SHARE = 0.3  # beside holding the words at all
 STAND_IN_SHARE = 0.85  # of an expansion's worth is for standing in for a missing word; the rest it always has
 PASSAGE_SCORE_SHARE = 0.25
-SELF_SIMILARITY = 0.3  # how far a leader counts as evidence for itself
 SAMENESS = 0.18  # the mean similarity among the leaders at which feedback counts half
 HUB_DISCOUNT = 0.6  # a passage that is close to every candidate says little by being close to the query
 COSINE_RANGE = 1 / 3  # about what separates the best candidate from the worst
@@ -85,11 +85,9 @@ def feedback(evidence: Evidence) -> Array | None:
     """Resembling, by concepts, the same candidates as the leaders do: a latent space of this query alone."""
     if not evidence.knowledge:
         return None
-    rows = evidence.concept_similarities - evidence.concept_similarities.mean(axis=0)
-    rows -= rows.mean(axis=1, keepdims=True)
-    np.fill_diagonal(rows, SELF_SIMILARITY * rows.diagonal())
-    rows /= np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9
-    return _variety(evidence) * scaled(_above_least(rows @ (evidence.trust @ rows)))
+    return _variety(evidence) * scaled(
+        _above_least(resemblance(evidence.concept_similarities, evidence.trust))
+    )
 
 
 def erank(evidence: Evidence) -> Array | None:
@@ -125,7 +123,7 @@ def vector(evidence: Evidence) -> Array | None:
     """How close in meaning the best passage is to the query."""
     if not evidence.vectors:
         return None
-    hubness = evidence.vector_similarities.mean(axis=1)
+    hubness, _ = evidence.vector_closeness
     return (
         _above_least(evidence.vectors.similarities[evidence.candidates] - HUB_DISCOUNT * hubness)
         / COSINE_RANGE
@@ -136,8 +134,8 @@ def likeness(evidence: Evidence) -> Array | None:
     """How much closer in meaning it is to the leaders than to the other candidates."""
     if not evidence.vectors:
         return None
-    closeness = evidence.vector_similarities @ (evidence.trust - 1 / len(evidence.trust))
-    return _variety(evidence) * _above_least(closeness) / COSINE_RANGE
+    to_all, to_leaders = evidence.vector_closeness
+    return _variety(evidence) * _above_least(to_leaders - to_all) / COSINE_RANGE
 
 
 def _variety(evidence: Evidence) -> float:

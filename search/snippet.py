@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from semplex.indexer.analyser import Analyser, tokens
+from semplex.indexer.analyser import LONGEST_WORD, Analyser
 
 SNIPPET_CHARACTERS = 300
 LEAD_CHARACTERS = 60  # before the first match, where one sentence is too long to show
@@ -22,11 +22,13 @@ class Snippet:
 
 def find_marks(text: str, weights: Mapping[str, float], analyser: Analyser) -> list[tuple[int, int, str]]:
     """The start, end and term of each word that has one of the terms."""
-    return [
-        (start, end, term)
-        for word, start, end in tokens(text)
-        if (term := analyser.terms(word)[0]) in weights
-    ]
+    marks, spans_of, at = [], analyser.spans, 0
+    for chunk in text.replace("\n", " ").split(" "):
+        for term, start, end in spans_of(chunk) if len(chunk) <= LONGEST_WORD else analyser.find_spans(chunk):
+            if term in weights:
+                marks.append((at + start, at + end, term))
+        at += len(chunk) + 1
+    return marks
 
 
 def cut_snippet(text: str, weights: Mapping[str, float], analyser: Analyser) -> Snippet:

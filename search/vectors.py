@@ -69,15 +69,19 @@ class VectorMatch:
         ]
         return Ranking(documents[order], scores[order])
 
-    def cross_similarities(self, documents: Array) -> Array:
-        """(documents, documents), between their best passages. The documents must ascend."""
+    def closeness(self, documents: Array, mixtures: Array) -> Array:
+        """(mixtures, documents): how close each document is to each weighted sum of them. They must ascend.
+
+        einsum is used because BLAS would wake its threads, which costs more than the sums.
+        """
         rows, cuts = [], np.searchsorted(documents, self.snapshot.bases)
         for segment, first, last in zip(self.snapshot.segments, cuts, cuts[1:], strict=False):
             assert segment.vectors
             slots = self.slots[documents[first:last]]
             rows.append(segment.vectors.values[slots] * segment.vectors.scales[slots, None])
         vectors = np.concatenate(rows)
-        return np.asarray((vectors @ vectors.T - self.baseline) / (1 - self.baseline))
+        centres = np.einsum("md,dv->mv", mixtures.astype(np.float32), vectors)
+        return np.asarray((np.einsum("mv,dv->md", centres, vectors) - self.baseline) / (1 - self.baseline))
 
     def passage_similarities(self, document: int) -> Array:
         segment, row = self.snapshot.locate(document)
