@@ -1,95 +1,79 @@
-"""Prints nDCG@10 of keyword mode, full mode and bm25s on the judged collections, as a Markdown table.
+"""Prints nDCG@10 of semplex and its peers on the judged collections, as a Markdown table.
 
-    python benchmarks/ranking.py [--cache FOLDER]
+    python benchmarks/ranking.py --cache DIR [--ablate]
 
-The collections are the BEIR folders in $SEMPLEX_DATA/judged. The questions about Python's
-documentation get a column of their own, outside the mean. bm25s ranks the titles and text that
-semplex extracted, with the same stemmer and stop words.
+The peers rank the text that semplex searches, with the same stemmer and stop words.
 """
 
 import argparse
-import os
-import sys
-import tempfile
 from pathlib import Path
-from statistics import fmean
 
 import bm25s
-import Stemmer
+from judged import collections, indexed, print_header, print_row
 
-from semplex.indexer import update_index
-from semplex.indexer.stopwords import ENGLISH
-from semplex.search import Engine
-from semplex.search.evaluation import Ranking, Run, evaluate, read_queryset, score_run
+from semplex.search.evaluation import evaluate, score_run
+from semplex.search.evaluation.baselines import BASELINES, run_baselines
+from semplex.search.weights import default_weights
 
-DATA = Path(os.environ.get("SEMPLEX_DATA", Path(__file__).parents[2] / "shared" / "data"))
-PYTHON_QUESTIONS = DATA / "questions" / "python-docs"
-PYTHON_DOCS = Path("/usr/share/doc/python3.11/html")  # Debian's python3.11-doc
 K = 10
 METRIC = f"nDCG@{K}"
-SYSTEMS = ("bm25s", "keyword", "full")
+LINK_SIGNALS = ("erank", "links", "cocitation")
 
 
-def tokenize(texts, **options):
-    stemmer = Stemmer.Stemmer("english")
-    return bm25s.tokenize(texts, stopwords=sorted(ENGLISH), stemmer=stemmer, show_progress=False, **options)
-
-
-def whole_text(document):
-    text = "\n\n".join(passage.text for passage in document.passages)
-    return text if text.startswith(document.title) else f"{document.title}\n\n{text}"
-
-
-def run_bm25s(engine, queries):
-    ids = [engine.snapshot.identify(number) for number in engine.snapshot.live.nonzero()[0].tolist()]
+def search_bm25s(documents, queries, depth):
     model = bm25s.BM25()
-    model.index(tokenize([whole_text(engine.document(id)) for id in ids]), show_progress=False)
-    found = model.retrieve(tokenize(list(queries.values()), return_ids=False), k=K, show_progress=False)
-    rankings = {
-        query: Ranking([ids[row] for row in rows[scores > 0]], scores[scores > 0])
-        for query, rows, scores in zip(queries, found.documents, found.scores, strict=True)
+    model.index(documents, show_progress=False)
+    found = model.retrieve(queries, k=depth, show_progress=False)
+    return [
+        list(zip(places[scores > 0], scores[scores > 0], strict=True))
+        for places, scores in zip(found.documents, found.scores, strict=True)
+    ]
+
+
+def measure(tasks, weights, mode="full"):
+    """By collection."""
+    return {
+        name: evaluate(engine.with_weights(weights), queryset, mode, depth=K).metrics[METRIC]
+        for name, (engine, queryset) in tasks.items()
     }
-    return Run("bm25s", "keyword", ("keyword",), rankings)
 
 
-def measure(source, questions, cache):
-    """Each system's score on one collection."""
-    print(f"Measuring {questions.name}", file=sys.stderr)
-    update_index(cache / questions.name, [source])
-    engine, queryset = Engine.open(cache / questions.name), read_queryset(questions)
-    judged = {query: queryset.queries[query] for query in queryset.judgments}
-    evaluations = {mode: evaluate(engine, queryset, mode, depth=K) for mode in ("keyword", "full")}
-    evaluations["bm25s"] = score_run(run_bm25s(engine, judged), queryset.judgments)
-    return {system: evaluation.metrics[METRIC] for system, evaluation in evaluations.items()}
+def print_systems(tasks):
+    peers = BASELINES | {"bm25s": search_bm25s}
+    figures = {peer: {} for peer in peers}
+    for name, (engine, queryset) in tasks.items():
+        for run in run_baselines(engine.snapshot, queryset.judged, K, baselines=peers):
+            figures[run.name][name] = score_run(run, queryset.judgments).metrics[METRIC]
+    for peer, row in figures.items():
+        print_row(peer, row)
+    print_row("keyword", measure(tasks, {}, "keyword"))
+    print_row("full, without vectors", measure(tasks, default_weights(False)))
+    print_row("full", measure(tasks, default_weights(True)))
 
 
-def measure_all(collections, cache):
-    """The table's columns, by name."""
-    columns = {folder.name: measure(folder, folder, cache) for folder in collections}
-    columns["mean"] = {system: fmean(column[system] for column in columns.values()) for system in SYSTEMS}
-    if PYTHON_DOCS.is_dir() and PYTHON_QUESTIONS.is_dir():
-        columns[PYTHON_QUESTIONS.name] = measure(PYTHON_DOCS, PYTHON_QUESTIONS, cache)
-    else:
-        print(f"Skipped python-docs, which needs {PYTHON_DOCS} and {PYTHON_QUESTIONS}.", file=sys.stderr)
-    return columns
-
-
-def print_table(columns):
-    rows = [[METRIC, *columns], ["---"] * (len(columns) + 1)]
-    rows += [[system, *(f"{column[system]:.3f}" for column in columns.values())] for system in SYSTEMS]
-    for row in rows:
-        print(f"| {' | '.join(row)} |")
+def print_ablation(tasks, label, weights):
+    whole = measure(tasks, weights)
+    print_row(label, whole)
+    for dropped in [*((signal,) for signal, weight in weights.items() if weight), LINK_SIGNALS]:
+        rest = measure(tasks, {signal: weight for signal, weight in weights.items() if signal not in dropped})
+        losses = {name: whole[name] - rest[name] for name in tasks}
+        print_row(f"loss without {', '.join(dropped)}", losses, "+.3f")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--cache", type=Path, help="keep the indexes here, and reuse them next time")
-    cache = parser.parse_args().cache
-    collections = sorted(path.parent for path in DATA.glob("judged/*/corpus.jsonl"))
-    if not collections:
-        parser.error(f"there is no BEIR folder in {DATA / 'judged'}. Set SEMPLEX_DATA.")
-    with tempfile.TemporaryDirectory() as temporary:
-        print_table(measure_all(collections, cache or Path(temporary)))
+    parser.add_argument("--cache", type=Path, required=True, help="a folder to keep the indexes in")
+    parser.add_argument("--ablate", action="store_true", help="print what dropping each signal loses instead")
+    arguments = parser.parse_args()
+    tasks = {
+        name: (indexed(arguments.cache / name, source), queryset) for name, source, queryset in collections()
+    }
+    print_header(tasks)
+    if arguments.ablate:
+        print_ablation(tasks, "full", default_weights(True))
+        print_ablation(tasks, "full, without vectors", default_weights(False))
+    else:
+        print_systems(tasks)
 
 
 if __name__ == "__main__":

@@ -1,78 +1,62 @@
 """`semplex eval`: how well the index ranks judged queries."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
 from semplex.cli.options import index_option, json_option, mode_option
-from semplex.cli.output import print_json
-
-if TYPE_CHECKING:
-    from semplex.search.evaluation import Evaluation, QuerySet
-
-FILE = click.Path(dir_okay=False, path_type=Path)
+from semplex.cli.output import note
+from semplex.cli.querysets import FILE, load_queryset, queryset_options
+from semplex.cli.studies import gain_option, metric_option, report_option, show_study
 
 
 @click.command("eval")
-@click.argument("folder", metavar="[QUERYSET]", required=False, type=click.Path(path_type=Path))
-@click.option("--queries", type=FILE, help="Queries as JSONL, TSV or CSV, in place of QUERYSET.")
-@click.option("--qrels", type=FILE, help="Their judgments as TSV, CSV or TREC qrels.")
-@click.option("--split", metavar="NAME", help="Read qrels/NAME.tsv of QUERYSET.  [default: test]")
+@queryset_options
 @mode_option
+@metric_option
+@gain_option
 @click.option("--drop-self", is_flag=True, help="Leave out a hit whose id equals the query's.")
 @click.option("--operators", is_flag=True, help="Obey quotes, signs and filters in the queries.")
+@click.option("--baselines", is_flag=True, help="Compare with Whoosh, rank-bm25 and keyword mode.")
+@click.option("--ablate", is_flag=True, help="Drop one signal at a time, to see what each adds.")
 @click.option("--run", "run_file", type=FILE, help="Write the rankings as a TREC run file.")
+@report_option
 @index_option
 @json_option
 def evaluate(
-    folder: Path | None,
-    queries: Path | None,
-    qrels: Path | None,
-    split: str | None,
     mode: str,
+    metrics: tuple[str, ...],
+    gain: str,
     drop_self: bool,
     operators: bool,
+    baselines: bool,
+    ablate: bool,
     run_file: Path | None,
+    report: Path | None,
     index: Path,
     as_json: bool,
+    **source: Any,
 ) -> None:
     """Score the ranking on judged queries.
 
     QUERYSET is a BEIR folder, with queries.jsonl and qrels/test.tsv.
     """
-    from semplex.search import Engine, evaluation
+    from semplex.cli.compilation import announce_compilation
+    from semplex.search import Engine
+    from semplex.search.evaluation import Experiment, Study, choose_metrics, write_run
 
-    queryset = _read(folder, split, queries, qrels)
-    scored = evaluation.evaluate(Engine.open(index), queryset, mode, drop_self=drop_self, operators=operators)
-    for note in scored.notes:
-        click.echo(note, err=True)
-    if run_file and (escaped := evaluation.write_run(run_file, scored.run, queryset.judgments)):
+    announce_compilation()
+    queryset, measures = load_queryset(**source), choose_metrics(metrics, gain)
+    experiment = Experiment(Engine.open(index).pinned(), queryset, measures, drop_self, operators)
+    scored, groups = experiment.evaluate(mode), {}
+    if run_file and (escaped := write_run(run_file, scored.run, queryset.judgments)):
         name = click.format_filename(escaped)
-        click.echo(f"Ids hold spaces, so the run percent-encodes them. Score it against {name}.", err=True)
-    if as_json:
-        print_json(scored.to_json())
-    else:
-        _print_table(scored)
-
-
-def _read(folder: Path | None, split: str | None, queries: Path | None, qrels: Path | None) -> "QuerySet":
-    from semplex.search.evaluation import read_query_files, read_queryset
-
-    if folder and not (queries or qrels):
-        return read_queryset(folder, split or "test")
-    if queries and qrels and not (folder or split):
-        return read_query_files(queries, qrels)
-    raise click.UsageError("Give either a QUERYSET folder (and any --split), or both --queries and --qrels.")
-
-
-def _print_table(scored: "Evaluation") -> None:
-    rows = {
-        "queries": f"{len(scored.per_query):,}",
-        "mode": scored.run.mode,
-        "stages": ", ".join(scored.run.stages),
-        **{name: f"{value:.4f}" for name, value in scored.metrics.items()},
-    }
-    width = max(map(len, rows))
-    for name, value in rows.items():
-        click.echo(f"{name:<{width}}  {value}")
+        note(f"Ids hold spaces, so the run percent-encodes them. Score it against {name}.")
+    if ablate:
+        note("Searching again without each signal.")
+        groups["ablation"] = sorted(experiment.ablation(scored), key=lambda one: -one.difference)
+    if baselines:
+        note("Indexing and searching with Whoosh and rank-bm25.")
+        groups = {"baselines": list(experiment.baselines(scored)), **groups}
+    show_study(Study(scored, groups), report, as_json)

@@ -10,16 +10,17 @@ if TYPE_CHECKING:
     from semplex.corpora.queryset import QuerySet
 
 FILE = click.Path(dir_okay=False, path_type=Path)
+topic_field_option = click.option(
+    "--topic-field",
+    metavar="NAME",
+    help="The part of each TREC topic to search for, such as desc or title+desc.  [default: title]",
+)
 PARAMETERS = (
     click.argument("folder", metavar="[QUERYSET]", required=False, type=click.Path(path_type=Path)),
     click.option("--split", metavar="NAME", help="Read qrels/NAME.tsv of QUERYSET.  [default: test]"),
     click.option("--queries", type=FILE, help="TREC topics, JSONL, TSV or CSV, in place of QUERYSET."),
     click.option("--qrels", type=FILE, help="Their judgments as TREC qrels, TSV or CSV."),
-    click.option(
-        "--topic-field",
-        metavar="NAME",
-        help="The part of each TREC topic to search for, such as desc or title+desc.  [default: title]",
-    ),
+    topic_field_option,
 )
 
 

@@ -33,6 +33,11 @@ class QuerySet:
     lines: dict[tuple[str, str], int] = field(default_factory=dict, compare=False)
     repeated: tuple[int, ...] = field(default=(), compare=False)
 
+    @property
+    def judged(self) -> dict[str, str]:
+        """The text of each query that has judgments."""
+        return {query: text for query, text in self.queries.items() if query in self.judgments}
+
 
 def read_queryset(folder: Path, split: str = "test") -> QuerySet:
     """Read `queries.jsonl` and `qrels/<split>.tsv` of a BEIR folder. Unjudged queries are kept."""

@@ -1,18 +1,34 @@
-"""From judged queries to measures of a ranking: a run is made once, then scored or exported."""
+"""From judged queries to measures of a ranking: a run is made once, then scored, compared or exported."""
 
-from semplex.corpora.queryset import QuerySet, read_query_files, read_queryset
+from semplex.corpora.queryset import QuerySet, read_qrels, read_query_files, read_queryset
+from semplex.search.evaluation.comparison import Change, Comparison, compare
+from semplex.search.evaluation.metrics import Metric, choose_metrics
+from semplex.search.evaluation.report import write_report
 from semplex.search.evaluation.run import Ranking, Run
-from semplex.search.evaluation.runfile import write_run
-from semplex.search.evaluation.scoring import Evaluation, evaluate, score_run
+from semplex.search.evaluation.runfile import read_run, write_run
+from semplex.search.evaluation.scoring import Evaluation, evaluate, score_run, score_saved_run
+from semplex.search.evaluation.study import Experiment, Study, compare_runs
 
 __all__ = [
+    "Change",
+    "Comparison",
     "Evaluation",
+    "Experiment",
+    "Metric",
     "QuerySet",
     "Ranking",
     "Run",
+    "Study",
+    "choose_metrics",
+    "compare",
+    "compare_runs",
     "evaluate",
+    "read_qrels",
     "read_query_files",
     "read_queryset",
+    "read_run",
     "score_run",
+    "score_saved_run",
+    "write_report",
     "write_run",
 ]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from semplex.corpora.errors import SemplexError
 from semplex.search.engine import LONGEST_QUERY, Engine
+from semplex.search.vectors import model_of
 
 DEPTH = 1000  # hits a query, as is usual at TREC
 
@@ -18,19 +19,28 @@ class Ranking:
     ids: Sequence[str]
     scores: Sequence[float]
 
+    @staticmethod
+    def of(hits: Sequence[tuple[str, float]]) -> "Ranking":
+        """A compact one: the same documents recur in query after query."""
+        return Ranking([sys.intern(id) for id, _ in hits], array("d", (score for _, score in hits)))
+
 
 @dataclass(frozen=True)
 class Run:
-    """Rankings by query id. `mode` and `stages` are those that really ranked them."""
+    """Rankings by query id.
+
+    `mode`, `stages` and `signals` are those that really ranked them, and are empty for another system's run.
+    """
 
     system: str
     mode: str
     stages: tuple[str, ...]
     rankings: Mapping[str, Ranking]
+    signals: frozenset[str] = frozenset()
 
     @property
     def name(self) -> str:
-        return f"{self.system}-{self.mode}"
+        return f"{self.system}-{self.mode}" if self.mode else self.system
 
 
 def run_queries(
@@ -39,6 +49,7 @@ def run_queries(
     """Search for each query. With `drop_self`, a hit whose id equals the query's is left out."""
     engine = engine.pinned()
     rankings, mode_used = {}, mode
+    signals: set[str] = set()
     for query, text in queries.items():
         if len(text) > LONGEST_QUERY:
             raise SemplexError(
@@ -46,8 +57,13 @@ def run_queries(
             )
         results = engine.search(text, depth + drop_self, mode, operators=operators)
         hits = [hit for hit in results.hits if not (drop_self and hit.id == query)][:depth]
-        ids = [sys.intern(hit.id) for hit in hits]  # the same documents recur in query after query
-        rankings[query] = Ranking(ids, array("d", (hit.score for hit in hits)))
+        rankings[query] = Ranking.of([(hit.id, hit.score) for hit in hits])
+        signals.update(name for hit in hits for name, share in hit.signals.items() if share)
         mode_used = results.mode
-    stages = ["keyword"] if mode_used == "keyword" else engine.snapshot.stages
-    return Run("semplex", mode_used, tuple(stages), rankings)
+    stages = ("keyword",) if mode_used == "keyword" else _stages_in_use(engine)
+    return Run("semplex", mode_used, stages, rankings, frozenset(signals))
+
+
+def _stages_in_use(engine: Engine) -> tuple[str, ...]:
+    uses_vectors = engine.weights.get("vector") and model_of(engine.snapshot) is not None
+    return tuple(stage for stage in engine.snapshot.stages if stage != "vectors" or uses_vectors)

@@ -1,18 +1,19 @@
-"""Exports a run in TREC's format, so that trec_eval gives it the same scores as we do."""
+"""Runs in TREC's format, written and read so that trec_eval gives them the same scores as we do."""
 
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
+from math import isnan, nan
 from pathlib import Path
 from urllib.parse import quote
 
 import numpy as np
 
-from semplex.corpora.decoding import printable
+from semplex.corpora.decoding import at_line, open_lines, printable
 from semplex.corpora.errors import SemplexError
 from semplex.search.evaluation.metrics import Grades
-from semplex.search.evaluation.run import Run
+from semplex.search.evaluation.run import Ranking, Run
 
 ESCAPED_QRELS_SUFFIX = ".escaped.qrels"
 
@@ -27,18 +28,53 @@ def write_run(path: str | os.PathLike[str], run: Run, judgments: Mapping[str, Gr
         chain(run.rankings, judgments, *judgments.values(), *(one.ids for one in run.rankings.values()))
     )
     if not any(re.search(r"\s", id) for id in ids):
-        _write(Path(path), _run_lines(run, str))
+        write_text(Path(path), _run_lines(run, str))
         return None
     qrels = Path(f"{os.fspath(path)}{ESCAPED_QRELS_SUFFIX}")
-    _write(Path(path), _run_lines(run, _escaped))
-    _write(qrels, _qrels_lines(judgments))
+    write_text(Path(path), _run_lines(run, _escaped))
+    write_text(qrels, _qrels_lines(judgments))
     return qrels
+
+
+def read_run(path: Path, judgments: Mapping[str, Grades]) -> Run:
+    """A run named for its file, in trec_eval's order: by falling score, and then by falling id.
+
+    An id that is the percent-encoded spelling of a judged one is read as that.
+    """
+    judged = set(chain(judgments, *judgments.values()))
+    plain = {_escaped(id): id for id in judged if _escaped(id) not in judged}
+    scores: dict[str, dict[str, float]] = {}
+    with open_lines(path) as lines:
+        for number, line in enumerate(lines, 1):
+            if line.strip() and not line.startswith("# "):
+                with at_line(path, number):
+                    query, id, score = _hit(line.split())
+                    hits = scores.setdefault(query, {})
+                    if id in hits:
+                        raise SemplexError(f"query {query!r} has the hit {id!r} above. Keep one row.")
+                    hits[id] = score
+    rankings = {}
+    for query, hits in scores.items():
+        ordered = sorted(zip(hits.values(), hits, strict=True), reverse=True)
+        rankings[plain.get(query, query)] = Ranking.of([(plain.get(id, id), score) for score, id in ordered])
+    return Run(printable(path), "", (), rankings)
+
+
+def _hit(cells: list[str]) -> tuple[str, str, float]:
+    try:
+        query, _, id, _, text, _ = cells
+        score = float(text)
+    except ValueError:
+        score = nan
+    if isnan(score):
+        raise SemplexError("expected `query Q0 document rank score name`. Check that it is a TREC run.")
+    return query, id, score
 
 
 def _run_lines(run: Run, spell: Callable[[str], str]) -> Iterator[str]:
     for query, ranking in run.rankings.items():
         for rank, (id, score) in enumerate(zip(ranking.ids, _falling(ranking.scores), strict=True), 1):
-            yield f"{spell(query)} Q0 {spell(id)} {rank} {score:.9g} {run.name}\n"
+            yield f"{spell(query)} Q0 {spell(id)} {rank} {score:.9g} {_escaped(run.name)}\n"
 
 
 def _qrels_lines(judgments: Mapping[str, Grades]) -> Iterator[str]:
@@ -59,7 +95,8 @@ def _escaped(id: str) -> str:
     return re.sub(r"[\s%]", lambda match: quote(match[0]), id)
 
 
-def _write(path: Path, lines: Iterable[str]) -> None:
+def write_text(path: Path, lines: Iterable[str]) -> None:
+    """As UTF-8, or a SemplexError."""
     try:
         with path.open("w", encoding="utf-8", errors="surrogateescape", newline="\n") as file:
             file.writelines(lines)

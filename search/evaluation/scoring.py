@@ -1,16 +1,18 @@
 """Scores a run against judgments, and notes whatever makes the figures mean less than they seem to."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
 from semplex.corpora.errors import SemplexError
 from semplex.corpora.queryset import QuerySet
+from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.strings import ABSENT
 from semplex.search.engine import Engine
-from semplex.search.evaluation.metrics import METRICS, Grades
+from semplex.search.evaluation.metrics import METRICS, Grades, Metric
 from semplex.search.evaluation.run import DEPTH, Run, run_queries
+from semplex.search.vectors import model_of
 
 EXAMPLES = 5  # ids named in a note
 
@@ -22,18 +24,22 @@ class Evaluation:
     run: Run
     per_query: dict[str, dict[str, float]]
     notes: tuple[str, ...] = ()
+    measures: tuple[Metric, ...] = METRICS
 
     @property
     def metrics(self) -> dict[str, float]:
         """The means over the judged queries."""
-        return {name: fmean(values[name] for values in self.per_query.values()) for name in METRICS}
+        rows = self.per_query.values()
+        return {metric.name: fmean(row[metric.name] for row in rows) for metric in self.measures}
 
     def to_json(self) -> dict[str, Any]:
         return {
             "queries": len(self.per_query),
+            "system": self.run.name,
             "mode": self.run.mode,
             "stages": list(self.run.stages),
             "metrics": self.metrics,
+            "gain": self.measures[0].gain,
             "notes": list(self.notes),
             "per_query": self.per_query,
         }
@@ -44,29 +50,55 @@ def evaluate(
     queryset: QuerySet,
     mode: str = "full",
     *,
-    depth: int = DEPTH,
+    measures: tuple[Metric, ...] = METRICS,
+    depth: int | None = None,
     drop_self: bool = False,
     operators: bool = False,
 ) -> Evaluation:
-    """Search for each judged query, and score its top `depth` hits.
+    """Search for each judged query, and score its top `depth` hits: by default, `depth_for(measures)`.
 
     With `drop_self`, a hit whose id equals the query's is left out. Queries are plain text unless
     `operators` is set, as judged ones hold stray quotes. Raises SemplexError if the index
     holds none of the judged documents.
     """
+    engine = engine.pinned()
     missing = _missing_documents(engine, queryset)
-    judged = {query: text for query, text in queryset.queries.items() if query in queryset.judgments}
-    run = run_queries(engine, judged, mode, depth, drop_self, operators)
-    return replace(score_run(run, queryset.judgments), notes=tuple(_notes(run, queryset, mode, missing)))
+    run = run_queries(engine, queryset.judged, mode, depth or depth_for(measures), drop_self, operators)
+    fallbacks = _fallbacks(engine.snapshot, run) if mode == "full" else ()
+    notes = (*fallbacks, *_notes(run, queryset, missing))
+    return replace(score_run(run, queryset.judgments, measures), notes=notes)
 
 
-def score_run(run: Run, judgments: Mapping[str, Grades]) -> Evaluation:
+def depth_for(measures: Iterable[Metric]) -> int:
+    """The usual number of hits a query, or the highest cut-off if that is more."""
+    return max(DEPTH, *(metric.k or 0 for metric in measures))
+
+
+def score_run(
+    run: Run, judgments: Mapping[str, Grades], measures: tuple[Metric, ...] = METRICS
+) -> Evaluation:
     """Score any system's run. Every judged query counts, also one that the run lacks."""
     per_query = {}
     for query, grades in judgments.items():
         ids = run.rankings[query].ids if query in run.rankings else ()
-        per_query[query] = {name: metric(ids, grades) for name, metric in METRICS.items()}
-    return Evaluation(run, per_query)
+        per_query[query] = {metric.name: metric(ids, grades) for metric in measures}
+    return Evaluation(run, per_query, measures=measures)
+
+
+def score_saved_run(run: Run, queryset: QuerySet, measures: tuple[Metric, ...] = METRICS) -> Evaluation:
+    """Score a run from a file, with notes. Raises SemplexError if none of its ids fits the judgments."""
+    judgments = queryset.judgments
+    graded = dict.fromkeys(id for grades in judgments.values() for id in grades)
+    ranked = dict.fromkeys(id for ranking in run.rankings.values() for id in ranking.ids)
+    for kind, judged, found in (("query", judgments, run.rankings), ("document", graded, ranked)):
+        if set(judged).isdisjoint(found):
+            raise SemplexError(
+                f"No judged {kind} is in {run.name}. The judgments name {_some(judged)}; the run holds "
+                f"{_some(found)}. Choose the judgments of this run, or correct the ids."
+            )
+    queryset = replace(queryset, queries=dict.fromkeys(run.rankings, "") | queryset.queries)
+    notes = tuple(f"{run.name}: {note}" for note in _notes(run, queryset, []))
+    return replace(score_run(run, judgments, measures), notes=notes)
 
 
 def _missing_documents(engine: Engine, queryset: QuerySet) -> list[str]:
@@ -83,16 +115,29 @@ def _missing_documents(engine: Engine, queryset: QuerySet) -> list[str]:
     )
 
 
-def _notes(run: Run, queryset: QuerySet, mode: str, missing: list[str]) -> Iterator[str]:
-    if run.mode != mode:
+def _fallbacks(snapshot: Snapshot, run: Run) -> Iterator[str]:
+    """What full mode had to do without."""
+    if run.mode != "full":
         yield (
             f"The index has no knowledge stage, so these figures are for {run.mode} mode. "
             "Build it with `semplex index --knowledge`."
         )
+    if snapshot.manifest.model and model_of(snapshot) is None:
+        cause = (
+            "The vectors' model is gone or changed"
+            if "vectors" in snapshot.stages
+            else "The vectors are incomplete"
+        )
+        yield f"{cause}, so these figures are without vectors. Run `semplex index` to mend that."
+
+
+def _notes(run: Run, queryset: QuerySet, missing: list[str]) -> Iterator[str]:
     queries, judgments = queryset.queries, queryset.judgments
     findings = {
         "Queries without judgments, left out": [query for query in queries if query not in judgments],
-        "Queries without hits, scored 0": [query for query, found in run.rankings.items() if not found.ids],
+        "Queries without hits, scored 0": [
+            query for query in judgments if query not in run.rankings or not run.rankings[query].ids
+        ],
         "Queries without a relevant document, scored 0": [
             query for query, grades in judgments.items() if all(grade <= 0 for grade in grades.values())
         ],

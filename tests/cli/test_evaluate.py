@@ -26,7 +26,14 @@ def test_json_gives_the_metrics_and_what_was_measured(semplex_eval, queryset):
     report = json.loads(semplex_eval(*queryset, "--json").stdout)
     assert (report["queries"], report["mode"], report["stages"]) == (1, "keyword", ["keyword"])
     assert report["metrics"] == pytest.approx(
-        {"nDCG@5": 1 / log2(3), "nDCG@10": 1 / log2(3), "MAP": 0.5, "MRR": 0.5, "recall@100": 1}
+        {
+            "nDCG@5": 1 / log2(3),
+            "nDCG@10": 1 / log2(3),
+            "MAP": 0.5,
+            "MRR": 0.5,
+            "recall@100": 1,
+            "judged@10": 0.5,
+        }
     )
 
 
@@ -66,3 +73,11 @@ def test_queries_are_plain_text_unless_operators_are_asked_for(semplex_eval, tmp
     (tmp_path / "queries.jsonl").write_text('{"_id": "q", "text": "wing -flutter"}\n')
     assert json.loads(semplex_eval(".", "--json").stdout)["metrics"]["MRR"] == 1
     assert json.loads(semplex_eval(".", "--json", "--operators").stdout)["metrics"]["MRR"] == 0
+
+
+def test_baselines_are_compared_by_the_first_metric(semplex_eval):
+    report = json.loads(semplex_eval(".", "--baselines", "--metric", "p@4", "--json").stdout)
+    found = [
+        (one["reference"], one["metric"], one["reference_metrics"]["P@4"]) for one in report["baselines"]
+    ]
+    assert found == [("Whoosh", "P@4", 0.25), ("rank-bm25", "P@4", 0.25)]

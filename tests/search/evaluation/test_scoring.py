@@ -1,6 +1,9 @@
+import shutil
+
 import pytest
 
-from semplex.search import SemplexError
+from semplex.indexer import update_index
+from semplex.search import Engine, SemplexError
 from semplex.search.evaluation import QuerySet, evaluate
 
 DOCUMENTS = {"a": "wing stall", "b": "wing flutter", "c": "bread dough"}
@@ -24,7 +27,7 @@ def test_a_query_without_hits_counts_and_an_unjudged_one_does_not(engine):
 
 def test_a_query_without_a_relevant_document_scores_zero(engine):
     scored = evaluate(engine, QuerySet({"1": "bread"}, {"1": {"c": 0}}), "keyword")
-    assert set(scored.metrics.values()) == {0}
+    assert {name for name, value in scored.metrics.items() if value} == {"judged@10"}
     assert "without a relevant document" in scored.notes[0]
 
 
@@ -67,3 +70,28 @@ def test_unknown_documents_and_repeated_rows_are_noted_by_line(engine):
     unknown, repeated = evaluate(engine, queryset, "keyword").notes
     assert unknown.endswith("('gone'). Lines in the judgments: 3.")
     assert repeated.endswith("(lines 4).")
+
+
+def test_vectors_whose_model_is_gone_are_not_reported_as_measured(engine_of, model, tmp_path):
+    engine = engine_of(DOCUMENTS, model=str(shutil.copytree(model, tmp_path / "model")))
+    assert "vectors" in evaluate(engine, BREAD).run.stages
+    assert "vectors" not in evaluate(engine.with_weights({"bm25": 1}), BREAD).run.stages
+    shutil.rmtree(tmp_path / "model")
+    scored = evaluate(Engine.open(engine.snapshot.folder), BREAD)
+    assert scored.run.stages == ("keyword", "knowledge")
+    assert "model is gone" in scored.notes[0]
+
+
+def test_incomplete_vectors_are_not_reported_as_measured(engine_of, model, monkeypatch):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    index = engine_of(DOCUMENTS, model=str(model)).snapshot.folder
+    (index.parent / "more.txt").write_text("A new wing.")
+    with monkeypatch.context() as patched:
+        patched.setattr("onnxruntime.InferenceSession.run", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            update_index(index, [index.parent / "more.txt"])
+    scored = evaluate(Engine.open(index), BREAD)
+    assert "vectors" not in scored.run.stages
+    assert "vectors are incomplete" in scored.notes[0]
