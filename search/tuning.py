@@ -18,7 +18,7 @@ from semplex.search.weights import Weights, default_weights, drop_weights, save_
 
 LEAST_QUERIES = 20  # with a relevant document among their candidates
 FOLDS = 5
-PULL = 0.03  # toward the defaults, divided by the number of queries
+PULL = 0.03  # toward the defaults, divided by the number of queries; .01 to .1 did about equally well
 SIGNIFICANCE = 0.05
 LEAST_GAIN = 0.001
 SIGN_FLIPS = 5000

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from semplex.indexer.analyser import words
+from semplex.indexer.analyser import Analyser, words
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.vectors.embedding import quantise
 from semplex.indexer.vectors.model import SentenceModel, load_model, locate_model
@@ -16,8 +16,9 @@ from semplex.search.bm25 import Ranking
 LEAST_SIMILARITY = 0.2  # ...it reaches this,
 LEAST_SHARE = 0.5  # and this share of the best;
 LEAST_UNSUPPORTED = 0.3  # or this, where no document has a word of the query.
-LETTERS_PER_PIECE = 5  # a model cuts a real word into pieces about this long, and nonsense into shorter ones
+LETTERS_PER_PIECE = 7  # a real word is one piece of the model's vocabulary, and one more for so many letters
 
+_ENGLISH = Analyser("english")
 _models: WeakKeyDictionary[Snapshot, SentenceModel] = WeakKeyDictionary()
 
 
@@ -32,11 +33,18 @@ def model_of(snapshot: Snapshot) -> SentenceModel | None:
 
 
 def is_intelligible(text: str, model: SentenceModel) -> bool:
-    """Whether the model knows the words. It would give nonsense a vector too, and some passage is nearest."""
+    """Whether the model knows most of the text, stop words aside.
+
+    It would give nonsense a vector too, and some passage is always nearest.
+    """
     typed = [word.partition(" ")[0] for word in words(text)]
-    return bool(typed) and all(
-        word.isalpha() and model.count_pieces(word) <= 1 + len(word) // LETTERS_PER_PIECE for word in typed
-    )
+    typed = [word for word in typed if word not in _ENGLISH.stop_words]
+    known = [
+        word
+        for word in typed
+        if word.isalpha() and model.count_pieces(word) <= 1 + len(word) // LETTERS_PER_PIECE
+    ]
+    return 2 * len("".join(known)) > len("".join(typed))
 
 
 @dataclass(frozen=True)

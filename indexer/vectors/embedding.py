@@ -17,7 +17,7 @@ from semplex.knowledge.ragged import spans
 
 CHECKPOINT_SECONDS = 30.0  # the most work that a kill can cost
 BATCH = 16  # passages that a thread takes at a time
-UNUSED = 0  # the key of a deleted document's rows
+UNUSED = 0  # the key of deleted passages, and of empty ones, whose vector would be close to any lone word
 
 
 class Embedding:
@@ -29,7 +29,7 @@ class Embedding:
         self._rows, self._passages = slots.rows, slots.values
         keys = np.full(len(self._rows), UNUSED, np.uint64)
         live = np.flatnonzero(segment.live[self._rows])
-        keys[live] = [xxh3_64_intdigest(self._text(slot).encode()) for slot in live.tolist()]
+        keys[live] = [_key(self._text(slot)) for slot in live.tolist()]
         self._vectors = Vectors(
             keys, np.zeros((len(keys), model.dimensions), np.int8), np.zeros(len(keys), np.float32)
         )
@@ -87,6 +87,10 @@ class Embedding:
             is_same = spare.keys[found] == keys
             self._vectors.values[wanted[is_same]] = spare.values[found[is_same]]
             self._vectors.scales[wanted[is_same]] = spare.scales[found[is_same]]
+
+
+def _key(text: str) -> int:
+    return xxh3_64_intdigest(text.encode()) if text.strip() else UNUSED
 
 
 def passage_text(content: Content, row: int, number: int) -> str:

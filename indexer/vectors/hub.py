@@ -56,8 +56,12 @@ def obtain_model(name: str, progress: Progress, insist: bool = False) -> Path:
 
 def _download_model(name: str, progress: Progress) -> Path:
     """The weights come last, and so mark the folder as whole."""
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
+
     progress(DOWNLOADING, 0, None)
     try:
+        # Without a network this fails at once, where a download would retry for half a minute.
+        get_hf_file_metadata(hf_hub_url(name, TOKENIZER), timeout=constants.HF_HUB_ETAG_TIMEOUT)
         tokenizer, *_ = (_download(name, file) for file in (TOKENIZER, POOLING, PROMPTS, LIMITS))
         if tokenizer and any(_download(name, file, progress) for file in WEIGHTS):
             return tokenizer.parent

@@ -4,6 +4,7 @@ import json
 import os
 from contextlib import suppress
 from functools import cached_property, lru_cache
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ from semplex.indexer.vectors.hub import (
 from semplex.knowledge.kernel import Array
 
 MOST_TOKENS = 256  # of a passage, or fewer if the model says so; attention costs their square
+UNSPELLABLE = "\N{UGARITIC LETTER ALPA}"
 UNRELATED = (  # questions and answers that have nothing to do with each other
     ("how long to boil an egg", "The treaty was signed by both governments in the autumn."),
     ("violin repair", "Memory is freed when the last reference to an object is dropped."),
@@ -62,9 +64,16 @@ class SentenceModel:
     def embed_passage(self, text: str) -> Array:
         return self._embed(self._passage_prefix + text)
 
-    def count_pieces(self, word: str) -> int:
-        """A word that the model knows is one piece of its vocabulary, or few; nonsense is many."""
-        return len(self._tokenizer.encode(word, add_special_tokens=False, padding=None))
+    def count_pieces(self, word: str) -> float:
+        """A word that the model knows is one piece of its vocabulary, or few; nonsense is many.
+
+        Letters that it cannot spell at all make the count infinite.
+        """
+        pieces = self._pieces(word)
+        return inf if self._pieces(UNSPELLABLE)[-1] in pieces else len(pieces)
+
+    def _pieces(self, word: str) -> list[int]:
+        return list(self._tokenizer.encode(word, add_special_tokens=False, padding=None).ids)
 
     @cached_property
     def baseline(self) -> float:
