@@ -19,6 +19,9 @@ from semplex.knowledge.ragged import gather
 from semplex.knowledge.sample import OTHER_WORD, SPACE, intern_sequences
 from semplex.knowledge.semnet import STRATA
 from semplex.knowledge.strings import ABSENT
+from semplex.search.exploring.markup import count_markup
+from semplex.search.exploring.mentions import Mention, spread
+from semplex.search.exploring.quotations import MENTIONS_SAMPLED, quote, usual_name
 
 # Chosen by reading the results for encyclopaedia articles and abstracts.
 REPETITION = 0.7  # a concept's weight grows with this power of its mentions
@@ -87,19 +90,33 @@ class _Text:
     def __init__(self, segment: Segment, matches: Matches, row: int) -> None:
         stream, first = segment.content.stream, segment.content.parts[row]
         begin, end = segment.content.bounds[row : row + 2]
-        self.segment = segment
+        self.segment, self.begin = segment, int(begin)
         self.words, self.gaps = stream.words.codes.values[begin:end], stream.gaps[begin:end]
         self.keywords = matches.keywords[self.words]
         self.title_end, body = stream.words.codes.starts[[first + LABELS, first + FIRST_PASSAGE]] - begin
         self.keywords[self.title_end : body] = OTHER_WORD  # a list of authors is no text about anything
         held = np.flatnonzero(matches.documents.values == row)
         self.simplexes = np.searchsorted(matches.documents.starts, held, side="right") - 1
+        self.keywords[self._markup(segment.content.document(row))] = OTHER_WORD
+
+    def _markup(self, document: Document) -> Array:
+        """By position: whether the word is one that this document mostly uses inside markup."""
+        inside = count_markup("\n".join(passage.text for passage in document.passages))
+        if not inside:
+            return np.zeros(len(self.words), bool)
+        _, firsts, codes, uses = np.unique(
+            self.words, return_index=True, return_inverse=True, return_counts=True
+        )
+        counts = np.array([inside[self._spell(place)] for place in firsts.tolist()])
+        return np.asarray(2 * counts > uses)[codes]
 
     def analyse(self, snapshot: Snapshot, knowledge: KnowledgeBase, k: int) -> Analysis:
         """A simplex weighs the geometric mean of its keywords' TF-IDF, and a little more for its size."""
         places = np.flatnonzero(self.keywords >= 0)
         mentions = np.bincount(self.keywords[places], self._worth(places), len(knowledge.idf))
-        vertices = knowledge.simplexes.take(self.simplexes)
+        held = knowledge.simplexes.take(self.simplexes)
+        simplexes = self.simplexes[held.where(mentions[held.values] == 0).sizes == 0]  # without markup
+        vertices = knowledge.simplexes.take(simplexes)
         emphasis = mentions**REPETITION * knowledge.idf
         logs = np.log1p(emphasis[vertices.values])
         means = np.bincount(vertices.rows, logs, len(vertices)) / vertices.sizes
@@ -107,9 +124,9 @@ class _Text:
         order = np.argsort(-weights, kind="stable")
         _, firsts, counts = np.unique(self.words[places], return_index=True, return_counts=True)
         usual = places[firsts[np.argsort(counts, kind="stable")]].tolist()  # the commonest is written last
-        spellings = {self.keywords.item(place): self._spell(place, 1) for place in usual}
+        spellings = {self.keywords.item(place): self._spell(place) for place in usual}
         concepts = self._leading_concepts(snapshot, knowledge, k)
-        return Analysis(knowledge, concepts, self.simplexes[order], weights[order], emphasis, spellings)
+        return Analysis(knowledge, concepts, simplexes[order], weights[order], emphasis, spellings)
 
     def _leading_concepts(self, snapshot: Snapshot, knowledge: KnowledgeBase, k: int) -> list[dict[str, Any]]:
         """By TF-IDF. A concept is left out if its words include, or are among, a heavier one's."""
@@ -126,12 +143,12 @@ class _Text:
                 continue
             for term in terms:
                 holding[term].append(terms)
-            spellings = Counter(self._spell(place, sizes[place]) for place in places[codes == i].tolist())
+            own = places[codes == i]
             listed.append(
                 {
-                    "concept": spellings.most_common(1)[0][0],
+                    "concept": self._name(own, sizes.item(own[0])),
                     "stratum": STRATA[knowledge.semnet.strata[found[i]]],
-                    "mentions": spellings.total(),
+                    "mentions": len(own),
                     "score": weights.item(i),
                 }
             )
@@ -162,9 +179,12 @@ class _Text:
     def _worth(self, places: Array) -> Array:
         return np.where(places < self.title_end, TITLE_MENTIONS, 1)
 
-    def _spell(self, place: int, size: int) -> str:
-        table = self.segment.content.stream.words.table
-        return " ".join(table[word].partition(" ")[0] for word in self.words[place : place + size].tolist())
+    def _spell(self, place: int) -> str:
+        return self.segment.content.stream.words.table[self.words.item(place)].partition(" ")[0]
+
+    def _name(self, places: Array, size: int) -> str:
+        sampled = spread(places, MENTIONS_SAMPLED).tolist()
+        return usual_name(quote([Mention(self.segment, self.begin + place, size) for place in sampled]))
 
 
 def _specificity(concepts: Array, snapshot: Snapshot, knowledge: KnowledgeBase) -> Array:

@@ -13,7 +13,7 @@ from semplex.knowledge.semnet import STRATA
 from semplex.search.exploring.attributes import Attribute, find_attributes
 from semplex.search.exploring.contexts import Contexts, Focus, find_focus
 from semplex.search.exploring.glossary import Glossary
-from semplex.search.exploring.neighbours import Edge, distinct_edges, edge_between
+from semplex.search.exploring.neighbours import Edge, distinct_edges, edge_between, edges_among
 from semplex.search.exploring.quotations import MENTIONS_SAMPLED, quote, usual_name
 from semplex.search.exploring.simplexes import describe_document, describe_simplexes
 
@@ -31,12 +31,15 @@ def describe_concept(snapshot: Snapshot, name: str, k: int) -> dict[str, Any]:
     attributes = find_attributes(glossary, concept, contexts, focus.documents[0], k) if focus.mentions else []
     for attribute in attributes:
         glossary.prefer(attribute.concept, attribute.name)
+    edges = list(islice(_neighbours(glossary, concept, contexts), k))
+    among = edges_among(knowledge, [edge.neighbour for edge in edges])
     return {
         "concept": glossary.name(concept),
         "stratum": STRATA[knowledge.semnet.strata[concept]],
         "attributes": [_describe_attribute(attribute) for attribute in attributes],
         "tree": _branches(attributes, ROOT),
-        "neighbours": list(islice(_neighbours(glossary, concept, contexts), k)),
+        "neighbours": [_describe_neighbour(glossary, edge) for edge in edges],
+        "neighbour_edges": [{"ends": list(ends), **_describe_edge(edge)} for ends, edge in among.items()],
         **describe_simplexes(glossary, concept, focus.documents, (k + 1) // 2),
         "document_count": len(focus.documents),
         "documents": [describe_document(snapshot, document) for document in focus.documents[:k].tolist()],
@@ -83,13 +86,18 @@ def _branches(attributes: list[Attribute], parent: int) -> list[dict[str, Any]]:
     ]
 
 
-def _neighbours(glossary: Glossary, concept: int, contexts: Contexts) -> Iterator[dict[str, Any]]:
+def _neighbours(glossary: Glossary, concept: int, contexts: Contexts) -> Iterator[Edge]:
+    """The edges worth showing. Each neighbour takes the name that it has beside the concept."""
     for edge in distinct_edges(glossary.knowledge, concept):
         if mentions := contexts.sample(edge.neighbour, MENTIONS_SAMPLED):
             glossary.prefer(edge.neighbour, usual_name(quote(mentions)))
-        if name := glossary.name(edge.neighbour):
-            stratum = STRATA[glossary.knowledge.semnet.strata[edge.neighbour]]
-            yield {"concept": name, "stratum": stratum, **_describe_edge(edge)}
+        if glossary.is_worth_showing(edge.neighbour):
+            yield edge
+
+
+def _describe_neighbour(glossary: Glossary, edge: Edge) -> dict[str, Any]:
+    stratum = STRATA[glossary.knowledge.semnet.strata[edge.neighbour]]
+    return {"concept": glossary.name(edge.neighbour), "stratum": stratum, **_describe_edge(edge)}
 
 
 def _describe_edge(edge: Edge) -> dict[str, Any]:

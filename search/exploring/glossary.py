@@ -10,7 +10,7 @@ from semplex.knowledge.base import KnowledgeBase
 from semplex.knowledge.strings import ABSENT
 from semplex.search.completion import complete
 from semplex.search.exploring.mentions import sample_mentions
-from semplex.search.exploring.quotations import MENTIONS_SAMPLED, quote, usual_name
+from semplex.search.exploring.quotations import MENTIONS_SAMPLED, is_markup, quote, usual_name
 from semplex.search.parsing.concepts import find_mentions
 from semplex.search.spelling import correct
 
@@ -45,6 +45,11 @@ class Glossary:
                 is_from_vocabulary = not self.knowledge.semnet.passages[concept]
                 self._names[concept] = self.knowledge.label(concept) if is_from_vocabulary else ""
         return self._names[concept]
+
+    def is_worth_showing(self, concept: int) -> bool:
+        """Whether it has a name, and is no markup."""
+        mentions = sample_mentions(self.snapshot.segments, self.knowledge.terms(concept), MENTIONS_SAMPLED)
+        return not is_markup(quote(mentions)) if mentions else bool(self.name(concept))
 
     def prefer(self, concept: int, name: str) -> None:
         """Settle which of the words with one stem is meant."""

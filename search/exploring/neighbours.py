@@ -1,6 +1,6 @@
 """A concept's edges in semNet, as a person should read them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from semplex.knowledge.base import KnowledgeBase
@@ -32,6 +32,18 @@ def edge_between(knowledge: KnowledgeBase, one: int, other: int) -> Edge:
             return edge
     back = next(edge for edge in _edges(knowledge, other) if edge.neighbour == one)
     return Edge(other, OPPOSITES.get(back.relation, back.relation), back.cost)
+
+
+def edges_among(knowledge: KnowledgeBase, concepts: Sequence[int]) -> dict[tuple[int, int], Edge]:
+    """One edge for each joined pair, by the places in `concepts` that it leads from and to."""
+    places = {concept: place for place, concept in enumerate(concepts)}
+    among: dict[tuple[int, int], Edge] = {}
+    for concept, start in places.items():
+        for edge in _edges(knowledge, concept):
+            end = places.get(edge.neighbour)
+            if end is not None and (end, start) not in among:
+                among.setdefault((start, end), edge)
+    return among
 
 
 def _edges(knowledge: KnowledgeBase, concept: int) -> list[Edge]:

@@ -74,15 +74,38 @@ def _usual_phrases(knowledge: KnowledgeBase, keywords: Array) -> Array:
 
 def _coherence(semnet: SemNet, concept: int) -> float:
     """That of the concept's topic; 0 for boilerplate, which would be the most coherent of all."""
-    neighbours, costs = semnet.edges(concept)
-    if len(costs) and costs[:TOPIC_SIZE].mean() < COPIED_COST:
+    if _is_boilerplate(semnet, concept):
         return 0.0
-    return coherence(semnet.neighbours, neighbours[:TOPIC_SIZE])
+    return coherence(semnet.neighbours, semnet.neighbours[concept][:TOPIC_SIZE])
+
+
+def _is_boilerplate(semnet: SemNet, concept: int) -> bool:
+    _, costs = semnet.edges(concept)
+    return bool(len(costs) and costs[:TOPIC_SIZE].mean() < COPIED_COST)
+
+
+def _noun_name(glossary: Glossary, concept: int) -> str:
+    """The concept's name if it is a noun and no unit, and otherwise empty."""
+    snapshot = glossary.snapshot
+    mentions = sample_mentions(snapshot.segments, glossary.knowledge.terms(concept), MENTIONS_SAMPLED)
+    if not mentions:
+        return ""
+    quotations = quote(mentions)
+    is_fit = not is_measure(quotations) and is_noun(quotations, snapshot.analyser)
+    return usual_name(quotations) if is_fit else ""
+
+
+def _neighbour_names(glossary: Glossary, concept: int) -> Iterator[str]:
+    for neighbour, _, _ in distinct_edges(glossary.knowledge, concept):
+        if not _is_boilerplate(glossary.knowledge.semnet, neighbour) and (
+            name := _noun_name(glossary, neighbour)
+        ):
+            yield name
 
 
 def _distinct(glossary: Glossary, concepts: Array, coherences: Array) -> Iterator[dict[str, Any]]:
     """The nouns, less those that share a word or much of their neighbourhood with an earlier one."""
-    knowledge, snapshot = glossary.knowledge, glossary.snapshot
+    knowledge = glossary.knowledge
     used: list[str] = []
     neighbourhoods: list[set[int]] = []
     for concept, score in zip(concepts.tolist(), coherences.tolist(), strict=True):
@@ -91,18 +114,14 @@ def _distinct(glossary: Glossary, concepts: Array, coherences: Array) -> Iterato
             continue
         if any(are_akin(term, other) for term in terms for other in used):
             continue
-        if not (mentions := sample_mentions(snapshot.segments, terms, MENTIONS_SAMPLED)):
-            continue
-        quotations = quote(mentions)
-        if not is_measure(quotations) and is_noun(quotations, snapshot.analyser):
+        if name := _noun_name(glossary, concept):
             used += terms
             neighbourhoods.append(around)
-            names = (glossary.name(edge.neighbour) for edge in distinct_edges(knowledge, concept))
             yield {
-                "concept": usual_name(quotations),
+                "concept": name,
                 "stratum": STRATA[knowledge.semnet.strata[concept]],
                 "coherence": round(score, 3),
-                "neighbours": list(islice(filter(None, names), NEIGHBOURS_SHOWN)),
+                "neighbours": list(islice(_neighbour_names(glossary, concept), NEIGHBOURS_SHOWN)),
             }
 
 

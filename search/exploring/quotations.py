@@ -11,6 +11,7 @@ import numpy as np
 from semplex.indexer.analyser import Analyser, fold, tokens
 from semplex.indexer.languages import DEFAULT_LANGUAGE
 from semplex.knowledge.sample import SPACE
+from semplex.search.exploring.markup import MARKUP
 from semplex.search.exploring.mentions import Mention
 from semplex.search.parsing.tags import tag
 from semplex.search.parsing.words import split_words
@@ -67,6 +68,15 @@ def is_measure(quotations: Sequence[Quotation]) -> bool:
     return 2 * len(measures) > len(quotations)
 
 
+def is_markup(quotations: Sequence[Quotation]) -> bool:
+    """Whether the name mostly begins inside markup, as TeX's "mathbf" does."""
+    inside = sum(
+        any(found.start() <= len(before) < found.end() for found in MARKUP.finditer(before + name + after))
+        for before, name, after in quotations
+    )
+    return 2 * inside > len(quotations)
+
+
 def is_fragment(quotations: Sequence[Quotation], name: str, owner: str) -> bool:
     """Whether a name is mostly a piece of a longer one ("Ross"), or of its owner's ("Bonaparte")."""
     pieces = sum(
@@ -78,7 +88,9 @@ def is_fragment(quotations: Sequence[Quotation], name: str, owner: str) -> bool:
 
 
 def is_noun(quotations: Sequence[Quotation], analyser: Analyser) -> bool:
-    """Whether the name mostly ends in a noun. Only English has a tagger: elsewhere every name passes."""
+    """Whether the name is no markup, and mostly ends in a noun. Only English has a tagger to tell that."""
+    if is_markup(quotations):
+        return False
     if analyser.language != DEFAULT_LANGUAGE:
         return True
     nouns = 0

@@ -25,8 +25,8 @@ def engine(engine_of):
 
 def test_a_new_text_gets_whole_concepts_in_its_own_words(engine):
     report = engine.analyse("Boundary layers, a boundary, a zeppelin and a wing that stalled.")
-    assert {one["concept"] for one in report["concepts"]} == {"boundary layers", "wing", "stalled"}
-    assert report["concepts"][0]["concept"] == "boundary layers"
+    assert {one["concept"] for one in report["concepts"]} == {"Boundary layers", "wing", "stalled"}
+    assert report["concepts"][0]["concept"] == "Boundary layers"
     assert engine.status()["documents"] == len(TEXTS) + 1
 
 
