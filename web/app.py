@@ -5,28 +5,46 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadRequest, HTTPException
 
 from semplex.corpora.errors import SemplexError
+from semplex.indexer.updater import Updater
 from semplex.search import Engine
+from semplex.web.collection import Collection
+from semplex.web.collection_api import collection_api_routes
+from semplex.web.collection_page import collection_routes
+from semplex.web.privacy import DiscreetJson, without_paths
 from semplex.web.access import OWN_MACHINE, Access, protect
 from semplex.web.api import API_PREFIX, api_routes
 from semplex.web.concept_api import concept_api_routes
 from semplex.web.document_api import document_api_routes
 from semplex.web.document_page import document_routes
+from semplex.web.explore_page import explore_routes
 from semplex.web.guards import add_security_headers
 from semplex.web.presentation import FILTERS
 from semplex.web.search_page import search_routes
 
 
-def create_app(engine: Engine, access: Access = OWN_MACHINE) -> Flask:
-    """The pages and the API over `engine`."""
+def create_app(engine: Engine, access: Access = OWN_MACHINE, updater: Updater | None = None) -> Flask:
+    """The pages and the API over `engine`. Give the `updater` if one is running on its index already."""
     app = Flask(__name__)
+    app.json = DiscreetJson(app)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters.update(FILTERS)
-    for routes in (search_routes, document_routes, api_routes, concept_api_routes, document_api_routes):
+    for routes in (
+        search_routes,
+        explore_routes,
+        document_routes,
+        api_routes,
+        concept_api_routes,
+        document_api_routes,
+    ):
         app.register_blueprint(routes(engine))
+    collection = Collection(engine, updater)
+    app.register_blueprint(collection_routes(collection))
+    app.register_blueprint(collection_api_routes(collection))
     protect(app, access, engine.snapshot.folder)
+    app.before_request(collection.catch_up)  # not sooner: a server that forks would lose the thread
     app.after_request(add_security_headers)
     app.register_error_handler(HTTPException, _report)
-    app.register_error_handler(SemplexError, lambda error: _report(BadRequest(str(error))))
+    app.register_error_handler(SemplexError, lambda error: _report(BadRequest(without_paths(str(error), engine.snapshot))))
     return app
 
 
