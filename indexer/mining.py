@@ -20,7 +20,8 @@ from semplex.knowledge.simplexes import find_simplexes, match
 from semplex.knowledge.strings import Coded, Strings, encode
 
 GRAPH_SAMPLE_WORDS = 12_000_000
-SIMPLEX_SAMPLE_WORDS = 2_000_000
+SIMPLEX_SAMPLE_WORDS = 4_000_000
+LEAST_PASSAGE_COST = 80  # words; a short passage has nearly as many keyword sequences as a long one
 MOST_KEYWORDS = 100_000
 
 
@@ -35,7 +36,8 @@ def mine_knowledge(snapshot: Snapshot) -> KnowledgeBase:
     names = terms + _spell_out(members, [*terms, snapshot.analyser.connector, ""])[len(terms) :]
     heads = [word.partition(" ")[0] for word in spelling.table.tolist()]
     labels = _spell_out(gather(spelling.codes.values, *usual), heads)
-    simplexes = find_simplexes(sample.take(draw(sample.keywords.sizes, SIMPLEX_SAMPLE_WORDS)), idf)
+    costs = np.maximum(sample.keywords.sizes, LEAST_PASSAGE_COST)
+    simplexes = find_simplexes(sample.take(draw(costs, SIMPLEX_SAMPLE_WORDS)), idf)
     members = members.where(members.values >= 0)
     return KnowledgeBase(
         concepts=Strings.of(names),

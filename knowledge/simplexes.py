@@ -27,7 +27,7 @@ def find_simplexes(sample: Sample, idf: Array) -> Ragged:
     paragraphs = paragraphs.where(keep)
     _, codes = intern_sequences(paragraphs.values, paragraphs.starts[:-1], paragraphs.starts[1:])
     firsts = np.unique(codes, return_index=True)[1]  # repeated text counts once
-    threshold = max(2, round(math.log2(len(firsts) + 1) / 2.8))
+    threshold = max(2, round(math.log2(np.count_nonzero(np.diff(documents[firsts])) + 2) / 2.8))
     return mine(paragraphs.take(firsts), documents[firsts], threshold)
 
 
