@@ -37,14 +37,28 @@ def is_intelligible(text: str, model: SentenceModel) -> bool:
 
     It would give nonsense a vector too, and some passage is always nearest.
     """
-    typed = [word.partition(" ")[0] for word in words(text)]
-    typed = [word for word in typed if word not in _ENGLISH.stop_words]
-    known = [
-        word
-        for word in typed
-        if word.isalpha() and model.count_pieces(word) <= 1 + len(word) // LETTERS_PER_PIECE
-    ]
-    return 2 * len("".join(known)) > len("".join(typed))
+    typed = _content_words(text)
+    return 2 * sum(len(word) for word in typed if _is_known(word, model)) > sum(map(len, typed))
+
+
+def _text_to_embed(text: str, snapshot: Snapshot, model: SentenceModel) -> str:
+    """Where the vector is all there is to go by, a word that the model does not know must not blur it."""
+    typed = _content_words(text)
+    for word in typed:
+        terms = snapshot.analyser.terms(word)
+        if any(one.document_frequencies[one.postings.terms.find(terms)].any() for one in snapshot.segments):
+            return text
+    known = [word for word in typed if _is_known(word, model)]
+    return " ".join(known) if 0 < len(known) < len(typed) else text
+
+
+def _content_words(text: str) -> list[str]:
+    typed = (word.partition(" ")[0] for word in words(text))
+    return [word for word in typed if word not in _ENGLISH.stop_words]
+
+
+def _is_known(word: str, model: SentenceModel) -> bool:
+    return word.isalpha() and model.count_pieces(word) <= 1 + len(word) // LETTERS_PER_PIECE
 
 
 @dataclass(frozen=True)
@@ -57,7 +71,7 @@ class VectorMatch:
 
     @staticmethod
     def scan(snapshot: Snapshot, model: SentenceModel, text: str) -> "VectorMatch":
-        query = model.embed_query(text)
+        query = model.embed_query(_text_to_embed(text, snapshot, model))
         rounded, scale = quantise(query)
         cosines, slots = np.empty(len(snapshot.live), np.float32), np.empty(len(snapshot.live), np.int32)
         for segment, base in snapshot:

@@ -57,6 +57,7 @@ def test_one_unknown_word_does_not_empty_the_results(engine, query):
     [
         ("automobile", ["car"]),
         ("physician", ["doctor"]),
+        ("automobile zxqvk", ["car"]),
         ("bread", ["bread"]),
         ("parliament", []),
     ],
