@@ -40,14 +40,15 @@ def evaluate(
 ) -> None:
     """Score the ranking on judged queries.
 
-    QUERYSET is a BEIR folder, with queries.jsonl and qrels/test.tsv.
+    QUERYSET is a BEIR folder, with queries.jsonl and qrels/test.tsv. By default it is the grades
+    that you gave on the search page.
     """
     from semplex.cli.compilation import announce_compilation
     from semplex.search import Engine
     from semplex.search.evaluation import Experiment, Study, choose_metrics, write_run
 
     announce_compilation()
-    queryset, measures = load_queryset(**source), choose_metrics(metrics, gain)
+    queryset, measures = load_queryset(index, **source), choose_metrics(metrics, gain)
     experiment = Experiment(Engine.open(index).pinned(), queryset, measures, drop_self, operators)
     scored, groups = experiment.evaluate(mode), {}
     if run_file and (escaped := write_run(run_file, scored.run, queryset.judgments)):

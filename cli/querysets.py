@@ -32,10 +32,24 @@ def queryset_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def load_queryset(
-    folder: Path | None, split: str | None, queries: Path | None, qrels: Path | None, topic_field: str | None
+    index: Path,
+    folder: Path | None,
+    split: str | None,
+    queries: Path | None,
+    qrels: Path | None,
+    topic_field: str | None,
 ) -> "QuerySet":
+    """With nothing named, the grades that were given on the index's search page."""
     from semplex.corpora.queryset import read_query_files, read_queryset
+    from semplex.search.evaluation.judgments import Judgments
 
+    if not (folder or split or queries or qrels or topic_field):
+        if (graded := Judgments(index).read()).judgments:
+            return graded
+        raise click.UsageError(
+            f"The index in {click.format_filename(index)} has no grades. Grade some hits on the search page, "
+            "or give a QUERYSET folder, or both --queries and --qrels."
+        )
     if folder and not (queries or qrels or topic_field):
         return read_queryset(folder, split or "test")
     if queries and qrels and not (folder or split):

@@ -23,7 +23,8 @@ def tune(reset: bool, index: Path, as_json: bool, **source: Any) -> None:
     """Fit the signals' weights to judged queries.
 
     The weights are saved only if they beat the defaults on queries that they were not fitted to.
-    QUERYSET is a BEIR folder, with queries.jsonl and qrels/test.tsv.
+    QUERYSET is a BEIR folder, with queries.jsonl and qrels/test.tsv. By default it is the grades
+    that you gave on the search page.
     """
     from semplex.cli.compilation import announce_compilation
     from semplex.search import tuning
@@ -38,7 +39,7 @@ def tune(reset: bool, index: Path, as_json: bool, **source: Any) -> None:
             click.echo("The default weights apply again." if were_tuned else "The weights were not tuned.")
         return
     announce_compilation()
-    outcome = tuning.tune(index, load_queryset(**source))
+    outcome = tuning.tune(index, load_queryset(index, **source))
     for remark in outcome.notes:
         note(remark)
     if as_json:

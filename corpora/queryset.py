@@ -1,13 +1,14 @@
 """Queries and their relevance judgments."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from semplex.corpora.decoding import at_line, open_lines, printable
 from semplex.corpora.errors import SemplexError
 from semplex.corpora.formats.jsonl import parse_object
+from semplex.corpora.graded import is_marked, unescape
 from semplex.corpora.records import identifier
 from semplex.corpora.rows import Row
 from semplex.corpora.tables import find_columns, read_columns
@@ -25,13 +26,15 @@ class QuerySet:
     """The text of each query by its id, and for each judged query the grade of each document.
 
     If it was read from files, `lines` has the line of each judgment by query and document, and
-    `repeated` the lines that only repeat an earlier judgment.
+    `repeated` the lines that only repeat an earlier judgment. `operators` is set if the queries were
+    graded in semplex, where their quotes, signs and filters were obeyed.
     """
 
     queries: dict[str, str]
     judgments: dict[str, dict[str, int]]
     lines: dict[tuple[str, str], int] = field(default_factory=dict, compare=False)
     repeated: tuple[int, ...] = field(default=(), compare=False)
+    operators: bool = False
 
     @property
     def judged(self) -> dict[str, str]:
@@ -59,7 +62,16 @@ def read_query_files(queries: Path, qrels: Path, topic_field: str | None = None)
 
     A faulty row, or a judgment of an unknown query, raises SemplexError with the file and line.
     """
-    return _read_judgments(qrels, _read_queries(queries, topic_field))
+    lines = _lines(queries)
+    texts = _read_queries(queries, lines, topic_field)
+    if is_marked(lines):
+        return replace(_read_judgments(qrels, texts, unescape), operators=True)
+    return _read_judgments(qrels, texts)
+
+
+def read_queries(queries: Path) -> dict[str, str]:
+    """Read queries alone: the text of each by its id."""
+    return _read_queries(queries, _lines(queries), None)
 
 
 def read_qrels(qrels: Path) -> QuerySet:
@@ -67,9 +79,9 @@ def read_qrels(qrels: Path) -> QuerySet:
     return _read_judgments(qrels, None)
 
 
-def _read_queries(path: Path, topic_field: str | None) -> dict[str, str]:
+def _read_queries(path: Path, lines: list[str], topic_field: str | None) -> dict[str, str]:
     queries: dict[str, str] = {}
-    for number, cells in _query_rows(path, _lines(path), topic_field):
+    for number, cells in _query_rows(path, lines, topic_field):
         with at_line(path, number):
             if len(cells) != 2 or not all(cells):
                 raise SemplexError("expected an id and a query. Put a tab between them, or quote the query.")
@@ -104,7 +116,9 @@ def _json_queries(path: Path, lines: list[str]) -> Iterator[Row]:
                 yield number, [identifier(query), str(text or "").strip()]
 
 
-def _read_judgments(path: Path, queries: dict[str, str] | None) -> QuerySet:
+def _read_judgments(
+    path: Path, queries: dict[str, str] | None, read_id: Callable[[str], str] = str
+) -> QuerySet:
     """A number names its query with or without leading zeros: TREC's topic 051 is 51 in its qrels."""
     padded = {query.lstrip("0"): query for query in queries or () if query.isdecimal()}
     judgments: dict[str, dict[str, int]] = {}
@@ -113,6 +127,7 @@ def _read_judgments(path: Path, queries: dict[str, str] | None) -> QuerySet:
     for number, cells in read_columns(path, _lines(path), QUERY_ID, DOCUMENT_ID, GRADE):
         with at_line(path, number):
             query, document, grade = _judgment(cells)
+            document = read_id(document)
             if queries is not None and query not in queries:
                 if query.lstrip("0") not in padded or padded[query.lstrip("0")] in judgments:
                     raise SemplexError(

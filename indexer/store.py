@@ -80,19 +80,19 @@ class Writer:
 
     def commit(self, manifest: Manifest) -> None:
         """Switch to `manifest` at one stroke, and only then delete the files that it does not name."""
-        _sync_folder(self.folder)
+        sync_folder(self.folder)
         draft = self._new_path("manifest")
         _write_durably(draft, [encode_manifest(manifest)])
         self._uncommitted.clear()  # from here on, only the manifest on disk can say what is left over
         draft.replace(self.folder / MANIFEST)
-        _sync_folder(self.folder)
+        sync_folder(self.folder)
         _delete(_unnamed(self.folder, manifest.files))
 
     def clear_leftovers(self) -> None:
         """Delete what a killed writer left. Without a readable manifest, all stays until the next commit."""
         with suppress(SemplexError):
             if leftovers := _unnamed(self.folder, read_manifest(self.folder).files):
-                _sync_folder(self.folder)  # it may have died before its commit was durable
+                sync_folder(self.folder)  # it may have died before its commit was durable
                 _delete(leftovers)
 
     def abandon(self) -> None:
@@ -128,6 +128,15 @@ def writing(folder: Path) -> Iterator[Writer]:
         ) from error
 
 
+def replace_file(path: Path, content: bytes) -> None:
+    """Replace a file of the user's own data at one stroke, durably. The caller keeps other writers out."""
+    draft = path.with_name(f".{path.name}.draft")
+    draft.unlink(missing_ok=True)  # left by a kill
+    _write_durably(draft, [content])
+    draft.replace(path)
+    sync_folder(path.parent)
+
+
 def _claim(folder: Path) -> None:
     if (folder / MARKER).exists():
         return
@@ -160,7 +169,7 @@ def _write_durably(path: Path, blocks: Iterable[bytes | memoryview]) -> str:
     return state.hexdigest()
 
 
-def _sync_folder(folder: Path) -> None:
+def sync_folder(folder: Path) -> None:
     if os.name == "posix":  # Windows cannot open a folder, and journals renames by itself
         descriptor = os.open(folder, os.O_RDONLY)
         try:

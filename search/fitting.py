@@ -41,7 +41,7 @@ class Examples:
             best = np.sort(np.maximum(list(grades.values()), 0))[::-1][:CUT_OFF]
             ideal = best @ _DISCOUNTS[: len(best)] or 1
             for place, hit in enumerate(
-                engine.search(queryset.queries[query], KEPT_CANDIDATES, operators=False).hits
+                engine.search(queryset.queries[query], KEPT_CANDIDATES, operators=queryset.operators).hits
             ):
                 values[row, place] = [
                     hit.score * hit.signals.get(name, 0) / weights[name] for name in weights

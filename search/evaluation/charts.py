@@ -12,7 +12,10 @@ INTERVAL_SPAN = 92  # percent of the chart, so that a dot at either end is whole
 
 
 def change_chart(comparison: Comparison, link: Callable[[Change], str] | None = None) -> Markup:
-    """A bar for each query's difference, from the largest win to the largest loss. `link` gives its URL."""
+    """A bar for each query's difference, from the largest win to the largest loss.
+
+    `link` gives its URL. The bars are no tab stops, so offer the same links in a table.
+    """
     changes = comparison.changes
     high, low = max(changes[0].difference, 0), min(changes[-1].difference, 0)
     scale = (HEIGHT - 2 * MARGIN) / (high - low or 1)
@@ -33,7 +36,7 @@ def change_chart(comparison: Comparison, link: Callable[[Change], str] | None = 
             change.before,
             change.after,
         )
-        bars.append(Markup('<a href="{}">{}</a>').format(link(change), bar) if link else bar)
+        bars.append(Markup('<a href="{}" tabindex="-1">{}</a>').format(link(change), bar) if link else bar)
     gains = f"{len(comparison.wins):,} better, by up to {high:.2f}" if high else "none better"
     losses = f"{len(comparison.losses):,} worse, by up to {-low:.2f}" if low else "none worse"
     return Markup(

@@ -2,7 +2,7 @@
 
 import sys
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from semplex.corpora.errors import SemplexError
@@ -44,7 +44,13 @@ class Run:
 
 
 def run_queries(
-    engine: Engine, queries: Mapping[str, str], mode: str, depth: int, drop_self: bool, operators: bool
+    engine: Engine,
+    queries: Mapping[str, str],
+    mode: str,
+    depth: int,
+    drop_self: bool,
+    operators: bool,
+    on_query: Callable[[], None] | None = None,
 ) -> Run:
     """Search for each query. With `drop_self`, a hit whose id equals the query's is left out."""
     engine = engine.pinned()
@@ -60,6 +66,8 @@ def run_queries(
         rankings[query] = Ranking.of([(hit.id, hit.score) for hit in hits])
         signals.update(name for hit in hits for name, share in hit.signals.items() if share)
         mode_used = results.mode
+        if on_query:
+            on_query()
     stages = ("keyword",) if mode_used == "keyword" else _stages_in_use(engine)
     return Run("semplex", mode_used, stages, rankings, frozenset(signals))
 

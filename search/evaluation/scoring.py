@@ -1,6 +1,6 @@
 """Scores a run against judgments, and notes whatever makes the figures mean less than they seem to."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
@@ -54,16 +54,18 @@ def evaluate(
     depth: int | None = None,
     drop_self: bool = False,
     operators: bool = False,
+    on_query: Callable[[], None] | None = None,
 ) -> Evaluation:
     """Search for each judged query, and score its top `depth` hits: by default, `depth_for(measures)`.
 
     With `drop_self`, a hit whose id equals the query's is left out. Queries are plain text unless
-    `operators` is set, as judged ones hold stray quotes. Raises SemplexError if the index
-    holds none of the judged documents.
+    `operators` is set, here or in the query set, as judged ones hold stray quotes. `on_query` is called
+    after each search. Raises SemplexError if the index holds none of the judged documents.
     """
     engine = engine.pinned()
     missing = _missing_documents(engine, queryset)
-    run = run_queries(engine, queryset.judged, mode, depth or depth_for(measures), drop_self, operators)
+    depth, operators = depth or depth_for(measures), operators or queryset.operators
+    run = run_queries(engine, queryset.judged, mode, depth, drop_self, operators, on_query)
     fallbacks = _fallbacks(engine.snapshot, run) if mode == "full" else ()
     notes = (*fallbacks, *_notes(run, queryset, missing))
     return replace(score_run(run, queryset.judgments, measures), notes=notes)

@@ -85,7 +85,8 @@ class Experiment:
                 yield self._compare(subject, replace(run, system=f"without {signal}", mode=""), (metric,))
 
     def _run(self, engine: Engine, mode: str, depth: int) -> Run:
-        return run_queries(engine, self.queryset.judged, mode, depth, self.drop_self, self.operators)
+        operators = self.operators or self.queryset.operators
+        return run_queries(engine, self.queryset.judged, mode, depth, self.drop_self, operators)
 
     def _compare(self, subject: Evaluation, run: Run, measures: tuple[Metric, ...]) -> Comparison:
         return compare(subject, score_run(run, self.queryset.judgments, measures), self.queryset.queries)

@@ -1,0 +1,115 @@
+"""The user's own grades: a BEIR folder inside the index folder, which no update or rebuild touches."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from xxhash import xxh3_64_hexdigest
+
+from semplex.corpora.errors import SemplexError
+from semplex.corpora.graded import qrels_file, queries_file
+from semplex.corpora.queryset import QuerySet, read_queries, read_query_files
+from semplex.indexer.store import replace_file, sync_folder
+from semplex.search.engine import LONGEST_QUERY
+
+FOLDER = "judgments"
+GRADES = {0: "Not relevant", 1: "Helpful", 2: "Answers it"}
+LOCK_SECONDS = 10
+
+
+class Judgments:
+    """Safe to use from several threads and processes. Queries that differ only in spacing are one query."""
+
+    def __init__(self, index: str | os.PathLike[str]) -> None:
+        self.folder = Path(index) / FOLDER
+        self._queries, self._qrels = self.folder / "queries.jsonl", self.folder / "qrels" / "test.tsv"
+
+    def read(self) -> QuerySet:
+        """All grades; an empty set before the first."""
+        if not self.folder.is_dir():
+            return QuerySet({}, {})
+        with self._locked():
+            return self._read()
+
+    def grades(self, text: str) -> dict[str, int]:
+        """The grade of each graded document, for the query with this text."""
+        queryset = self.read()
+        return queryset.judgments.get(_identify(_tidy(text), queryset), {})
+
+    def grade(self, text: str, document: str, grade: int | None) -> dict[str, int]:
+        """Save a grade durably, or clear it with None. Returns the query's grades."""
+        text = _tidy(text)
+        _check(text, document, grade)
+        with self._locked():
+            queryset = self._read()
+            query = _identify(text, queryset)
+            grades = queryset.judgments.setdefault(query, {})
+            if grade is not None:
+                grades[document] = grade
+            elif grades.pop(document, None) is None:
+                return grades
+            self._save(queryset, query, text)
+        return grades
+
+    def _read(self) -> QuerySet:
+        if self._qrels.exists():
+            return read_query_files(self._queries, self._qrels)
+        return QuerySet(read_queries(self._queries) if self._queries.exists() else {}, {})
+
+    def _save(self, queryset: QuerySet, query: str, text: str) -> None:
+        """A query is written before its first grade and removed after its last, so each step is valid."""
+        queries, is_graded = queryset.queries, bool(queryset.judgments[query])
+        if query not in queries or not queryset.operators:
+            queries.setdefault(query, text)
+            _put(self._queries, queries_file(queries))
+        _put(self._qrels, qrels_file(queryset.judgments) if any(queryset.judgments.values()) else "")
+        if not is_graded:
+            del queries[query]
+            _put(self._queries, queries_file(queries))
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        try:
+            for folder in (self.folder, self._qrels.parent):
+                if not folder.is_dir():
+                    folder.mkdir(exist_ok=True)
+                    sync_folder(folder.parent)
+            with FileLock(self.folder / ".lock", timeout=LOCK_SECONDS):
+                yield
+        except Timeout as error:
+            raise SemplexError(f"Another process holds the grades in {self.folder}. Try again.") from error
+        except OSError as error:
+            raise SemplexError(
+                f"Could not use the grades in {self.folder}: {error.strerror}. "
+                "Check the folder's permissions and the free space."
+            ) from error
+
+
+def _put(path: Path, text: str) -> None:
+    """Without text, there is no file."""
+    if text:
+        replace_file(path, text.encode())
+    else:
+        path.unlink()
+        sync_folder(path.parent)
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text.encode(errors="replace").decode().split())
+
+
+def _identify(text: str, queryset: QuerySet) -> str:
+    """A new query's id comes from its text, so that the sets of several people can be joined."""
+    known = (query for query, other in queryset.queries.items() if _tidy(other) == text)
+    return next(known, None) or f"q{xxh3_64_hexdigest(text.encode())}"
+
+
+def _check(text: str, document: str, grade: int | None) -> None:
+    if not text or not document:
+        raise SemplexError("A grade needs a query and a document id. Give both.")
+    if len(text) > LONGEST_QUERY:
+        raise SemplexError(f"The query has {len(text):,} characters. Shorten it to {LONGEST_QUERY:,}.")
+    if grade is not None and grade not in GRADES:
+        raise SemplexError(f"There is no grade {grade}. Choose among {', '.join(map(str, GRADES))}.")

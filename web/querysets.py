@@ -1,0 +1,90 @@
+"""The query sets that a request can name: the user's grades, the sample's own set, or uploaded files."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib import resources
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from flask import abort, request
+
+from semplex.corpora.errors import SemplexError
+from semplex.knowledge.strings import ABSENT
+from semplex.search import Engine
+from semplex.search.evaluation import QuerySet, read_query_files, read_queryset
+from semplex.search.evaluation.judgments import Judgments
+
+LARGEST_FILE_MB = 10
+LONGEST_NAME = 80  # characters of an upload's name
+
+
+@dataclass(frozen=True)
+class Source:
+    """`kind` is `grades`, `sample` or `upload`. `read` may be slow, and needs no request."""
+
+    kind: str
+    name: str
+    read: Callable[[], QuerySet]
+
+
+@dataclass(frozen=True)
+class _Upload:
+    name: str
+    content: bytes
+
+
+def requested_source(engine: Engine) -> Source:
+    """The set that the form field `set` names."""
+    match request.values.get("set", "upload" if request.files else "grades"):
+        case "grades":
+            graded = Judgments(engine.snapshot.folder).read()
+            if not graded.judgments:
+                raise SemplexError("There are no grades yet. Search, switch grading on, and grade some hits.")
+            return Source("grades", "Your grades", lambda: graded)
+        case "sample":
+            return Source("sample", "The sample’s queries", _sample)
+        case "upload":
+            queries, qrels = _upload("queries"), _upload("qrels")
+            return Source("upload", f"{queries.name} and {qrels.name}", partial(_read, queries, qrels))
+    raise SemplexError("set must be grades, sample or upload.")
+
+
+def fitting_sample(engine: Engine) -> QuerySet | None:
+    """The sample collection's query set, if the index holds all the documents that it grades."""
+    ids = [id for grades in _sample().judgments.values() for id in grades]
+    return None if ABSENT in engine.snapshot.find(ids) else _sample()
+
+
+@cache
+def _sample() -> QuerySet:
+    with resources.as_file(resources.files("semplex.corpora")) as corpora:
+        return read_queryset(corpora / "sample")
+
+
+def _upload(field: str) -> _Upload:
+    file = request.files.get(field)
+    if not file or not file.filename:
+        raise SemplexError(f"The {field} file is missing. Choose both a queries file and a qrels file.")
+    name, content = file.filename[:LONGEST_NAME], file.read(LARGEST_FILE_MB * 10**6 + 1)
+    if len(content) > LARGEST_FILE_MB * 10**6:
+        abort(413, f"{name} is over {LARGEST_FILE_MB} MB. Run so large a set with `semplex eval`.")
+    if name.lower().endswith((".gz", ".zip", ".xlsx")):
+        raise SemplexError(f"{name} is not a text file. Unpack it, or save it as CSV.")
+    return _Upload(name, content)
+
+
+def _read(queries: _Upload, qrels: _Upload) -> QuerySet:
+    """An upload's name appears in errors, and never in a path."""
+    with TemporaryDirectory(prefix="semplex-") as folder:
+        files = {Path(folder, "queries"): queries, Path(folder, "qrels"): qrels}
+        for path, upload in files.items():
+            path.write_bytes(upload.content)
+        try:
+            return read_query_files(*files)
+        except SemplexError as error:
+            message = str(error)
+            for path, upload in files.items():
+                message = message.replace(os.fspath(path), upload.name)
+            raise SemplexError(message) from None
