@@ -3,15 +3,16 @@
 import sys
 import threading
 import webbrowser
+from functools import partial
 from importlib import resources
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 
-from semplex.cli.options import DEFAULT_PORT, PORTS, host_option
+from semplex.cli.options import DEFAULT_PORT, PORTS, host_option, token_option
 from semplex.cli.output import note
-from semplex.cli.serve import announce_address, follow, warm
+from semplex.cli.serve import announce_address, announce_token, follow, warm
 from semplex.corpora.errors import SemplexError
 
 ANY_FREE_PORT = 0
@@ -26,8 +27,9 @@ ANY_FREE_PORT = 0
     metavar="DIR",
     help="Keep the sample's index in this folder, instead of a temporary one.",
 )
+@token_option
 @click.pass_context
-def demo(context: click.Context, host: str, port: int | None, index: Path | None) -> None:
+def demo(context: click.Context, host: str, port: int | None, index: Path | None, token: str | None) -> None:
     """Index the sample collection and open its search page."""
     from semplex.cli.compilation import announce_compilation
     from semplex.web.server import serve
@@ -35,16 +37,19 @@ def demo(context: click.Context, host: str, port: int | None, index: Path | None
     articles = (
         context.with_resource(resources.as_file(resources.files("semplex.corpora"))) / "sample/articles"
     )
+    if not index:
+        note("Uploads and grades last until the demo ends. To keep them, give --index DIR.")
     index = index or Path(context.with_resource(TemporaryDirectory(prefix="semplex-demo-")))
     announce_compilation()
-    engine = follow(index, (articles,), with_knowledge=True)
+    engine, updater = follow(index, (articles,), with_knowledge=True)
     warm(engine)
+    serve_on = partial(serve, engine, host, updater=updater, token=token, on_new_token=announce_token)
     try:
-        serve(engine, host, DEFAULT_PORT if port is None else port, _welcome)
+        serve_on(DEFAULT_PORT if port is None else port, _welcome)
     except SemplexError:
         if port is not None:
             raise
-        serve(engine, host, ANY_FREE_PORT, _welcome)
+        serve_on(ANY_FREE_PORT, _welcome)
 
 
 def _welcome(url: str) -> None:

@@ -31,4 +31,11 @@ count_option = click.option(
 host_option = click.option(
     "--host", default=DEFAULT_HOST, show_default=True, help="The address to listen on."
 )
+token_option = click.option(
+    "--token",
+    envvar="SEMPLEX_TOKEN",
+    show_envvar=True,
+    metavar="SECRET",
+    help="Changes from the page or the API need this. Off loopback, one is made up if none is given.",
+)
 sources_argument = click.argument("sources", nargs=-1, type=click.Path(path_type=Path), metavar="[SOURCE]...")

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from semplex.cli.options import DEFAULT_PORT, PORTS, host_option, index_option, sources_argument
+from semplex.cli.options import DEFAULT_PORT, PORTS, host_option, index_option, sources_argument, token_option
 from semplex.cli.output import note
+from semplex.corpora.errors import SemplexError
 
 if TYPE_CHECKING:
+    from semplex.indexer.updater import Updater
     from semplex.search import Engine
 
 
@@ -23,27 +25,43 @@ WAITING_SECONDS = 0.02  # between looks for the first commit
 @sources_argument
 @host_option
 @click.option("--port", type=PORTS, default=DEFAULT_PORT, show_default=True, help="0 takes any free port.")
+@token_option
+@click.option("--new", is_flag=True, help="If there is no index, start an empty one to upload into.")
 @index_option
-def serve(sources: tuple[Path, ...], host: str, port: int, index: Path) -> None:
+def serve(sources: tuple[Path, ...], host: str, port: int, token: str | None, new: bool, index: Path) -> None:
     """Serve the search page and its JSON API.
 
     Given sources, index them and follow their changes. Searching starts with the first commit.
     """
     from semplex.cli.compilation import announce_compilation
-    from semplex.search import Engine
+    from semplex.indexer.manifest import MANIFEST
+    from semplex.indexer.uploads import create_empty_index
     from semplex.web import server
 
+    if not sources and not (index / MANIFEST).exists():
+        if not new:
+            raise SemplexError(
+                f"There is no index in {index}. Search a folder with `semplex serve FOLDER`, upload files "
+                "in the browser with `semplex serve --new`, or build an index with `semplex index FOLDER`."
+            )
+        create_empty_index(index)
     announce_compilation()
-    engine = follow(index, sources) if sources else Engine.open(index)
+    engine, updater = follow(index, sources)
+    if not engine.snapshot.document_count and not sources:
+        note("The index is empty. Add files on the Documents page.")
     warm(engine)
-    server.serve(engine, host, port, announce_address)
+    server.serve(
+        engine, host, port, announce_address, updater=updater, token=token, on_new_token=announce_token
+    )
 
 
-def follow(index: Path, sources: tuple[Path, ...], with_knowledge: bool = False) -> "Engine":
+def follow(
+    index: Path, sources: tuple[Path, ...], with_knowledge: bool = False
+) -> tuple["Engine", "Updater"]:
     """Update in the background until the command ends, and return once there is something to search.
 
     A wrong argument ends the command, as does any fault before there is an index.
-    `with_knowledge` waits for every stage but the vectors.
+    `with_knowledge` waits for every stage but the vectors. Without sources, the updater waits for requests.
     """
     from semplex.cli.progress import VECTOR_STEPS, Lines, background_progress
     from semplex.cli.updating import Outcomes, summary
@@ -71,6 +89,9 @@ def follow(index: Path, sources: tuple[Path, ...], with_knowledge: bool = False)
         return (has_begun.is_set() or updater.state.is_waiting) and (index / MANIFEST).exists()
 
     updater = click.get_current_context().with_resource(Updater(index, on_outcome, background_progress()))
+    if not sources:
+        engine = Engine.open(index)
+        return engine, updater
     first = updater.request(sources, progress=progress)
     while not first.done() and not can_serve():
         time.sleep(WAITING_SECONDS)
@@ -78,11 +99,15 @@ def follow(index: Path, sources: tuple[Path, ...], with_knowledge: bool = False)
         first.result()
     engine = Engine.open(index)
     updater.watch(sources)
-    return engine
+    return engine, updater
 
 
 def announce_address(url: str) -> None:
     click.echo(f"Serving on {url} (Ctrl-C stops)")
+
+
+def announce_token(token: str) -> None:
+    note(f"Whoever reaches this port can search. Changes need this token: {token}")
 
 
 def warm(engine: "Engine") -> None:

@@ -18,7 +18,7 @@ class Skipped(Struct, frozen=True):
 
 class Entry(Struct, frozen=True, array_like=True):
     origin: int  # the number that its documents carry
-    source: int  # a place in the manifest's sources
+    source: int  # a place in the manifest's sources, or -1 for an upload
     path: bytes
     id: str
     size: int

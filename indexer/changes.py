@@ -2,20 +2,21 @@
 
 import os
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from semplex.corpora.columns import Columns
+from semplex.corpora.columns import GUESSED, Columns
 from semplex.corpora.decoding import printable
 from semplex.corpora.errors import SemplexError
 from semplex.corpora.sources import SourceFile, scan
 from semplex.indexer.catalogue import Entry
 from semplex.indexer.manifest import Source
 from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.uploads import UPLOADED, uploaded_files
 
 
 @dataclass(frozen=True)
@@ -36,22 +37,19 @@ class Changes:
 
 
 def find_changes(snapshot: Snapshot, sources: Sequence[Source]) -> Changes:
-    """Scan the sources. A file that two of them share belongs to the earlier."""
+    """Scan the sources, and then the uploads. A file that two of them share belongs to the earlier."""
     known = {entry.path: entry for entry in snapshot.catalogue.entries}
     origins = count(max((entry.origin for entry in known.values()), default=-1) + 1)
     found: dict[bytes, Pending] = {}
     ids: set[str] = set()
-    for place, source in enumerate(sources):
-        is_gone = source.documents and not Path(source.path).exists()
-        files = [] if is_gone else scan(Path(source.path), snapshot.folder)
-        if source.documents and not files:
-            raise _vanished(source)
+    for place, source, files in _listings(snapshot.folder, sources):
         for file in files:
             if (path := os.fsencode(file.path)) not in found:
                 origin = known[path].origin if path in known else next(origins)
                 entry = Entry(origin, place, path, _distinct_id(file, ids), file.size, file.modified)
-                is_whole_source = len(files) == 1 and (file.records or file.path == source.path)
-                found[path] = Pending(entry, file.records, source.columns, is_whole_source)
+                is_whole_source = source and len(files) == 1 and (file.records or file.path == source.path)
+                columns = source.columns if source else GUESSED
+                found[path] = Pending(entry, file.records, columns, bool(is_whole_source))
                 ids.add(entry.id)
     old_sources = snapshot.manifest.sources
     same = {path for path, new in found.items() if path in known and _is_same(known[path], old_sources, new)}
@@ -77,6 +75,19 @@ def recount_sources(sources: Sequence[Source], entries: Sequence[Entry]) -> tupl
     return tuple(replace(source, documents=counts.get(place, 0)) for place, source in enumerate(sources))
 
 
+def _listings(
+    index: Path, sources: Sequence[Source]
+) -> Iterator[tuple[int, Source | None, list[SourceFile]]]:
+    """Each source's place and files. The uploads come last, and unlike a source they may all go."""
+    for place, source in enumerate(sources):
+        is_gone = source.documents and not Path(source.path).exists()
+        files = [] if is_gone else scan(Path(source.path), index)
+        if source.documents and not files:
+            raise _vanished(source)
+        yield place, source, files
+    yield UPLOADED, None, uploaded_files(index)
+
+
 def _vanished(source: Source) -> SemplexError:
     """An unmounted disk looks like a deleted or emptied source, and must not empty the index."""
     return SemplexError(
@@ -97,6 +108,6 @@ def _distinct_id(file: SourceFile, taken: set[str]) -> str:
 
 def _is_same(old: Entry, old_sources: Sequence[Source], new: Pending) -> bool:
     is_read_alike = old.id == new.entry.id and (
-        not new.records or old_sources[old.source].columns == new.columns
+        not new.records or old.source == UPLOADED or old_sources[old.source].columns == new.columns
     )
     return is_read_alike and (old.size, old.modified) == (new.entry.size, new.entry.modified)

@@ -83,6 +83,11 @@ class Updater:
         for request in self._requests.copy():
             request.future.cancel()
 
+    @property
+    def is_busy(self) -> bool:
+        """Whether an update is running, or a request is waiting."""
+        return bool(self._requests) or self.state.step is not None
+
     def request(
         self, sources: Iterable[PathLike] = (), *, progress: Progress = no_progress, **options: Any
     ) -> Future[Report]:

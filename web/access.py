@@ -5,19 +5,27 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from flask import Flask, Response, abort, after_this_request, current_app, render_template, request
+from flask import Flask, Response, abort, after_this_request, current_app, g, render_template, request
 from markupsafe import Markup
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
 from semplex.corpora.errors import SemplexError
-from semplex.web.guards import READING_METHODS, refuse_foreign_request, refuse_forged_request
+from semplex.web.guards import (
+    READING_METHODS,
+    refuse_foreign_request,
+    refuse_forged_request,
+    refuse_oversized_request,
+)
 
+TOKEN_VARIABLE = "SEMPLEX_TOKEN"
 SHORTEST_TOKEN = 12  # characters; guesses are not rationed
 COOKIE_SECONDS = 30 * 24 * 3600
 SESSION = "session"  # the endpoint that only checks the token
 STORING_NOTHING = ("document_api.analyse",)  # endpoints that are posted to, yet only read
-NO_TOKEN_SET = "Changes are switched off, because this server has no token. Start it with SEMPLEX_TOKEN set."
+NO_TOKEN_SET = (
+    f"Changes are switched off, because this server has no token. Start it with {TOKEN_VARIABLE} set."
+)
 READ_ONLY = (
     "Changes are switched off, because the index folder is read-only. "
     "Make it writable, or serve a copy that is."
@@ -50,6 +58,7 @@ def protect(app: Flask, access: Access, index: Path) -> None:
     if access.loopback_only:
         app.before_request(refuse_foreign_request)
     app.before_request(refuse_forged_request)
+    app.before_request(refuse_oversized_request)
     app.before_request(_refuse_unauthorised_write)
     app.add_url_rule("/api/session", SESSION, lambda: {"owner": True}, methods=["POST"])
     for function in (write_fields, is_owner, why_locked):
@@ -60,6 +69,8 @@ def is_owner() -> bool:
     access = _access()
     if access.everyone_owns or not access.token:
         return access.everyone_owns
+    if g.get("gave_token"):
+        return True
     bearer = request.authorization.token if request.authorization else None
     name, value = _cookie(access.token)
     return _matches(bearer, access.token) or _matches(request.cookies.get(name), value)
@@ -91,6 +102,7 @@ def _refuse_unauthorised_write() -> None:
             "A program sends it as `Authorization: Bearer TOKEN`.",
             www_authenticate=WWWAuthenticate("Bearer"),
         )
+    g.gave_token = True
 
     @after_this_request
     def remember(response: Response) -> Response:

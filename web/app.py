@@ -7,18 +7,20 @@ from werkzeug.exceptions import BadRequest, HTTPException
 from semplex.corpora.errors import SemplexError
 from semplex.indexer.updater import Updater
 from semplex.search import Engine
+from semplex.web.access import OWN_MACHINE, Access, protect
+from semplex.web.api import API_PREFIX, api_routes
 from semplex.web.collection import Collection
 from semplex.web.collection_api import collection_api_routes
 from semplex.web.collection_page import collection_routes
-from semplex.web.privacy import DiscreetJson, without_paths
-from semplex.web.access import OWN_MACHINE, Access, protect
-from semplex.web.api import API_PREFIX, api_routes
 from semplex.web.concept_api import concept_api_routes
 from semplex.web.document_api import document_api_routes
 from semplex.web.document_page import document_routes
+from semplex.web.evaluate_page import evaluate_routes
 from semplex.web.explore_page import explore_routes
 from semplex.web.guards import add_security_headers
+from semplex.web.judgment_api import judgment_api_routes
 from semplex.web.presentation import FILTERS
+from semplex.web.privacy import DiscreetJson, without_paths
 from semplex.web.search_page import search_routes
 
 
@@ -31,6 +33,8 @@ def create_app(engine: Engine, access: Access = OWN_MACHINE, updater: Updater | 
     for routes in (
         search_routes,
         explore_routes,
+        evaluate_routes,
+        judgment_api_routes,
         document_routes,
         api_routes,
         concept_api_routes,
@@ -44,7 +48,9 @@ def create_app(engine: Engine, access: Access = OWN_MACHINE, updater: Updater | 
     app.before_request(collection.catch_up)  # not sooner: a server that forks would lose the thread
     app.after_request(add_security_headers)
     app.register_error_handler(HTTPException, _report)
-    app.register_error_handler(SemplexError, lambda error: _report(BadRequest(without_paths(str(error), engine.snapshot))))
+    app.register_error_handler(
+        SemplexError, lambda error: _report(BadRequest(without_paths(str(error), engine.snapshot)))
+    )
     return app
 
 

@@ -5,6 +5,10 @@ from urllib.parse import urlsplit
 
 from flask import Response, abort, request
 
+from semplex.search.engine import LONGEST_QUERY
+
+LARGEST_REQUEST = 128 * 2**20  # bytes
+TOO_LARGE = f"The request is over {LARGEST_REQUEST >> 20} MB. Send fewer or smaller files at a time."
 READING_METHODS = ("GET", "HEAD", "OPTIONS")
 SECURITY_HEADERS = {
     "Content-Security-Policy": (
@@ -45,6 +49,16 @@ def refuse_forged_request() -> None:
         is_own = request.origin in (None, f"http://{request.host}", f"https://{request.host}")
     if not is_own:
         abort(403, "This server does not accept changes from other sites.")
+
+
+def refuse_oversized_request() -> None:
+    """The limits on any request. A route may set lower ones."""
+    request.max_content_length = LARGEST_REQUEST  # for a body of no stated length
+    if (request.content_length or 0) > LARGEST_REQUEST:
+        abort(413, TOO_LARGE)
+    for name, value in request.args.items(multi=True):
+        if len(value) > LONGEST_QUERY:
+            abort(400, f"{name} has {len(value):,} characters. Shorten it to {LONGEST_QUERY:,}.")
 
 
 def _is_loopback(host: str) -> bool:

@@ -1,34 +1,75 @@
 """Runs the application on waitress."""
 
 import errno
+import json
 import logging
+import secrets
 import socket
 from collections.abc import Callable
+from http import HTTPStatus
 from ipaddress import ip_address
 
+from waitress.channel import HTTPChannel
 from waitress.server import create_server
+from waitress.task import ErrorTask
 
 from semplex.corpora.errors import SemplexError
+from semplex.indexer.updater import Updater
 from semplex.search import Engine
 from semplex.web.access import OWN_MACHINE, Access
 from semplex.web.app import create_app
+from semplex.web.guards import LARGEST_REQUEST, TOO_LARGE
 
 HIGHEST_PORT = 65_535
-LARGEST_BODY = 1 << 28  # bytes
+LARGEST_BODY = 2 * LARGEST_REQUEST  # past this waitress hangs up, and a browser shows no message
+TOKEN_BYTES = 18
 
 
-def serve(engine: Engine, host: str, port: int, on_ready: Callable[[str], None]) -> None:
-    """Answer requests until interrupted. `on_ready` gets the URL once it listens; port 0 picks a free one."""
+def serve(
+    engine: Engine,
+    host: str,
+    port: int,
+    on_ready: Callable[[str], None],
+    *,
+    updater: Updater | None = None,
+    token: str | None = None,
+    on_new_token: Callable[[str], None] = print,
+) -> None:
+    """Answer requests until interrupted. `on_ready` gets the URL once it listens; port 0 picks a free one.
+
+    Changes need the `token`, if there is one. Off loopback there must be, so one is made if need be.
+    """
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
-        app = create_app(engine, OWN_MACHINE if ip_address(address).is_loopback else Access(loopback_only=False))
+        is_loopback = ip_address(address).is_loopback
+        if not token and not is_loopback:
+            on_new_token(token := secrets.token_urlsafe(TOKEN_BYTES))
+        app = create_app(engine, Access(is_loopback, token=token) if token else OWN_MACHINE, updater)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a request that waits is no fault
         server = create_server(app, sockets=[listener], ident="semplex", max_request_body_size=LARGEST_BODY)
+        setattr(server, "channel_class", _Channel)  # noqa: B010 (its stated type allows for many sockets)
         try:
             on_ready(_url(address, port))
             server.run()
         finally:
             server.close()
+
+
+class _JsonErrorTask(ErrorTask):
+    """Reports as JSON what waitress refuses before the application sees it."""
+
+    def execute(self) -> None:
+        error = self.request.error
+        message = TOO_LARGE if error.code == HTTPStatus.REQUEST_ENTITY_TOO_LARGE else f"{error.reason}."
+        body = json.dumps({"error": message}).encode()
+        self.status, self.content_length = f"{error.code} {error.reason}", len(body)
+        self.response_headers = [("Content-Type", "application/json"), ("Connection", "close")]
+        self.close_on_finish = True
+        self.write(body)
+
+
+class _Channel(HTTPChannel):
+    error_task_class = _JsonErrorTask
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -44,3 +44,8 @@ def test_demo_avoids_a_busy_port_and_leaves_nothing_behind(start, busy_port, tmp
 @pytest.mark.parametrize("command", [["demo"], ["serve", "notes"]])
 def test_a_chosen_port_that_is_busy_is_an_error(semplex, notes, busy_port, command):
     assert str(busy_port) in semplex(*command, "--port", busy_port, status=1).stderr
+
+
+def test_serve_without_an_index_offers_an_empty_one(semplex, start):
+    assert "semplex serve --new" in semplex("serve", status=1).stderr
+    assert search(start("serve", "--new", "--port", 0), "moon") == []

@@ -1,5 +1,6 @@
 import pytest
 
+from semplex.web.access import Access
 from semplex.web.app import create_app
 
 
@@ -27,12 +28,13 @@ def test_only_the_servers_own_origin_is_answered(client, origin, status):
 
 
 def test_a_public_server_answers_to_any_name(engine):
-    client = create_app(engine, loopback_only=False).test_client()
+    client = create_app(engine, Access(loopback_only=False)).test_client()
     assert client.get("/", headers={"Host": "search.test"}).status_code == 200
 
 
 @pytest.mark.parametrize("path", ["/", "/nothing", "/api/search"])
-def test_every_response_forbids_script(client, path):
+def test_every_response_forbids_inline_and_foreign_script(client, path):
     policy = client.get(path).headers["Content-Security-Policy"]
     assert "default-src 'none'" in policy
-    assert "script-src" not in policy
+    assert "script-src 'self';" in policy
+    assert "unsafe" not in policy

@@ -1,0 +1,44 @@
+"""The documents page. Its forms work as they are, and its script only saves the reloads."""
+
+from http import HTTPStatus
+from typing import Any
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from semplex.indexer.uploads import LARGEST_UPLOAD, SUFFIXES
+from semplex.web.collection import Collection
+
+SKIPPED_SHOWN = 200
+
+
+def collection_routes(collection: Collection) -> Blueprint:
+    routes = Blueprint("collection", __name__, url_prefix="/documents")
+
+    def render(**outcome: Any) -> str:
+        return render_template(
+            "collection.html",
+            status=collection.status(),
+            suffixes=SUFFIXES,
+            largest=LARGEST_UPLOAD,
+            skipped_shown=SKIPPED_SHOWN,
+            **outcome,
+        )
+
+    @routes.get("")
+    def page() -> str:
+        return render()
+
+    @routes.post("")
+    def change() -> ResponseReturnValue:
+        """A form that holds nothing but the token needs no more than the way back."""
+        if request.files:
+            outcome = collection.upload(request.files.getlist("file"))
+            return render(**outcome), HTTPStatus.OK if outcome["stored"] else HTTPStatus.BAD_REQUEST
+        if "remove" in request.form:
+            collection.remove(request.form["remove"])
+        elif "update" in request.form:
+            collection.update(rebuild=request.form["update"] == "rebuild")
+        return redirect(url_for(".page"), HTTPStatus.SEE_OTHER)
+
+    return routes
