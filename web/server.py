@@ -59,7 +59,7 @@ class _JsonErrorTask(ErrorTask):
     """Reports as JSON what waitress refuses before the application sees it."""
 
     def execute(self) -> None:
-        error = self.request.error
+        error = vars(self.request)["error"]  # waitress's type stubs lack it
         message = TOO_LARGE if error.code == HTTPStatus.REQUEST_ENTITY_TOO_LARGE else f"{error.reason}."
         body = json.dumps({"error": message}).encode()
         self.status, self.content_length = f"{error.code} {error.reason}", len(body)
