@@ -9,7 +9,14 @@ from semplex.indexer.analyser import LONGEST_WORD, Analyser
 
 SNIPPET_CHARACTERS = 300
 LEAD_CHARACTERS = 60  # before the first match, where one sentence is too long to show
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z][a-z]?\.)|(?<=[。！？])|\n\n")
+_SENTENCE_END = re.compile(
+    r"""(?: (?<=[.!?]) | (?<=[.!?]["'”’)]) )
+        (?<!\b[A-Z]\.) (?<!\b[a-z]\.[a-z]\.)  # not an initial, nor "e.g."
+        (?<!\b(?:Dr|Mr|Ms|Mt|St|al|ca|cf|vs)\.) (?<!\b(?:Mrs|Fig|fig)\.)
+        \s+ (?![a-z][a-z]?\.)
+      | (?<=[。！？]) | \n\n""",
+    re.VERBOSE,
+)
 
 Span = tuple[int, int]
 

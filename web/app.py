@@ -19,6 +19,7 @@ from semplex.web.evaluate_page import evaluate_routes
 from semplex.web.explore_page import explore_routes
 from semplex.web.guards import add_security_headers
 from semplex.web.judgment_api import judgment_api_routes
+from semplex.web.original import original_routes
 from semplex.web.presentation import FILTERS
 from semplex.web.privacy import DiscreetJson, without_paths
 from semplex.web.search_page import search_routes
@@ -36,6 +37,7 @@ def create_app(engine: Engine, access: Access = OWN_MACHINE, updater: Updater | 
         evaluate_routes,
         judgment_api_routes,
         document_routes,
+        original_routes,
         api_routes,
         concept_api_routes,
         document_api_routes,

@@ -1,14 +1,17 @@
-"""The view of one document, from its stored text. Nothing is read from the original file."""
+"""The view of one document, from its stored text."""
 
 from dataclasses import dataclass
 
 from flask import Blueprint, abort, render_template, request
 
-from semplex.corpora.document import Document
+from semplex.corpora.document import Document, Passage
 from semplex.corpora.errors import SemplexError
 from semplex.search import Engine
+from semplex.web.listings import is_code
+from semplex.web.original import Original
 from semplex.web.paging import Paging
 from semplex.web.parameters import Question, whole_number
+from semplex.web.presentation import marker
 
 PASSAGES_PER_PAGE = 200  # about 30,000 words
 
@@ -17,11 +20,13 @@ PASSAGES_PER_PAGE = 200  # about 30,000 words
 class ShownPassage:
     number: int
     heading: str  # only where a section opens
-    paragraphs: list[str]
+    page: int  # only where a page opens
+    blocks: list[tuple[str, bool]]  # paragraphs and listings, each with whether it is code
 
 
 def document_routes(engine: Engine) -> Blueprint:
     routes = Blueprint("document", __name__)
+    routes.add_app_template_test(is_code, "code")
 
     @routes.get("/document")
     def page() -> str:
@@ -41,18 +46,38 @@ def document_routes(engine: Engine) -> Blueprint:
             document=document,
             passages=[_show(document, number) for number in range(count)[paging.offset :][: paging.size]],
             paging=paging,
-            marks=question.ask(pinned, 1).marks,
+            marked=marker(question.ask(pinned, 1), pinned.snapshot.analyser),
+            original=Original.find(pinned.snapshot, document.id),
+            fragment=_fragment(document.passages[passage]) if count else None,
         )
 
     return routes
 
 
+def _fragment(passage: Passage) -> str | None:
+    """Where the passage is in the original file."""
+    return f"page={passage.page}" if passage.page else passage.anchor or None
+
+
 def _show(document: Document, number: int) -> ShownPassage:
     """Take the heading off the paragraphs, and leave it out where the title has just said it."""
     passage = document.passages[number]
+    page = passage.page if number == 0 or passage.page != document.passages[number - 1].page else 0
     first, *rest = passage.text.split("\n\n")
     if number == 0 and first == document.title:
-        return ShownPassage(number, "", rest)
+        return ShownPassage(number, "", page, _blocks(rest))
     if first == passage.heading:
-        return ShownPassage(number, first, rest)
-    return ShownPassage(number, "", [first, *rest])
+        return ShownPassage(number, first, page, _blocks(rest))
+    return ShownPassage(number, "", page, _blocks([first, *rest]))
+
+
+def _blocks(paragraphs: list[str]) -> list[tuple[str, bool]]:
+    """A blank line does not end a listing if more code, or an indented line, follows it."""
+    runs: list[tuple[list[str], bool]] = []
+    for paragraph in paragraphs:
+        code = is_code(paragraph)
+        if runs and runs[-1][1] and (code or paragraph[:1].isspace()):
+            runs[-1][0].append(paragraph)
+        else:
+            runs.append(([paragraph], code))
+    return [("\n\n".join(run), code) for run, code in runs]

@@ -1,16 +1,19 @@
 """Reads the parameters of the current request, within limits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from flask import request
 
 from semplex.corpora.errors import SemplexError
 from semplex.search import Engine, Results
+from semplex.web.unfinished import finish_last_word
 
 DEFAULT_MODE = "full"
 DEFAULT_SORT = "relevance"
 LARGEST_K = 1000
 LARGEST_OFFSET = 10_000
+MOST_REPEATS = 50
 
 
 @dataclass(frozen=True)
@@ -18,9 +21,12 @@ class Question:
     """What was asked. It lives in the URL, and passes from page to page."""
 
     text: str
-    mode: str
-    sort: str
-    literal: bool
+    mode: str = DEFAULT_MODE
+    sort: str = DEFAULT_SORT
+    literal: bool = False
+    partial: bool = False  # the last word is still being typed
+    filters: tuple[str, ...] = ()  # operators, kept apart from the text so that they outlast it
+    without: tuple[str, ...] = ()  # expansions that are switched off
 
     @staticmethod
     def from_request() -> "Question":
@@ -29,20 +35,59 @@ class Question:
             request.args.get("mode") or DEFAULT_MODE,
             request.args.get("sort") or DEFAULT_SORT,
             switch("literal"),
+            switch("partial"),
+            _several("filter"),
+            _several("without"),
         )
 
     @property
-    def arguments(self) -> dict[str, str | None]:
+    def is_blank(self) -> bool:
+        return not (self.text.strip() or self.filters)
+
+    @property
+    def arguments(self) -> dict[str, Any]:
         """For `url_for`, which leaves out those that are None."""
         return {
             "q": self.text or None,
             "mode": None if self.mode == DEFAULT_MODE else self.mode,
             "sort": None if self.sort == DEFAULT_SORT else self.sort,
             "literal": "1" if self.literal else None,
+            "partial": "1" if self.partial else None,
+            "filter": list(self.filters) or None,
+            "without": list(self.without) or None,
         }
 
+    def but(self, **changes: Any) -> "Question":
+        return replace(self, **changes)
+
+    def toggling_filter(self, filter: str) -> "Question":
+        return replace(self, filters=_toggled(self.filters, filter))
+
+    def toggling_expansion(self, concept: str) -> "Question":
+        return replace(self, without=_toggled(self.without, concept))
+
     def ask(self, engine: Engine, k: int, offset: int = 0) -> Results:
-        return engine.search(self.text, k, self.mode, offset=offset, correct=not self.literal, sort=self.sort)
+        text = finish_last_word(engine, self.text) if self.partial and not self.literal else self.text
+        query = " ".join([*self.filters, text])  # filters go first, out of the reach of an open quote
+        return engine.search(
+            query, k, self.mode, offset=offset, correct=not self.literal, sort=self.sort, without=self.without
+        )
+
+    def text_of(self, results: Results) -> str:
+        """What was searched in place of the text, once it was finished and corrected."""
+        return (results.corrected or results.query).removeprefix(" ".join([*self.filters, ""]))
+
+
+def _toggled(values: tuple[str, ...], value: str) -> tuple[str, ...]:
+    return tuple(one for one in values if one != value) if value in values else (*values, value)
+
+
+def _several(name: str) -> tuple[str, ...]:
+    """The distinct values of a parameter that may be repeated."""
+    values = tuple(dict.fromkeys(value for value in request.args.getlist(name) if value.strip()))
+    if len(values) > MOST_REPEATS:
+        raise SemplexError(f"{name} may be given at most {MOST_REPEATS} times.")
+    return values
 
 
 def switch(name: str) -> bool:

@@ -1,30 +1,51 @@
 """Template filters that turn documents' text into something safe and pleasant to show."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from typing import Any
 
 from markupsafe import Markup
 
 from semplex.corpora.document import FieldValue
-from semplex.search.snippet import Span
+from semplex.indexer.analyser import Analyser
+from semplex.search import Results
+from semplex.search.snippet import Span, find_marks
 
-SIGNAL_LABELS = {
-    "bm25": "Your words",
-    "filter": "Your filters",
-    "passage": "Best passage",
-    "simplex": "Words together",
-    "expansion": "Related concepts",
-    "feedback": "Like the top hits",
-    "erank": "Endorsed links",
+SIGNAL_WORDS = {  # a label, and what a high share means
+    "bm25": ("Your words", "It uses your words often, above all the rare ones."),
+    "filter": ("Your filters", "It passes your filters."),
+    "subnet": ("Whole question", "It has the parts of the question, close together."),
+    "passage": ("Best passage", "One passage holds much of the question."),
+    "title": ("Title", "Your words are in its title."),
+    "simplex": ("Words together", "Words that belong together in this collection meet in it."),
+    "expansion": ("Related concepts", "It has concepts that stand in for your words."),
+    "synonym": ("Synonyms", "It has another name for what you typed."),
+    "feedback": ("Like the top hits", "It shares concepts with the best matches."),
+    "erank": ("Endorsed links", "Links that other documents back up lead to it."),
+    "links": ("Linked hits", "It links to other good matches, or they to it."),
+    "cocitation": ("Shared links", "It is linked with the same documents as the best matches."),
+    "vector": ("Meaning", "A passage is close in meaning, whatever its words."),
+    "likeness": ("Meaning of the top hits", "It is close in meaning to the best matches."),
 }
 
 
-def highlight(text: str, marks: Iterable[Span]) -> Markup:
-    """The text, escaped, with `<mark>` around each span. Spans that overlap share one element."""
+def marker(results: Results, analyser: Analyser) -> Callable[[str], Markup]:
+    """Highlights the query in any text. The words of its expansions are marked as related."""
+    added = {term: 1.0 for expansion in results.expansions for term in expansion.terms}
+    return lambda text: highlight(
+        text, results.marks(text), {start for start, _, _ in find_marks(text, added, analyser)}
+    )
+
+
+def highlight(text: str, marks: Iterable[Span], related: Container[int] = ()) -> Markup:
+    """The text, escaped, with `<mark>` around each span. Spans that overlap share one element.
+
+    Those that start at an offset in `related` get that class.
+    """
     pieces: list[str] = []
     done = 0
     for start, end in _merged(marks):
-        pieces += [text[done:start], Markup("<mark>{}</mark>").format(text[start:end])]
+        element = Markup('<mark class="related">{}</mark>' if start in related else "<mark>{}</mark>")
+        pieces += [text[done:start], element.format(text[start:end])]
         done = end
     return Markup().join([*pieces, text[done:]])
 
@@ -61,11 +82,11 @@ def duration(seconds: float) -> str:
     return f"{max(1, round(seconds * 1000))} ms" if seconds < 1 else f"{seconds:.1f} s"
 
 
-def signal_label(name: str) -> str:
-    return SIGNAL_LABELS.get(name, name)
+def signal_words(name: str) -> tuple[str, str]:
+    return SIGNAL_WORDS[name]
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
-    for function in (highlight, label, is_web_address, field_text, counted, duration, signal_label)
+    for function in (highlight, label, is_web_address, field_text, counted, duration, signal_words)
 }

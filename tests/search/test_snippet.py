@@ -54,3 +54,12 @@ def test_a_snippet_is_short_and_shows_a_match_if_there_is_one(pieces):
     assert len(snippet.text) <= 2 * SNIPPET_CHARACTERS
     assert set(marked(snippet.text, snippet.marks)) <= {"wing", "Wings"}
     assert bool(snippet.marks) == bool({"wing ", "Wings. "} & set(pieces))
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    ["Dr. J. Smith built a wing.", "Some parts, e.g. the wing, bend.", "Lee et al. tested a wing."],
+)
+@pytest.mark.parametrize("before", [FILLER, 'He said "stop." '])
+def test_a_snippet_starts_where_its_sentence_does(before, sentence):
+    assert cut_snippet(before + sentence, {"wing": 1.0}, Analyser()).text == sentence
