@@ -120,7 +120,10 @@ def _split_name(given: str) -> tuple[str, str]:
     name = _UNPORTABLE.sub("_", unicodedata.normalize("NFC", re.split(r"[/\\]", given)[-1])).strip()
     suffix = next((name[-len(known) :] for known in SUFFIXES if name[-len(known) :].lower() == known), None)
     if suffix is None:
-        raise SemplexError(f"This format cannot be uploaded. Save the file as one of {', '.join(SUFFIXES)}.")
+        raise SemplexError(
+            "This format cannot be uploaded. Save the file in another, such as .pdf, .docx, .pptx, .xlsx, "
+            ".html, .md or .txt, or records as .jsonl."
+        )
     stem = name.removesuffix(suffix).lstrip(". ~$").encode()[:LONGEST_STEM].decode(errors="ignore")
     return f"_{stem}" if _WINDOWS_DEVICE.fullmatch(stem) else stem or "untitled", suffix
 
