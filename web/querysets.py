@@ -78,11 +78,12 @@ def _upload(field: str) -> _Upload:
 def _read(queries: _Upload, qrels: _Upload) -> QuerySet:
     """An upload's name appears in errors, and never in a path."""
     with TemporaryDirectory(prefix="semplex-") as folder:
-        files = {Path(folder, "queries"): queries, Path(folder, "qrels"): qrels}
+        paths = Path(folder, "queries"), Path(folder, "qrels")
+        files = dict(zip(paths, (queries, qrels), strict=True))
         for path, upload in files.items():
             path.write_bytes(upload.content)
         try:
-            return read_query_files(*files)
+            return read_query_files(*paths)
         except SemplexError as error:
             message = str(error)
             for path, upload in files.items():
