@@ -6,12 +6,11 @@ from functools import cached_property
 
 import numpy as np
 from msgspec import msgpack
-from xxhash import xxh3_64_intdigest
 
 from semplex.corpora.document import Document, FieldValue, Passage
 from semplex.indexer.stream import Stream
 from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import Ragged, sizes_of, spans, starts_of
+from semplex.knowledge.ragged import Ragged, spans, starts_of
 from semplex.knowledge.strings import Coded, Strings
 
 # The parts of a document: its title, the fields that are searched as text, then its passages.
@@ -88,67 +87,3 @@ class Content:
         passages = tuple(self.passage(row, number) for number in range(self.passage_count(row)))
         links = tuple(link.decode() for link in self.links[row])
         return Document(self.ids[row], self.title(row), passages, links, self.field_values(row))
-
-
-def digest(document: Document) -> int:
-    return xxh3_64_intdigest(msgpack.encode(document))
-
-
-class ContentBuilder:
-    """Collects documents with distinct ids, and analyses them all at once."""
-
-    def __init__(self) -> None:
-        self._ids: list[str] = []
-        self._digests: list[int] = []
-        self._origins: list[int] = []
-        self._fields: list[Sequence[bytes]] = []
-        self._links: list[Sequence[str]] = []
-        self._parts = [0]
-        self._text = bytearray()
-        self._text_sizes: list[Array] = []
-        self._places: list[Sequence[bytes]] = []
-
-    @property
-    def size(self) -> int:
-        """Roughly the bytes that the documents will take."""
-        return len(self._text) + 64 * len(self._places)
-
-    def extend(self, documents: Sequence[Document], origin: int) -> None:
-        texts: list[bytes] = []
-        for document in documents:
-            fields = document.fields
-            self._fields.append([msgpack.encode(pair) for pair in fields.items()] if fields else ())
-            texts += document.title.encode(), _labels(fields).encode() if fields else b""
-            self._places += (), ()
-            for passage in document.passages:
-                texts.append(passage.text.encode())
-                place = passage.heading, passage.anchor, passage.page
-                self._places.append((msgpack.encode(place),) if any(place) else ())
-            self._parts.append(len(self._places))
-        self._ids += [document.id for document in documents]
-        self._links += [document.links for document in documents]
-        self._digests += map(digest, documents)
-        self._origins += [origin] * len(documents)
-        self._text += b"".join(texts)
-        self._text_sizes.append(sizes_of(texts))
-
-    def build(self) -> Content:
-        text = Ragged(np.frombuffer(self._text, np.uint8), starts_of(np.concatenate(self._text_sizes)))
-        return Content(
-            ids=Strings.of(self._ids),
-            digests=np.array(self._digests, np.uint64),
-            origins=np.array(self._origins, np.int32),
-            fields=Coded.of_bytes(self._fields),
-            links=Coded.of(self._links),
-            parts=np.array(self._parts, np.int64),
-            text=text,
-            places=Coded.of_bytes(self._places),
-            stream=Stream.analyse(text),
-        )
-
-
-def _labels(fields: dict[str, FieldValue]) -> str:
-    values = [fields[name] for name in LABEL_FIELDS if name in fields]
-    return "; ".join(
-        str(item) for value in values for item in (value if isinstance(value, list) else [value])
-    )

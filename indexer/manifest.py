@@ -31,7 +31,8 @@ class StoredFile(Struct, frozen=True):
 
 
 class SegmentFiles(Struct, frozen=True, omit_defaults=True):
-    data: StoredFile
+    content: StoredFile
+    postings: StoredFile
     tombstones: StoredFile | None = None
     matches: StoredFile | None = None  # against the manifest's knowledge base
     vectors: StoredFile | None = None  # from the manifest's model

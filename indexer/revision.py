@@ -1,16 +1,18 @@
 """The documents that one commit adds and deletes, turned into segments and tombstones."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from msgspec.structs import replace
 
 from semplex.corpora.document import Document
-from semplex.indexer.content import Content, ContentBuilder, digest
+from semplex.indexer.builder import ContentBuilder, digest
+from semplex.indexer.content import Content
 from semplex.indexer.manifest import Manifest, SegmentFiles
 from semplex.indexer.postings import Postings
 from semplex.indexer.progress import Progress
-from semplex.indexer.segment import Segment, SegmentData, Tombstones
+from semplex.indexer.segment import Segment, Tombstones
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.store import Writer, verify
 from semplex.knowledge.kernel import Array
@@ -97,14 +99,17 @@ class Revision:
     def _flush(self) -> None:
         if self._building:
             self._progress("Analysing", 0, None)
-            builder, self._builder, self._building = self._builder, ContentBuilder(), {}
-            self._written.append(Segment(self._writer.folder, self._write(builder.build())))
+            self._building = {}
+            content, self._builder = self._builder.build(), ContentBuilder()
+            self._written.append(Segment(self._writer.folder, self._write(content)))
 
     def _write(self, content: Content) -> SegmentFiles:
-        postings = Postings.invert(
-            content, self._snapshot.analyser, self._snapshot.manifest.settings.title_weight
-        )
-        return SegmentFiles(self._writer.write(SegmentData(content, postings)))
+        """The content goes to disk while it is being inverted."""
+        with ThreadPoolExecutor(1) as pool:
+            written = pool.submit(self._writer.write, content)
+            title_weight = self._snapshot.manifest.settings.title_weight
+            postings = Postings.invert(content, self._snapshot.analyser, title_weight)
+        return SegmentFiles(written.result(), self._writer.write(postings))
 
     def _compact(self, group: list[tuple[Segment, Array]]) -> SegmentFiles:
         segment, live = group[0]
@@ -113,7 +118,7 @@ class Revision:
         ):
             self._progress("Compacting", 0, None)
             for member, _ in group:  # or damage would be copied under a new, valid checksum
-                verify(self._writer.folder, member.files.data)
+                verify(self._writer.folder, member.files.content)
             return self._write(
                 Content.join([(segment.content, np.flatnonzero(live)) for segment, live in group])
             )

@@ -17,12 +17,6 @@ from semplex.knowledge.sample import count_documents
 
 
 @dataclass(frozen=True)
-class SegmentData:
-    content: Content
-    postings: Postings
-
-
-@dataclass(frozen=True)
 class Tombstones:
     rows: Array
 
@@ -43,9 +37,9 @@ class Segment:
     """The mapped files of one segment. A document's number within it is its row."""
 
     def __init__(self, folder: Path, files: SegmentFiles) -> None:
-        data = load(folder, files.data, SegmentData)
         self.files = files
-        self.content, self.postings = data.content, data.postings
+        self.content = load(folder, files.content, Content)
+        self.postings = load(folder, files.postings, Postings)
         self.matches = load(folder, files.matches, Matches) if files.matches else None
         self.vectors = load(folder, files.vectors, Vectors) if files.vectors else None
         self.live = np.ones(len(self.content), bool)

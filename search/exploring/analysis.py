@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from semplex.corpora.document import Document
-from semplex.indexer.content import FIRST_PASSAGE, LABELS, ContentBuilder
+from semplex.indexer.builder import ContentBuilder
+from semplex.indexer.content import FIRST_PASSAGE, LABELS
 from semplex.indexer.mining import GRAPH_SAMPLE_WORDS, match_segment
 from semplex.indexer.postings import Postings
 from semplex.indexer.segment import Segment
@@ -107,8 +108,11 @@ class _Text:
         _, firsts, codes, uses = np.unique(
             self.words, return_index=True, return_inverse=True, return_counts=True
         )
-        counts = np.array([inside[self._spell(place)] for place in firsts.tolist()])
-        return np.asarray(2 * counts > uses)[codes]
+        spellings = list(map(self._spell, firsts.tolist()))
+        overall: Counter[str] = Counter()
+        for spelling, count in zip(spellings, uses.tolist(), strict=True):
+            overall[spelling] += count  # a word has another number where it begins an identifier
+        return np.array([2 * inside[word] > overall[word] for word in spellings], bool)[codes]
 
     def analyse(self, snapshot: Snapshot, knowledge: KnowledgeBase, k: int) -> Analysis:
         """A simplex weighs the geometric mean of its keywords' TF-IDF, and a little more for its size."""

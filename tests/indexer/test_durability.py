@@ -215,7 +215,7 @@ def test_damage_to_any_file_is_named_even_if_its_time_is_unchanged_and_a_rebuild
 
 def test_silent_damage_to_a_large_file_is_found_by_check_and_never_compacted_in(index, source, monkeypatch):
     monkeypatch.setattr(store, "ALWAYS_VERIFIED_BYTES", 0)
-    file = read_manifest(index).segments[0].data
+    file = read_manifest(index).segments[0].content
     path = index / file.name
     path.write_bytes(path.read_bytes().replace(b"number 7", b"number 8"))
     os.utime(path, ns=(file.modified, file.modified))
@@ -296,7 +296,7 @@ def test_nothing_creeps_over_hundreds_of_updates(index, source):
 
 
 @pytest.mark.parametrize("rebuild", [False, True])
-@pytest.mark.parametrize("name", ["thesis.txt", "manifest.json", "segmentdata-0123456789abcdef.semplex"])
+@pytest.mark.parametrize("name", ["thesis.txt", "manifest.json", "content-0123456789abcdef.semplex"])
 def test_a_folder_that_is_not_an_index_is_left_as_it_was(tmp_path, source, name, rebuild):
     publish(source, 0)
     folder = tmp_path / "mine"

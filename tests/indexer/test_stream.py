@@ -2,6 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from semplex.indexer.analyser import Analyser, tokens, words
+from semplex.indexer.chunks import Chunks
 from semplex.indexer.stream import Stream
 from semplex.knowledge.sample import JOINED, PARAGRAPH, PUNCTUATION, SPACE
 from semplex.knowledge.strings import encode
@@ -13,7 +14,7 @@ TEXT = st.text() | st.lists(st.sampled_from(AWKWARD), max_size=14).map("".join)
 @settings(max_examples=300)
 @given(st.lists(TEXT, max_size=5))
 def test_the_stream_the_words_and_the_tokens_agree(texts):
-    stream = Stream.analyse(encode(texts))
+    stream = Stream.analyse([Chunks.split(encode(texts))])
     for part, text in enumerate(texts):
         assert [word.decode() for word in stream.words[part]] == words(text)
         assert [word for word, _, _ in tokens(text)] == words(text)
@@ -26,6 +27,6 @@ def test_no_letter_or_digit_gives_an_empty_term():
 
 
 def test_gaps_say_what_stands_before_each_word():
-    stream = Stream.analyse(encode(["one two-three, four. Five\nsix\n\nseven", "eight"]))
+    stream = Stream.analyse([Chunks.split(encode(["one two-three, four. Five\nsix\n\nseven", "eight"]))])
     expected = [PARAGRAPH, SPACE, JOINED, PUNCTUATION, PUNCTUATION, SPACE, PARAGRAPH, PARAGRAPH]
     assert stream.gaps.tolist() == expected

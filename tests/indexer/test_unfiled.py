@@ -36,7 +36,7 @@ def test_they_survive_updates_and_rebuilds_whole(index):
 
 def test_a_rebuild_refuses_to_lose_them_to_damage(index):
     add_documents(index, [{"id": "x", "text": "balloon"}])
-    for file in index.glob("segmentdata-*"):
+    for file in index.glob("content-*"):
         file.write_bytes(b"")
     with pytest.raises(SemplexError, match="only copy"):
         update_index(index, rebuild=True)

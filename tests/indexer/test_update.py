@@ -135,7 +135,7 @@ def test_a_missing_index_is_explained(tmp_path, use):
 
 
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-9], lambda data: data[::-1], None])
-@pytest.mark.parametrize("kind", ["manifest", "segmentdata", "knowledgebase"])
+@pytest.mark.parametrize("kind", ["manifest", "content", "knowledgebase"])
 def test_a_damaged_index_is_explained_left_alone_and_can_be_rebuilt(index, source, kind, damage):
     (path,) = index.glob(f"{kind}*")
     if damage:
