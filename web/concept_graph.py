@@ -35,7 +35,7 @@ class Frame(NamedTuple):
     row_height: int
 
 
-FRAMES = (Frame("wide", 700, (1, -1), 350, 150, 175, 52), Frame("narrow", 340, (1,), 56, 108, 104, 34))
+FRAMES = (Frame("wide", 700, (1, -1), 350, 150, 165, 52), Frame("narrow", 340, (1,), 56, 108, 104, 34))
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ from semplex.search.exploring.quotations import (
     is_measure,
     is_noun,
     quote,
+    usual_name,
     whole_name,
 )
 
@@ -47,7 +48,8 @@ LEAST_TIE = 1.5  # how many times commoner a parent is beside its child than in 
 @dataclass(frozen=True)
 class Attribute:
     concept: int
-    name: str
+    name: str  # with any word that always stands beside it
+    headword: str  # without: the name by which the concept is looked up
     score: float  # 1 for the best
     userank: float
     relevance: float
@@ -79,7 +81,7 @@ def find_attributes(
     parents = attribute_tree(ranks[places], _are_tied(occurs[:, places]))
     return [
         Attribute(
-            int(concepts[place]), chosen[place], float(scores[place] / scores[places[0]]),
+            int(concepts[place]), *chosen[place], float(scores[place] / scores[places[0]]),
             float(ranks[place]), float(relevance[place]), parent,
         )
         for place, parent in zip(places, parents, strict=True)
@@ -107,8 +109,8 @@ def _phrase_weights(knowledge: KnowledgeBase, concepts: Array) -> Array:
 
 def _presentable(
     glossary: Glossary, target: int, contexts: Contexts, concepts: Array, scores: Array
-) -> Iterator[tuple[int, str]]:
-    """The places in `concepts` that are worth showing, best first, with their names."""
+) -> Iterator[tuple[int, tuple[str, str]]]:
+    """The places in `concepts` that are worth showing, best first, with their names and headwords."""
     order = np.argsort(-scores, kind="stable")[: min(MOST_CANDIDATES, np.count_nonzero(scores))]
     candidates = {place: set(glossary.knowledge.terms(concepts[place])) for place in order.tolist()}
     analyser, own = glossary.snapshot.analyser, glossary.knowledge.terms(target)
@@ -133,7 +135,7 @@ def _presentable(
         if is_noun(quotations, analyser):
             used.update(new)
             compounds += is_compound
-            yield place, name
+            yield place, (name, usual_name(quotations))
 
 
 def are_akin(one: str, other: str) -> bool:

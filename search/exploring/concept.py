@@ -30,7 +30,7 @@ def describe_concept(snapshot: Snapshot, name: str, k: int) -> dict[str, Any]:
     contexts = Contexts.read(snapshot.segments, focus.parts, knowledge)
     attributes = find_attributes(glossary, concept, contexts, focus.documents[0], k) if focus.mentions else []
     for attribute in attributes:
-        glossary.prefer(attribute.concept, attribute.name)
+        glossary.prefer(attribute.concept, attribute.headword)
     edges = list(islice(_neighbours(glossary, concept, contexts), k))
     among = edges_among(knowledge, [edge.neighbour for edge in edges])
     return {
@@ -80,7 +80,7 @@ def _describe_attribute(attribute: Attribute) -> dict[str, Any]:
 
 def _branches(attributes: list[Attribute], parent: int) -> list[dict[str, Any]]:
     return [
-        {"concept": attribute.name, "children": _branches(attributes, place)}
+        {"concept": attribute.name, "headword": attribute.headword, "children": _branches(attributes, place)}
         for place, attribute in enumerate(attributes)
         if attribute.parent == parent
     ]

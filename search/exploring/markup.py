@@ -14,4 +14,4 @@ MARKUP = re.compile(
 
 def count_markup(text: str) -> Counter[str]:
     """How often each folded word stands inside markup."""
-    return Counter(words(" ".join(MARKUP.findall(text))))
+    return Counter(word.partition(" ")[0] for word in words(" ".join(MARKUP.findall(text))))

@@ -26,6 +26,7 @@ TOPIC_SIZE = 12  # the nearest neighbours that are a concept's topic
 COPIED_COST = 0.12  # a topic whose edges are this cheap is one text, repeated
 MOST_SHARED = 0.2  # of its neighbourhood, that a concept may share with one listed before it
 NEIGHBOURS_SHOWN = 4
+LONGEST_NEIGHBOUR = 3  # words; a longer one is often a piece of a repeated sentence
 
 
 def leading_concepts(snapshot: Snapshot, k: int) -> dict[str, Any]:
@@ -74,14 +75,10 @@ def _usual_phrases(knowledge: KnowledgeBase, keywords: Array) -> Array:
 
 def _coherence(semnet: SemNet, concept: int) -> float:
     """That of the concept's topic; 0 for boilerplate, which would be the most coherent of all."""
-    if _is_boilerplate(semnet, concept):
+    neighbours, costs = semnet.edges(concept)
+    if len(costs) and costs[:TOPIC_SIZE].mean() < COPIED_COST:
         return 0.0
-    return coherence(semnet.neighbours, semnet.neighbours[concept][:TOPIC_SIZE])
-
-
-def _is_boilerplate(semnet: SemNet, concept: int) -> bool:
-    _, costs = semnet.edges(concept)
-    return bool(len(costs) and costs[:TOPIC_SIZE].mean() < COPIED_COST)
+    return coherence(semnet.neighbours, neighbours[:TOPIC_SIZE])
 
 
 def _noun_name(glossary: Glossary, concept: int) -> str:
@@ -97,9 +94,8 @@ def _noun_name(glossary: Glossary, concept: int) -> str:
 
 def _neighbour_names(glossary: Glossary, concept: int) -> Iterator[str]:
     for neighbour, _, _ in distinct_edges(glossary.knowledge, concept):
-        if not _is_boilerplate(glossary.knowledge.semnet, neighbour) and (
-            name := _noun_name(glossary, neighbour)
-        ):
+        is_short = len(glossary.knowledge.terms(neighbour)) <= LONGEST_NEIGHBOUR
+        if is_short and (name := _noun_name(glossary, neighbour)):
             yield name
 
 
