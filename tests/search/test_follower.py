@@ -47,7 +47,7 @@ def test_a_damaged_commit_is_passed_over_until_it_is_whole(commit, monkeypatch):
     monkeypatch.setattr("semplex.search.follower.RETRY_SECONDS", 0)
     engine = Engine.open(commit("a.txt"))
     index = commit("b.txt")
-    path = index / read_manifest(index).segments[-1].data.name
+    path = index / read_manifest(index).segments[-1].content.name
     data = path.read_bytes()
     path.write_bytes(data[:100])
     assert ids(engine) == {"a.txt"}
