@@ -1,13 +1,25 @@
 import json
+import shutil
+from queue import Queue
+from threading import Thread
 
 import pytest
 
 from semplex.indexer import update_index
 from semplex.search import Engine
 from semplex.web.app import create_app
+from semplex.web.server import serve
 
 ATTACK = "\"'><script>document.title='owned'</script><img src=x onerror=\"document.title='owned'\">"
 ODD_IDS = ["a/b c.md", "../../up", "..", "/x//y/", "a?b=1&c#d", "100%2F+", "日本語", "two\nlines", "<b>"]
+OFFLINE_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 
 
 @pytest.fixture(scope="session")
@@ -46,3 +58,51 @@ def engine(tmp_path_factory):
 @pytest.fixture
 def client(engine):
     return create_app(engine).test_client()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("no chromium on PATH")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium, args=OFFLINE_FLAGS)
+
+
+@pytest.fixture(scope="session")
+def site_of():
+    """Serve an engine with waitress, and return the URL."""
+
+    def start(engine):
+        engine.search("glider").to_json()  # compile the kernels before a browser waits for them
+        engine.complete("glider so")
+        urls = Queue()
+        Thread(target=serve, args=(engine, "127.0.0.1", 0, urls.put), daemon=True).start()
+        return urls.get(timeout=60)
+
+    return start
+
+
+@pytest.fixture(scope="module")
+def site(site_of, engine):
+    return site_of(engine)
+
+
+@pytest.fixture(scope="session")
+def serious_findings():
+    """What axe-core finds serious or critical on a page, in either theme."""
+    axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe()
+
+    def audit(page):
+        findings = []
+        for theme in ("light", "dark"):
+            page.emulate_media(color_scheme=theme)
+            findings += [
+                (theme, violation["id"], node["html"])
+                for violation in axe.run(page).response["violations"]
+                if violation["impact"] in ("serious", "critical")
+                for node in violation["nodes"]
+            ]
+        return findings
+
+    return audit
