@@ -189,4 +189,4 @@ def test_the_manual_names_every_route(owner):
             name = f"{method} {path}" if path.startswith("/api/") else path
             if not re.search(re.escape(name) + ("" if rule.arguments else "[`?]"), manual):
                 missing.append(name)
-    assert missing == []
+    assert not missing, f"docs/http.md lacks {missing}"
