@@ -15,6 +15,7 @@ from semplex.knowledge.strings import ABSENT
 from semplex.search.labels import typed_labels
 from semplex.search.lexicon import lexicon_of
 from semplex.search.spelling.dictionary import candidates, novelty
+from semplex.search.vectors import model_of
 
 SHORTEST_WORD, LONGEST_WORD = 4, 30
 MOST_UNKNOWN_WORDS = 12  # looked up for one query
@@ -54,6 +55,8 @@ def correct(text: str, snapshot: Snapshot) -> Correction | None:
         return None
     labels = [range(start, end) for _, start, end in typed_labels(text, snapshot)]
     suspects = [token for token in suspects if not any(token[1] in label for label in labels)]
+    if model := model_of(snapshot):  # its vocabulary has the everyday words that a small collection lacks
+        suspects = [token for token in suspects if model.count_pieces(token[0]) > 1]
     context = _context(text, snapshot)
     unknown = list(dict.fromkeys(word for word, _, _ in suspects))[:MOST_UNKNOWN_WORDS]
     meant = {word: _likeliest(word, context, snapshot) for word in unknown}

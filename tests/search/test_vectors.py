@@ -107,3 +107,11 @@ def test_a_deleted_document_is_not_found_by_its_vector(model, tmp_path):
     add_documents(tmp_path, [{"id": id, "text": text} for id, text in TINY.items()], model=model)
     delete_documents(tmp_path, ["car"])
     assert found(Engine.open(tmp_path), "automobile") == []
+
+
+def test_a_real_word_that_the_collection_lacks_is_no_typo(engine_of, model):
+    texts = {str(number): "Computed tomography scans the body." for number in range(200)}
+    assert engine_of(texts, vectors=False).search("computed topography").corrected == "computed tomography"
+    engine = engine_of(texts, model=model)
+    assert engine.search("computed topography").corrected is None
+    assert engine.search("computed tomograhpy").corrected == "computed tomography"
