@@ -190,3 +190,11 @@ def test_the_manual_names_every_route(owner):
             if not re.search(re.escape(name) + ("" if rule.arguments else "[`?]"), manual):
                 missing.append(name)
     assert not missing, f"docs/http.md lacks {missing}"
+
+
+def test_an_upload_has_a_view_and_an_original(owner):
+    owner.post("/api/uploads", data={"file": file("a.txt")})
+    settle(owner)
+    assert "quokka" in owner.get("/document?id=uploads/a.txt").text
+    with owner.get("/original?id=uploads/a.txt") as response:
+        assert response.text == "A quokka smiles."
