@@ -1,7 +1,10 @@
 """Turns what a person types into a concept, and concepts into names."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 from itertools import islice
+
+import numpy as np
 
 from semplex.corpora.errors import SemplexError
 from semplex.indexer.analyser import STOP_MARK, words
@@ -16,6 +19,7 @@ from semplex.search.spelling import correct
 
 LONGEST_NAME = 200  # characters
 SUGGESTIONS = 5
+LEAST_LIKENESS = 0.85  # difflib's ratio; about one wrong letter in seven
 
 
 class UnknownConceptError(SemplexError):
@@ -74,9 +78,19 @@ class Glossary:
         return next((concept for concept in found if concept != ABSENT and self.name(concept)), ABSENT)
 
     def _near(self, name: str) -> Iterator[int]:
-        """The name with its typos mended, its completions, and the concepts inside it."""
+        """The name with its typos mended, its completions, phrases like it, and the concepts inside it."""
         if correction := correct(name, self.snapshot):
             name = correction.text
         yield self._find(name)
         yield from (self._find(option.text) for option in complete(self.snapshot, name, 2 * SUGGESTIONS))
+        yield from self._alike(self.terms(name))
         yield from (mention.concept for mention in find_mentions([self.terms(name)], self.knowledge)[0])
+
+    def _alike(self, terms: list[str]) -> list[int]:
+        """Concepts that share a keyword and nearly the spelling. Finds a typo that is itself a word."""
+        knowledge = self.knowledge
+        keywords = knowledge.find([[term] for term in terms])
+        sharing = knowledge.members.rows[np.isin(knowledge.members.values, keywords)].tolist()
+        concepts = {knowledge.concepts[concept]: concept for concept in sharing}
+        alike = get_close_matches(" ".join(terms), concepts, SUGGESTIONS, LEAST_LIKENESS)
+        return [concepts[text] for text in alike]

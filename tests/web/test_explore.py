@@ -50,12 +50,14 @@ def test_the_edges_between_neighbours_are_those_of_semnet(engine):
         for other in engine.concept(name, 100)["neighbours"]
         if other["concept"] in names
     }
-    assert listed and listed <= set(joined)
+    assert listed
+    assert listed <= set(joined)
     assert len(joined) == len(set(joined))
 
 
 def test_an_unknown_name_gets_suggestions_at_either_end_of_a_path(client):
     assert texts(read(client, "/concept?name=boundry+layer", 404), ".chips a")[0] == "boundary layer"
+    assert texts(read(client, "/concept?name=back+hole", 404), ".chips a")[0] == "black hole"
     assert texts(read(client, "/concept?name=wing&to=boundry+layer"), "#path a")[0] == "boundary layer"
 
 
