@@ -61,6 +61,11 @@ from semplex.cli.output import print_json
     help="Drop a source and its documents, or a vocabulary, from the index. May be repeated.",
 )
 @click.option("--watch", is_flag=True, help="Keep running, and update whenever a source changes.")
+@click.option(
+    "--cluster",
+    metavar="ADDRESS",
+    help="Extract and embed on the Dask cluster at this address, such as tcp://HOST:8786. Not remembered.",
+)
 @index_option
 @json_option
 def index(
@@ -90,6 +95,10 @@ def index(
         else:
             click.echo(summary(report))
 
+    if watch and options["cluster"] is not None:
+        raise click.UsageError(
+            "--cluster serves one update. Build with it first, and then use --watch alone."
+        )
     if id_column or title_column or text_column:
         options["columns"] = Columns(id_column, title_column, text_column)
     announce_compilation()

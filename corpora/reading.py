@@ -18,12 +18,13 @@ OPENINGS = {
 }
 
 
-def read_document(path: Path, id: str) -> Document:
+def read_document(path: Path, id: str, content: bytes | None = None) -> Document:
     """The file as one document. Without a title of its own it takes the file's name.
 
+    Given the file's `content`, this opens nothing, so the path may be one on another machine.
     Raises SemplexError with the reason and the remedy if the file cannot be read.
     """
-    data = _content(path)
+    data = read_content(path) if content is None else content
     name = table.document_format(path.name)
     if name is None:
         raise unknown_format(path)
@@ -63,7 +64,8 @@ def unknown_format(path: Path) -> SemplexError:
     )
 
 
-def _content(path: Path) -> bytes:
+def read_content(path: Path) -> bytes:
+    """The bytes of a document. One that is too large or will not open raises SemplexError."""
     try:
         if path.stat().st_size > LARGEST_DOCUMENT_MB * 2**20:
             raise SemplexError(f"The file is over {LARGEST_DOCUMENT_MB} MB. Split it into smaller files.")

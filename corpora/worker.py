@@ -27,11 +27,11 @@ MOST_MEGABYTES = 2_048  # not enforced on Windows and macOS
 _idle: list["_Worker"] = []
 
 
-def read_isolated(path: bytes, id: str) -> Document | str:
-    """The document, or why it cannot be read. Threads that call this at once each get a worker."""
+def read_isolated(path: bytes, id: str, content: bytes | None = None) -> Document | str:
+    """What `read_document` gives, or why it fails. Threads that call this at once each get a worker."""
     worker = _take_worker()
     started = time.monotonic()
-    if reply := worker.ask(msgpack.encode((path, id, MOST_SECONDS))):
+    if reply := worker.ask(msgpack.encode((path, id, content, MOST_SECONDS))):
         _idle.append(worker)
         outcome: Document | str = msgpack.decode(reply, type=Document | str)
         return outcome
@@ -109,10 +109,10 @@ def _work(megabytes: int) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
     _send(replies, b"ready")
     while request := _receive(sys.stdin.buffer):
-        path, id, seconds = msgpack.decode(request)
+        path, id, content, seconds = msgpack.decode(request)
         faulthandler.dump_traceback_later(seconds, exit=True)  # it also ends a parser that is stuck in C
         try:
-            reply = msgpack.encode(read_document(Path(os.fsdecode(path)), id))
+            reply = msgpack.encode(read_document(Path(os.fsdecode(path)), id, content))
         except SemplexError as error:
             reply = msgpack.encode(str(error))
         faulthandler.cancel_dump_traceback_later()

@@ -3,7 +3,6 @@
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 
@@ -12,23 +11,24 @@ from msgspec.structs import replace
 from semplex.corpora.document import Document
 from semplex.corpora.errors import SemplexError
 from semplex.corpora.reading import read_records
-from semplex.corpora.worker import read_isolated
 from semplex.indexer.catalogue import Entry, Skipped
 from semplex.indexer.changes import Pending
+from semplex.indexer.executors.executor import Executor
 from semplex.indexer.progress import Progress
 from semplex.indexer.revision import Revision
 
 BATCH = 1_000
-READ_AHEAD = 128  # files; enough to keep the workers busy behind a slow one
 
 Reading = Iterable[Document] | str  # a file's documents, or why it has none
 
 
-def ingest(files: Sequence[Pending], revision: Revision, progress: Progress) -> list[Entry]:
+def ingest(
+    files: Sequence[Pending], revision: Revision, executor: Executor, progress: Progress
+) -> list[Entry]:
     """Add the files' documents, and return their entries. A faulty file in a folder costs only itself."""
     entries, done = [], 0
     total = None if any(file.records for file in files) else len(files)
-    for file, reading in zip(files, _read_ahead(files), strict=True):
+    for file, reading in zip(files, _readings(files, executor), strict=True):
         entry = file.entry
         if isinstance(reading, str):
             if file.essential:
@@ -54,26 +54,15 @@ def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
         yield batch
 
 
-def _read_ahead(files: Sequence[Pending]) -> Iterator[Reading]:
-    """In order. Each thread keeps one worker process busy."""
-    pool = ThreadPoolExecutor(os.cpu_count())
-    waiting: deque[Future[Reading]] = deque()
-    try:
-        for file in files:
-            waiting.append(pool.submit(_read, file))
-            if len(waiting) > READ_AHEAD:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+def _readings(files: Sequence[Pending], executor: Executor) -> Iterator[Reading]:
+    extracted = executor.extract(file.entry for file in files if not file.records)
+    for file in files:
+        reading = _records(file) if file.records else next(extracted)
+        yield [reading] if isinstance(reading, Document) else reading
 
 
-def _read(file: Pending) -> Reading:
+def _records(file: Pending) -> Reading:
     """Records are streamed, and not held. Those in a folder are checked to the end before any is added."""
-    if not file.records:
-        outcome = read_isolated(file.entry.path, file.entry.id)
-        return outcome if isinstance(outcome, str) else [outcome]
     path = Path(os.fsdecode(file.entry.path))
     try:
         if not file.essential:

@@ -6,6 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from semplex.indexer.catalogue import Skipped
+from semplex.indexer.executors.executor import Executor
 from semplex.indexer.linking import build_citation_graph
 from semplex.indexer.manifest import Manifest
 from semplex.indexer.mining import match_segment, mine_knowledge
@@ -34,7 +35,12 @@ class Report:
 
 
 def run_stages(
-    writer: Writer, snapshot: Snapshot, manifest: Manifest, revision: Revision, progress: Progress
+    writer: Writer,
+    snapshot: Snapshot,
+    manifest: Manifest,
+    revision: Revision,
+    executor: Executor,
+    progress: Progress,
 ) -> Report:
     """Commit a revision of `snapshot` under `manifest`, then bring the later stages up to date."""
 
@@ -51,7 +57,7 @@ def run_stages(
     if manifest.settings.knowledge and snapshot.segments:
         commit(_with_knowledge(writer, snapshot, progress))
     if manifest.settings.vectors and snapshot.segments:
-        notes = update_vectors(writer, snapshot, commit, progress)
+        notes = update_vectors(writer, snapshot, commit, executor, progress)
     return Report(snapshot.document_count, *revision.counts(), snapshot.catalogue.skipped, notes)
 
 

@@ -12,6 +12,7 @@ from semplex.corpora.document import Document
 from semplex.corpora.errors import SemplexError
 from semplex.corpora.records import identifier, record_document
 from semplex.indexer.catalogue import Catalogue
+from semplex.indexer.executors.choice import open_executor
 from semplex.indexer.ingest import batches
 from semplex.indexer.languages import language_named
 from semplex.indexer.manifest import DamagedIndexError, Manifest
@@ -45,7 +46,7 @@ def add_documents(
     """
     language = None if language is None else language_named(language)
     vectors, model = choose_model(vectors, model, progress)
-    with writing(Path(index)) as writer:
+    with open_executor() as executor, writing(Path(index)) as writer:
         snapshot = Snapshot.open_or_blank(writer.folder)
         manifest = with_settings(
             snapshot.manifest, language=language, knowledge=knowledge, vectors=vectors, model=model
@@ -60,7 +61,7 @@ def add_documents(
             revision.delete(_unfiled(snapshot, [document.id for document in batch]))
             revision.add(batch, NO_FILE)
         manifest = replace(manifest, has_unfiled=manifest.has_unfiled or bool(seen))
-        return run_stages(writer, snapshot, manifest, revision, progress)
+        return run_stages(writer, snapshot, manifest, revision, executor, progress)
 
 
 def delete_documents(
@@ -69,7 +70,7 @@ def delete_documents(
     """Delete documents that `add_documents` added, in one commit. Unknown ids are ignored."""
     ids = [ids] if isinstance(ids, str) else ids
     snapshot = Snapshot.open(Path(index))
-    with writing(snapshot.folder) as writer:
+    with open_executor() as executor, writing(snapshot.folder) as writer:
         snapshot = Snapshot.open(writer.folder, snapshot)
         manifest, revision = snapshot.manifest, Revision(writer, snapshot, progress)
         revision.delete(_unfiled(snapshot, list(map(identifier, ids))))
@@ -78,7 +79,7 @@ def delete_documents(
                 replace(one, modified=0) if one.shadowed else one for one in snapshot.catalogue.entries
             ]
             manifest = replace(manifest, catalogue=writer.write(Catalogue.of(entries)))
-        return run_stages(writer, snapshot, manifest, revision, progress)
+        return run_stages(writer, snapshot, manifest, revision, executor, progress)
 
 
 def carry_over(folder: Path, manifest: Manifest, revision: Revision) -> None:

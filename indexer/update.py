@@ -11,6 +11,7 @@ from semplex.corpora.decoding import printable
 from semplex.corpora.errors import SemplexError
 from semplex.indexer.catalogue import Catalogue
 from semplex.indexer.changes import find_changes, recount_sources
+from semplex.indexer.executors.choice import open_executor
 from semplex.indexer.ingest import ingest
 from semplex.indexer.languages import language_named
 from semplex.indexer.manifest import MANIFEST, DamagedIndexError, Manifest, Source, read_manifest
@@ -40,6 +41,7 @@ def update_index(
     min_cocitations: int | None = None,
     vectors: bool | None = None,
     model: PathLike | None = None,
+    cluster: str | None = None,
     progress: Progress = no_progress,
 ) -> Report:
     """Index `sources` in the folder `index`, together with the sources that it remembers.
@@ -48,13 +50,14 @@ def update_index(
     the index has them. Another `language` rebuilds the index. `model` is an ONNX sentence model,
     by its name on the hub or its folder.
     `vocabularies` are RDF files or lists of synonyms; like sources, they are remembered until `forget`
-    names them. A SemplexError leaves the last commit as it was.
+    names them. `cluster` is the address of a Dask scheduler, whose workers then extract and embed, in this
+    update only. A SemplexError leaves the last commit as it was.
     """
     folder, added = Path(index), _absolute(sources)
     _check_sources(folder, added, columns)
     language = None if language is None else language_named(language)
     vectors, model = choose_model(vectors, model, progress)
-    with writing(folder) as writer:
+    with open_executor(cluster) as executor, writing(folder) as writer:
         rebuild = rebuild or _changes_language(folder, language)
         old = _manifest_to_rebuild(folder, has_sources=bool(added)) if rebuild else None
         snapshot = _emptied(folder, old, language) if old else Snapshot.open_or_blank(folder)
@@ -74,11 +77,11 @@ def update_index(
         progress("Scanning", 0, None)
         changes = find_changes(snapshot, manifest.sources)
         revision.delete_origins(changes.stale)
-        entries = changes.unchanged + ingest(changes.pending, revision, progress)
+        entries = changes.unchanged + ingest(changes.pending, revision, executor, progress)
         manifest = replace(manifest, sources=recount_sources(manifest.sources, entries))
         if entries != snapshot.catalogue.entries or not manifest.catalogue:
             manifest = replace(manifest, catalogue=writer.write(Catalogue.of(entries)))
-        return run_stages(writer, snapshot, manifest, revision, progress)
+        return run_stages(writer, snapshot, manifest, revision, executor, progress)
 
 
 def _absolute(paths: Iterable[PathLike]) -> list[str]:

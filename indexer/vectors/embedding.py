@@ -1,37 +1,35 @@
 """Embeds the passages of a segment, reusing every vector that the index still has."""
 
-import os
 import time
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from semplex.indexer.content import Content
 from semplex.indexer.segment import Segment, Vectors
-from semplex.indexer.vectors.model import SentenceModel
 from semplex.knowledge.kernel import Array
 from semplex.knowledge.ragged import spans
 
 CHECKPOINT_SECONDS = 30.0  # the most work that a kill can cost
-BATCH = 16  # passages that a thread takes at a time
+BATCH = 16  # passages in one job of the executor
 UNUSED = 0  # the key of deleted passages, and of empty ones, whose vector would be close to any lone word
+
+Embed = Callable[[Iterable[list[str]]], Iterator[Array]]  # from batches of texts to their vectors, in order
 
 
 class Embedding:
     """The vectors of one segment in the making: one for each passage, or for the title if there is none."""
 
-    def __init__(self, segment: Segment, model: SentenceModel, spares: Sequence[Vectors]) -> None:
-        self._content, self._model = segment.content, model
+    def __init__(self, segment: Segment, dimensions: int, spares: Sequence[Vectors]) -> None:
+        self._content = segment.content
         slots = spans(np.zeros(len(segment), np.int64), np.diff(segment.content.vector_starts))
         self._rows, self._passages = slots.rows, slots.values
         keys = np.full(len(self._rows), UNUSED, np.uint64)
         live = np.flatnonzero(segment.live[self._rows])
         keys[live] = [_key(self._text(slot)) for slot in live.tolist()]
         self._vectors = Vectors(
-            keys, np.zeros((len(keys), model.dimensions), np.int8), np.zeros(len(keys), np.float32)
+            keys, np.zeros((len(keys), dimensions), np.int8), np.zeros(len(keys), np.float32)
         )
         for spare in spares:
             self._copy_from(spare)
@@ -40,11 +38,13 @@ class Embedding:
             missing[np.unique(keys[missing], return_index=True)[1]]
         )  # equal texts count once
 
-    def run(self, advance: Callable[[int], None], checkpoint: Callable[[Vectors], None]) -> Vectors:
+    def run(
+        self, embed: Embed, advance: Callable[[int], None], checkpoint: Callable[[Vectors], None]
+    ) -> Vectors:
         """Embed what is missing. `checkpoint` gets the new vectors now and then, and on an interruption."""
         saved, done, due = 0, 0, time.monotonic() + CHECKPOINT_SECONDS
         try:
-            for count in self._embed_missing():
+            for count in self._embed_missing(embed):
                 done += count
                 advance(count)
                 if time.monotonic() > due:
@@ -57,23 +57,16 @@ class Embedding:
         self._copy_from(self._vectors)
         return self._vectors
 
-    def _embed_missing(self) -> Iterator[int]:
+    def _embed_missing(self, embed: Embed) -> Iterator[int]:
         """Yields the size of each batch when it is done, in order."""
-        threads = os.cpu_count() or 1
-        waiting: deque[Future[int]] = deque()
-        with ThreadPoolExecutor(threads) as pool:
-            for first in range(0, len(self.missing), BATCH):
-                waiting.append(pool.submit(self._embed, self.missing[first : first + BATCH].tolist()))
-                if len(waiting) > threads + 1:
-                    yield waiting.popleft().result()
-            yield from (future.result() for future in waiting)
-
-    def _embed(self, slots: list[int]) -> int:
-        for slot in slots:
-            self._vectors.values[slot], self._vectors.scales[slot] = quantise(
-                self._model.embed_passage(self._text(slot))
-            )
-        return len(slots)
+        if not len(self.missing):
+            return  # and a cluster is sent no model
+        batches = [self.missing[first : first + BATCH] for first in range(0, len(self.missing), BATCH)]
+        texts = ([self._text(slot) for slot in slots.tolist()] for slots in batches)
+        for slots, vectors in zip(batches, embed(texts), strict=True):
+            for slot, vector in zip(slots, vectors, strict=True):
+                self._vectors.values[slot], self._vectors.scales[slot] = quantise(vector)
+            yield len(slots)
 
     def _text(self, slot: int) -> str:
         return passage_text(self._content, self._rows[slot], self._passages[slot])

@@ -3,19 +3,21 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from semplex.corpora.errors import SemplexError
+from semplex.indexer.executors.executor import Executor
 from semplex.indexer.manifest import DamagedIndexError, Manifest, Model, Settings, StoredFile
 from semplex.indexer.progress import Progress
 from semplex.indexer.segment import Vectors
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.store import Writer, load, verify
-from semplex.indexer.vectors.embedding import Embedding
+from semplex.indexer.vectors.embedding import Embed, Embedding
 from semplex.indexer.vectors.hub import DEFAULT_MODEL, obtain_model
-from semplex.indexer.vectors.model import SentenceModel, identify_model, load_model, locate_model
+from semplex.indexer.vectors.model import identify_model, load_model, locate_model
 
 EMBEDDING = "Embedding passages"
 
@@ -67,7 +69,11 @@ def without_vectors(manifest: Manifest) -> Manifest:
 
 
 def update_vectors(
-    writer: Writer, snapshot: Snapshot, commit: Callable[[Manifest], Snapshot], progress: Progress
+    writer: Writer,
+    snapshot: Snapshot,
+    commit: Callable[[Manifest], Snapshot],
+    executor: Executor,
+    progress: Progress,
 ) -> list[str]:
     """Embed the segments that lack vectors. Returns notes for the user, if it has to go without."""
     settings, known = snapshot.manifest.settings, snapshot.manifest.model
@@ -86,8 +92,9 @@ def update_vectors(
     chosen, manifest = Model(str(folder), identify_model(folder), settings.model), snapshot.manifest
     if not known or known.identity != chosen.identity:
         manifest = without_vectors(manifest)
+    snapshot = commit(replace(manifest, model=chosen))
     try:
-        _embed_segments(writer, commit(replace(manifest, model=chosen)), model, commit, progress)
+        _embed_segments(writer, snapshot, model.dimensions, partial(executor.embed, folder), commit, progress)
     except PostponedError:
         return ["The vectors are not finished yet. The next update goes on with them."]
     return []
@@ -96,7 +103,8 @@ def update_vectors(
 def _embed_segments(
     writer: Writer,
     snapshot: Snapshot,
-    model: SentenceModel,
+    dimensions: int,
+    embed: Embed,
     commit: Callable[[Manifest], Snapshot],
     progress: Progress,
 ) -> None:
@@ -105,7 +113,7 @@ def _embed_segments(
     spares = [load(writer.folder, file, Vectors) for file in spare_files]
     spares += [segment.vectors for segment in snapshot.segments if segment.vectors]
     places = [place for place, segment in enumerate(snapshot.segments) if not segment.vectors]
-    embeddings = [Embedding(snapshot.segments[place], model, spares) for place in places]
+    embeddings = [Embedding(snapshot.segments[place], dimensions, spares) for place in places]
     done, total = 0, sum(len(embedding.missing) for embedding in embeddings)
 
     def advance(count: int) -> None:
@@ -122,7 +130,7 @@ def _embed_segments(
     if total:
         advance(0)
     for place in places:
-        file = writer.write(embeddings.pop(0).run(advance, checkpoint))
+        file = writer.write(embeddings.pop(0).run(embed, advance, checkpoint))
         segments = list(manifest.segments)
         segments[place] = replace(segments[place], vectors=file)
         spare_vectors = manifest.spare_vectors if embeddings else ()

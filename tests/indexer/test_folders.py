@@ -8,7 +8,8 @@ import threading
 import pytest
 
 from semplex.corpora import worker
-from semplex.indexer import Columns, SemplexError, ingest, update_index
+from semplex.indexer import Columns, SemplexError, update_index
+from semplex.indexer.executors import local
 from semplex.search import Engine
 
 
@@ -29,7 +30,7 @@ def reads(monkeypatch):
     """The ids of the files that are read from now on."""
     ids = []
     monkeypatch.setattr(
-        ingest, "read_isolated", lambda path, id: ids.append(id) or worker.read_isolated(path, id)
+        local, "read_isolated", lambda path, id: ids.append(id) or worker.read_isolated(path, id)
     )
     return ids
 

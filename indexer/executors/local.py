@@ -1,0 +1,32 @@
+"""Extraction and embedding on this machine's cores."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from semplex.corpora.document import Document
+from semplex.corpora.worker import read_isolated
+from semplex.indexer.catalogue import Entry
+from semplex.indexer.executors.executor import Executor, Job, embed_batch
+from semplex.indexer.vectors.model import load_model
+from semplex.knowledge.kernel import Array
+
+
+class LocalExecutor(Executor):
+    """A reading thread keeps one process busy. Embedding needs none, for onnxruntime releases the GIL."""
+
+    def __init__(self) -> None:
+        self.slots = os.cpu_count() or 1
+        self._reading, self._embedding = ThreadPoolExecutor(self.slots), ThreadPoolExecutor(self.slots)
+
+    def close(self) -> None:
+        self._reading.shutdown(wait=False, cancel_futures=True)  # a file may take minutes
+        self._embedding.shutdown(cancel_futures=True)
+
+    def _start_extracting(self, file: Entry) -> Job[Document | str]:
+        return self._reading.submit(read_isolated, file.path, file.id).result
+
+    def _embedder(self, model: Path) -> Callable[[list[str]], Job[Array]]:
+        loaded = load_model(model)
+        return lambda texts: self._embedding.submit(embed_batch, loaded, texts).result

@@ -1,0 +1,66 @@
+"""What runs on the workers of a cluster. They are sent all that they need, and open no file of the client."""
+
+import threading
+from collections.abc import Callable
+from importlib import metadata
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TypeVar
+
+from distributed import WorkerPlugin, get_worker
+
+from semplex.corpora.errors import SemplexError
+from semplex.indexer.executors.executor import embed_batch
+from semplex.indexer.vectors.hub import LIMITS, POOLING, PROMPTS, TOKENIZER, WEIGHTS
+from semplex.indexer.vectors.model import SentenceModel
+from semplex.knowledge.kernel import Array
+
+NAMING_FOLDERS = 3  # a model's name sets its conventions, and the hub's cache has it in NAME/snapshots/COMMIT
+VERSION = metadata.version("semplex")
+R = TypeVar("R")
+
+_loading = threading.Lock()
+
+
+class ShippedModel(WorkerPlugin):  # type: ignore[misc]
+    """A model's files. The scheduler keeps them for every worker, also for one that joins later."""
+
+    def __init__(self, folder: Path) -> None:
+        weights = next(folder / name for name in WEIGHTS if (folder / name).is_file())
+        files = [folder / name for name in (TOKENIZER, POOLING, PROMPTS, LIMITS)]
+        files += weights.parent.glob(f"{weights.name}*")  # large weights continue in model.onnx_data
+        self._folder = "/".join(folder.parts[1:][-NAMING_FOLDERS:])
+        self._files = {
+            file.relative_to(folder).as_posix(): file.read_bytes() for file in files if file.is_file()
+        }
+        self._model: SentenceModel | None = None
+
+    def load(self) -> SentenceModel:
+        with _loading:
+            if self._model is None:
+                with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+                    folder = Path(scratch, self._folder)
+                    for name, content in self._files.items():
+                        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                        (folder / name).write_bytes(content)
+                    self._model = SentenceModel(folder)
+            return self._model
+
+
+def embed_shipped(plugin: str, texts: list[str]) -> Array:
+    return embed_batch(get_worker().plugins[plugin].load(), texts)
+
+
+def run_job(version: str, job: Callable[[], R]) -> R:
+    """Every job checks the version, because a worker may join at any time."""
+    if version != VERSION:
+        raise other_version(f"The worker {get_worker().address}", VERSION, version)
+    return job()
+
+
+def other_version(peer: str, found: object, wanted: str) -> SemplexError:
+    """`found` is the peer's version, or the error of asking for it."""
+    has = f"semplex {found}" if isinstance(found, str) else "no semplex"
+    return SemplexError(
+        f"{peer} has {has}, and this is semplex {wanted}. Install the same version there, and restart it."
+    )
