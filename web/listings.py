@@ -29,8 +29,8 @@ def split_snippet(snippet: str, passage: str) -> list[tuple[str, bool]]:
     """The snippet in pieces, each with whether it is a listing of the passage that it was cut from."""
     pieces, rest = [], snippet
     for listing in filter(is_code, passage.split("\n\n")):
-        found = re.search(r"\s+".join(map(re.escape, listing.split())), rest)
+        before, found, after = rest.partition(listing.replace("\n", " ").strip())
         if found:
-            pieces += [(rest[: found.start()], False), (listing, True)]
-            rest = rest[found.end() :]
+            pieces += [(before, False), (listing, True)]
+            rest = after
     return [(text, code) for text, code in [*pieces, (rest, False)] if text.strip()]

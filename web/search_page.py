@@ -69,7 +69,6 @@ def _results(engine: Engine, question: Question) -> str:
         seconds=seconds,
         marked=marker(results, engine.snapshot.analyser),
         facets=_narrowing_facets(results, question),
-        expansions=expansions,
         drawing=draw_subnet(results.subnet, expansions, engine.snapshot.analyser),
         finished=question.text if results.total else finish_last_word(engine, question.text),
     )

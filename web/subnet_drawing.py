@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from semplex.indexer.analyser import Analyser, words
 from semplex.search.expansion import Expansion
 from semplex.search.subnet import Node
 
-MOST_NODES, MOST_EXPANSIONS = 10, 16
+MOST_NODES = 10
 WIDTH, EXPANSIONS_X = 360, 232
 NODE_ROW, EXPANSION_ROW = 54, 24
 MARGIN, INDENT, DEEPEST_INDENT = 10, 20, 4
@@ -49,8 +50,7 @@ class Drawing:
 
 def draw_subnet(nodes: Sequence[Node], expansions: Sequence[Expansion], analyser: Analyser) -> Drawing:
     """Each node gets a row below its parent's, so no two overlap, whatever the tree."""
-    rows = [row for _, row in zip(range(MOST_NODES), _descend(nodes, None, 0), strict=False)]
-    expansions = expansions[:MOST_EXPANSIONS]
+    rows = list(islice(_descend(nodes, None, 0), MOST_NODES))
     height = max(len(rows) * NODE_ROW, len(expansions) * EXPANSION_ROW)
     boxes: dict[int | None, Box] = {}
     for row, (number, depth) in enumerate(rows):
