@@ -5,9 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
+from semplex.indexer.analyser import words
 from semplex.knowledge.kernel import Array
 from semplex.knowledge.ragged import Ragged
 from semplex.search.bm25 import Bm25, Ranking
+from semplex.search.exact import has_title, held_by_titles, sole_identifier
 from semplex.search.expansion import Expansion, expand, subnet_concepts
 from semplex.search.occurrences import Occurrences
 from semplex.search.operators.reading import Reading
@@ -26,6 +28,7 @@ LEADERS = 10  # the top of the first ranking, whose concepts and links are follo
 TRUST_SHARPNESS = 8.0  # a leader with nine tenths of the best score is trusted about half as much
 CONTEXT_DOCUMENTS = 30
 FEEDBACK_CONCEPTS = 20
+SHORTEST_TITLE = 2  # words. One word names a subject, not a document
 BOUND_REQUEST_WEIGHT = 0.01  # where operators bind, a request word may be all that an allowed document has
 
 
@@ -46,6 +49,8 @@ class Evidence:
         self.keyword_hits = bm25.top(self.terms, DEPTH, self.allowed)
         labelled = reading.text if "synonym" in weights else ""
         self.synonyms = Synonyms(labelled, reading.terms, bm25, self.allowed, without)
+        self._typed = words(reading.text)
+        self._identifier = sole_identifier(self._typed, self.terms, bm25)
 
     @cached_property
     def vectors(self) -> VectorMatch | None:
@@ -96,6 +101,8 @@ class Evidence:
         found = [self.first_ranking.documents, self.synonyms.top(RELATED_DEPTH)]
         if len(self.synonyms.typed_documents) <= DEPTH:
             found.append(self.synonyms.typed_documents)
+        if self._identifier:
+            found.append(self.bm25.top(self._identifier, DEPTH, self.allowed).documents)
         for terms in filter(None, (added, self._feedback_terms())):
             documents, scores = self.bm25.top(self.bm25.look_up(terms), RELATED_DEPTH, self.allowed)
             found.append(documents[scores >= RELATED_SHARE * scores.max(initial=0)])
@@ -126,6 +133,22 @@ class Evidence:
     @cached_property
     def occurrences(self) -> Occurrences:
         return Occurrences.find(self.snapshot, self.terms, self.candidates)
+
+    @cached_property
+    def in_titles(self) -> Array:
+        """(candidates, terms)"""
+        return held_by_titles(self.occurrences, self.impacts.shape)
+
+    @cached_property
+    def named(self) -> Array:
+        """Marks the candidates that hold the query's sole identifier, or have the query as their title."""
+        if self._identifier:
+            return self.bm25.scores(self._identifier, self.candidates) > 0
+        named = np.zeros(len(self.candidates), bool)
+        if "title" in self.weights and self.terms.names and len(self._typed) >= SHORTEST_TITLE:
+            for place in np.flatnonzero(self.in_titles.all(axis=1)).tolist():
+                named[place] = has_title(int(self.candidates[place]), self._typed, self.bm25)
+        return named
 
     @cached_property
     def best_passages(self) -> tuple[Array, Array]:

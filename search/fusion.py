@@ -9,7 +9,7 @@ from semplex.search.evidence import DEPTH, Evidence, scaled
 from semplex.search.signals import SIGNALS
 
 LEAST_SCORE = 1e-9  # every candidate is a hit, and no hit scores 0
-MARGIN = 0.99  # keeps a synonym's score strictly below the typed word's
+MARGIN = 0.99  # keeps the scores that must be lower, such as a synonym's, strictly so
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ def fuse(evidence: Evidence, k: int) -> Fused:
         evidence.candidates,
         np.column_stack(list(columns.values())),
     )
+    _keep_below(contributions, evidence.named, ~evidence.named)
     documents, contributions, held_back = _typed_first(evidence, documents, contributions)
     scores = contributions.sum(axis=1)
     best = np.lexsort((documents, -scores))[:k]
@@ -67,7 +68,12 @@ def _typed_first(evidence: Evidence, documents: Array, contributions: Array) -> 
     is_typed, is_stand_in = np.isin(documents, typed), np.isin(documents, stand_ins)
     if is_typed.sum() < len(typed) and not is_stand_in.all():
         return documents[~is_stand_in], contributions[~is_stand_in], stand_ins
-    scores = contributions.sum(axis=1)
-    ceiling = MARGIN * scores[is_typed].min(initial=np.inf)
-    contributions[~is_typed] *= min(1, ceiling / scores[is_stand_in].max(initial=LEAST_SCORE))
+    _keep_below(contributions, is_typed, is_stand_in)
     return documents, contributions, typed[:0]
+
+
+def _keep_below(contributions: Array, upper: Array, lower: Array) -> None:
+    """Shrink every row outside `upper` alike, until those in `lower` score less than all in `upper`."""
+    if upper.any():
+        scores = contributions.sum(axis=1)
+        contributions[~upper] *= min(1, MARGIN * scores[upper].min() / scores[lower].max(initial=LEAST_SCORE))

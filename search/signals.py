@@ -7,7 +7,6 @@ import numpy as np
 from semplex.knowledge.kernel import Array
 from semplex.search.evidence import LEADERS, Evidence, scaled
 from semplex.search.faces import edge_weights
-from semplex.search.occurrences import COLUMN, DOCUMENT, IN_TITLE, PASSAGE
 from semplex.search.profiles import resemblance
 from semplex.search.weighting import ties
 
@@ -17,6 +16,7 @@ PASSAGE_SCORE_SHARE = 0.25
 SAMENESS = 0.18  # the mean similarity among the leaders at which feedback counts half
 HUB_DISCOUNT = 0.6  # a passage that is close to every candidate says little by being close to the query
 COSINE_RANGE = 1 / 3  # about what separates the best candidate from the worst
+FARTHEST = 0.01  # the vector signal of the last candidate, which may owe its place to nothing else
 LINK_TRUST_POWER = 0.5
 SEEDED_SMALL_CHANGE, PRIOR_SHARE = 1e-3, 0.2
 
@@ -44,10 +44,7 @@ def passage(evidence: Evidence) -> Array:
 
 def title(evidence: Evidence) -> Array:
     """How much of the query the title holds."""
-    table, held = evidence.occurrences.table, np.zeros(evidence.impacts.shape)
-    table = table[table[:, PASSAGE] == IN_TITLE]
-    held[table[:, DOCUMENT], table[:, COLUMN]] = 1
-    return np.asarray(held @ evidence.shares)
+    return np.asarray(evidence.in_titles @ evidence.shares)
 
 
 def simplex(evidence: Evidence) -> Array | None:
@@ -124,10 +121,8 @@ def vector(evidence: Evidence) -> Array | None:
     if not evidence.vectors:
         return None
     hubness, _ = evidence.vector_closeness
-    return (
-        _above_least(evidence.vectors.similarities[evidence.candidates] - HUB_DISCOUNT * hubness)
-        / COSINE_RANGE
-    )
+    closeness = evidence.vectors.similarities[evidence.candidates] - HUB_DISCOUNT * hubness
+    return FARTHEST + _above_least(closeness) / COSINE_RANGE
 
 
 def likeness(evidence: Evidence) -> Array | None:
