@@ -14,7 +14,18 @@ if TYPE_CHECKING:
 INDENT = " " * 4
 
 
-@click.command()
+class SearchCommand(click.Command):
+    """Says how to search for a word such as `-la`, which looks like an option."""
+
+    def parse_args(self, context: click.Context, arguments: list[str]) -> list[str]:
+        try:
+            return super().parse_args(context, arguments)
+        except click.NoSuchOption as error:
+            remedy = "If it is part of the query, put the query last, after `--`: semplex search -- ls -la"
+            raise click.UsageError(f"{error.format_message()}\n{remedy}", context) from error
+
+
+@click.command(cls=SearchCommand)
 @click.argument("words", nargs=-1, required=True, metavar="TEXT...")
 @count_option
 @mode_option

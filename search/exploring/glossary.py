@@ -24,7 +24,11 @@ LEAST_LIKENESS = 0.85  # difflib's ratio; about one wrong letter in seven
 
 class UnknownConceptError(SemplexError):
     def __init__(self, name: str, suggestions: list[str]) -> None:
-        remedy = f"Did you mean: {', '.join(suggestions)}?" if suggestions else "Try a word of the documents."
+        remedy = (
+            f"Did you mean: {', '.join(suggestions)}?"
+            if suggestions
+            else "Try a word that several documents use."
+        )
         super().__init__(f"The collection has no concept {name!r}. {remedy}")
         self.suggestions = suggestions
 

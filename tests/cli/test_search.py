@@ -72,3 +72,9 @@ def test_search_sorts_counts_facets_and_can_be_literal(semplex, report, engine_o
     assert "1  date:2002" in semplex("search", "after:2001", "--facets", *index).stdout
     assert "--literal" in semplex("search", "turbluence", *index).stderr
     assert report("search", "turbluence", "--literal", *index)["hits"] == []
+
+
+def test_a_word_with_a_dash_gets_a_remedy_that_works(semplex, notes):
+    semplex("index", notes)
+    assert "after `--`" in semplex("search", "moon", "-ocean", status=2).stderr
+    assert semplex("search", "--", "moon", "-ocean").stdout == "No results.\n"
