@@ -11,7 +11,7 @@ RELATIONS = ("co-occurs", "synonym", "broader", "narrower", "related")
 CO_OCCURS, SYNONYM, BROADER, NARROWER, RELATED = range(len(RELATIONS))
 STRATA = ("unit", "class", "system")
 STRATUM_PERCENTILES = (50, 80)
-STRATUM_SUPPORT = 3  # passages; with the tail of rarer concepts counted, every query word would be a system
+RARE_SHARE = 0.1  # with the long tail of rare concepts counted, every query word would be a system
 EDGES_PER_CONCEPT = 24
 LEAST_COOCCURRENCES = 2
 HIGHEST_COST = 0.8  # a distance of 1 is chance
@@ -56,8 +56,13 @@ class SemNet:
 
 
 def stratify(degrees: Array, passages: Array) -> Array:
-    """Units up to the 50th percentile of degree, classes up to the 80th, and systems above."""
-    supported = degrees[passages >= STRATUM_SUPPORT]
+    """Units up to the 50th percentile of degree, classes up to the 80th, and systems above.
+
+    The percentiles leave out the rarest concepts, which together have RARE_SHARE of all mentions.
+    """
+    ascending = np.sort(passages)
+    rare = np.searchsorted(np.cumsum(ascending), RARE_SHARE * ascending.sum())
+    supported = degrees[passages >= ascending[rare:][:1].max(initial=1)]
     limits = np.percentile(supported, STRATUM_PERCENTILES) if len(supported) else [np.inf, np.inf]
     return np.searchsorted(limits, degrees).astype(np.uint8)
 

@@ -17,6 +17,7 @@ _SENTENCE_END = re.compile(
       | (?<=[。！？]) | \n\n""",
     re.VERBOSE,
 )
+_UNPUNCTUATED_BREAK = re.compile(r"(?<=\w)\n\n")  # as after a heading or a caption
 
 Span = tuple[int, int]
 
@@ -55,7 +56,10 @@ def cut_snippet(text: str, weights: Mapping[str, float], analyser: Analyser) -> 
     closing = "" if end in starts else " …"
     shift = len(opening) - begin
     inside = [(start + shift, stop + shift) for start, stop, _ in marks if begin <= start and stop <= end]
-    return Snippet(opening + text[begin:end].replace("\n", " ").rstrip() + closing, inside)
+    line = _UNPUNCTUATED_BREAK.sub(". ", text[begin:end].rstrip()).replace(
+        "\n", " "
+    )  # offsets stay as they are
+    return Snippet(opening + line + closing, inside)
 
 
 def _window(text: str, starts: list[int], at: int) -> Span:

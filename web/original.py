@@ -10,6 +10,7 @@ from flask import Blueprint, Response, abort, request, send_file
 from semplex.corpora.formats.table import document_format
 from semplex.indexer.catalogue import Entry
 from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.uploads import UPLOADED, UPLOADS
 from semplex.search import Engine
 
 SHOWN_AS = {  # by format; the others are downloads
@@ -35,6 +36,8 @@ class Original:
         entry = next((one for one in snapshot.catalogue.entries if one.id == id and one.documents), None)
         if entry is None or not document_format(Path(os.fsdecode(entry.path)).name):
             return None
+        if entry.source == UPLOADED:
+            return Original(entry, (snapshot.folder / UPLOADS).resolve())
         return Original(entry, Path(snapshot.manifest.sources[entry.source].path))
 
     @property

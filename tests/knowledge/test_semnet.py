@@ -5,7 +5,7 @@ import pytest
 
 from semplex.knowledge.paths import HUB_PENALTY, reach
 from semplex.knowledge.ragged import Ragged
-from semplex.knowledge.semnet import EDGES_PER_CONCEPT, HIGHEST_COST, STRATA, STRATUM_SUPPORT, SemNet
+from semplex.knowledge.semnet import EDGES_PER_CONCEPT, HIGHEST_COST, RARE_SHARE, STRATA, SemNet
 
 COUNT = 70
 WORDS = [[concept] for concept in range(COUNT - 1)] + [[40, 41]]
@@ -45,7 +45,11 @@ def test_edges_are_the_cheapest_by_normalised_distance(semnet, passages, homes):
 
 def test_strata_follow_percentiles_of_the_degree_before_pruning(semnet, homes):
     degrees = [sum(len(one & other) >= 2 for other in homes if other is not one) for one in homes]
-    supported = [degree for degree, one in zip(degrees, homes, strict=True) if len(one) >= STRATUM_SUPPORT]
+    sizes = [len(one) for one in homes]
+    floor = min(
+        size for size in sizes if sum(other for other in sizes if other <= size) >= RARE_SHARE * sum(sizes)
+    )
+    supported = [degree for degree, one in zip(degrees, homes, strict=True) if len(one) >= floor]
     middle, high = np.percentile(supported, [50, 80])
     expected = ["system" if degree > high else "class" if degree > middle else "unit" for degree in degrees]
     assert semnet.degrees.tolist() == degrees
