@@ -9,7 +9,7 @@ from semplex.indexer.analyser import words
 from semplex.knowledge.kernel import Array
 from semplex.knowledge.ragged import Ragged
 from semplex.search.bm25 import Bm25, Ranking
-from semplex.search.exact import has_title, held_by_titles, sole_identifier
+from semplex.search.exact import has_title, held_by_titles, identifier_holders
 from semplex.search.expansion import Expansion, expand, subnet_concepts
 from semplex.search.occurrences import Occurrences
 from semplex.search.operators.reading import Reading
@@ -50,7 +50,7 @@ class Evidence:
         labelled = reading.text if "synonym" in weights else ""
         self.synonyms = Synonyms(labelled, reading.terms, bm25, self.allowed, without)
         self._typed = words(reading.text)
-        self._identifier = sole_identifier(self._typed, self.terms, bm25)
+        self._holders = identifier_holders(self._typed, self.terms, bm25)
 
     @cached_property
     def vectors(self) -> VectorMatch | None:
@@ -101,8 +101,8 @@ class Evidence:
         found = [self.first_ranking.documents, self.synonyms.top(RELATED_DEPTH)]
         if len(self.synonyms.typed_documents) <= DEPTH:
             found.append(self.synonyms.typed_documents)
-        if self._identifier:
-            found.append(self.bm25.top(self._identifier, DEPTH, self.allowed).documents)
+        if self._holders is not None:
+            found.append(self.bm25.top(self.terms, DEPTH, self.allowed & self._holders).documents)
         for terms in filter(None, (added, self._feedback_terms())):
             documents, scores = self.bm25.top(self.bm25.look_up(terms), RELATED_DEPTH, self.allowed)
             found.append(documents[scores >= RELATED_SHARE * scores.max(initial=0)])
@@ -142,8 +142,8 @@ class Evidence:
     @cached_property
     def named(self) -> Array:
         """Marks the candidates that hold the query's sole identifier, or have the query as their title."""
-        if self._identifier:
-            return self.bm25.scores(self._identifier, self.candidates) > 0
+        if self._holders is not None:
+            return np.asarray(self._holders[self.candidates])
         named = np.zeros(len(self.candidates), bool)
         if "title" in self.weights and self.terms.names and len(self._typed) >= SHORTEST_TITLE:
             for place in np.flatnonzero(self.in_titles.all(axis=1)).tolist():

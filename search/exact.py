@@ -7,16 +7,28 @@ from semplex.knowledge.kernel import Array
 from semplex.search.bag import bag_of_terms
 from semplex.search.bm25 import Bm25, Terms
 from semplex.search.occurrences import COLUMN, DOCUMENT, IN_TITLE, PASSAGE, Occurrences
+from semplex.search.operators.syntax import Atom, Kind
+from semplex.search.operators.text import holding
 
 
-def sole_identifier(typed: list[str], terms: Terms, bm25: Bm25) -> Terms | None:
-    """The whole identifier, if the typed words seek nothing but it and its parts."""
+def identifier_holders(typed: list[str], terms: Terms, bm25: Bm25) -> Array | None:
+    """If the typed words seek nothing but one identifier, marks the documents that hold it.
+
+    Where none has it on its own, it counts inside a longer one, as `path.join` is in `os.path.join`.
+    """
     wholes = {word.partition(" ")[2] for word in typed} - {""}
     if len(wholes) != 1:
         return None
     (whole,) = wholes
-    own = bag_of_terms(words(whole), bm25.snapshot.analyser)
-    return bm25.look_up({whole: 1.0}) if own.keys() >= set(terms.names) else None
+    snapshot = bm25.snapshot
+    if not terms.weights.any() or not bag_of_terms(words(whole), snapshot.analyser).keys() >= set(
+        terms.names
+    ):
+        return None
+    if (own := bm25.look_up({whole: 1.0})).frequencies[0]:
+        return bm25.matches(own)
+    joined = Atom(Kind.PHRASE, whole, 0, 0)
+    return np.concatenate([holding(segment, joined, snapshot.analyser) for segment in snapshot.segments])
 
 
 def held_by_titles(occurrences: Occurrences, shape: tuple[int, ...]) -> Array:

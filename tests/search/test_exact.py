@@ -37,6 +37,11 @@ def test_a_whole_identifier_is_found_behind_hundreds_of_documents_with_its_parts
     assert "whole" not in [hit.id for hit in engine.search("self.first -lunch").hits]
 
 
+def test_an_identifier_inside_a_longer_one_ranks_above_its_parts(engine_of):
+    engine = engine_of({"parts": "Create a version. " * 5, "longer": f"{FILLER} ZipInfo.create_version"})
+    assert [hit.id for hit in engine.search("create_version").hits] == ["longer", "parts"]
+
+
 def test_its_own_title_finds_a_document_first(build):
     engine = build(
         [
