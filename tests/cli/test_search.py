@@ -58,7 +58,7 @@ def test_inert_text_keeps_its_offsets_and_has_no_controls(text):
 
 def test_links_and_status_print_their_figures(semplex, report, sample, sample_index):
     top = report("links", "-k", 2, "--index", sample_index)["top"]
-    lines = semplex("links", "-k", 2, "--index", sample_index).stdout.splitlines()[1:]
+    lines = semplex("links", "-k", 2, "--index", sample_index).stdout.splitlines()[-2:]
     assert all(document["id"] in line for document, line in zip(top, lines, strict=True))
     articles = sum(path.is_file() for path in (sample / "articles").rglob("*"))
     assert f"Documents  {articles}\n" in semplex("status", "--index", sample_index).stdout
