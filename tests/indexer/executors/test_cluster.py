@@ -17,7 +17,7 @@ from semplex.indexer.vectors.stage import EMBEDDING
 pytest.importorskip("distributed")
 
 MODULE = "semplex.indexer.executors.cluster"
-NOTES = 12 * BATCH
+NOTES = 6 * BATCH  # more than two workers are given at once
 
 
 @pytest.fixture(scope="module")
