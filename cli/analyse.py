@@ -19,9 +19,11 @@ LARGEST_INPUT_MB = 8
 @json_option
 def analyse(file: str, k: int, index: Path, as_json: bool) -> None:
     """Find the collection's concepts in a file, or with - in standard input, without indexing it."""
+    from semplex.cli.compilation import announce_compilation
     from semplex.corpora.reading import read_document
     from semplex.search import Engine
 
+    announce_compilation()
     engine = Engine.open(index)
     report = engine.analyse(_standard_input() if file == "-" else read_document(Path(file), "new"), k)
     if as_json:

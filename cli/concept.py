@@ -25,8 +25,10 @@ def concept(name: tuple[str, ...], to: str | None, k: int, index: Path, as_json:
     """Describe a concept, or list the collection's leading concepts."""
     if to is not None and not name:
         raise click.UsageError("--to needs a concept to start from, as in `semplex concept wing --to lift`.")
+    from semplex.cli.compilation import announce_compilation
     from semplex.search import Engine
 
+    announce_compilation()
     engine = Engine.open(index)
     if to is not None:
         report, layout = engine.concept_path(" ".join(name), to), _path

@@ -20,8 +20,10 @@ entries_option = click.option(
 @json_option
 def document(id: str, k: int, index: Path, as_json: bool) -> None:
     """Show a document's concepts, related documents and links."""
+    from semplex.cli.compilation import announce_compilation
     from semplex.search import Engine
 
+    announce_compilation()
     report = Engine.open(index).explore_document(id, k)
     if as_json:
         print_json(report)

@@ -15,8 +15,10 @@ def export(part: str, index: Path) -> None:
 
     semnet, the default, is SKOS Turtle. simplexes and erank are JSON, a record on each line.
     """
+    from semplex.cli.compilation import announce_compilation
     from semplex.indexer import export_knowledge
 
+    announce_compilation()
     with click.open_file("-", "wb") as output:
         output.writelines(map(str.encode, export_knowledge(index, part)))
         output.flush()

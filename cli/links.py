@@ -14,8 +14,10 @@ from semplex.cli.output import counted, inert, print_json
 @json_option
 def links(k: int, index: Path, as_json: bool) -> None:
     """Show the endorsed links, and the top documents by ERank."""
+    from semplex.cli.compilation import announce_compilation
     from semplex.search import Engine
 
+    announce_compilation()
     graph = Engine.open(index).links(k)
     if as_json:
         print_json(graph)

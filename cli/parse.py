@@ -26,11 +26,13 @@ DEEPEST_INDENT = 20  # levels; a pasted page may make a chain of thousands
 @click.pass_context
 def parse(context: click.Context, words: tuple[str, ...], index: Path, as_json: bool) -> None:
     """Show how a query is understood. With `-`, read one query a line from standard input."""
+    from semplex.cli.compilation import announce_compilation
     from semplex.indexer.analyser import Analyser
     from semplex.search import Engine
     from semplex.search.engine import LONGEST_QUERY
     from semplex.search.subnet import parse_subnet
 
+    announce_compilation()
     is_named = context.get_parameter_source("index") is not ParameterSource.DEFAULT
     engine = Engine.open(index).pinned() if is_named or index.exists() else None
     analyser = engine.snapshot.analyser if engine else Analyser()
