@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import regex
@@ -13,7 +14,7 @@ from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.kernel import Array
 from semplex.knowledge.strings import ABSENT
 from semplex.search.labels import typed_labels
-from semplex.search.lexicon import lexicon_of
+from semplex.search.lexicon import lexicon_of, surely_holds
 from semplex.search.spelling.dictionary import candidates, novelty
 from semplex.search.vectors import model_of
 
@@ -87,7 +88,10 @@ def _plain_words(text: str, snapshot: Snapshot) -> Iterator[Token]:
 
 
 def _absent(found: list[Token], snapshot: Snapshot) -> list[Token]:
-    """The words that no live document has."""
+    """The words that no live document has. Most queries have none, and are settled without the lexicons."""
+    for segment in snapshot.segments:
+        if found:
+            found = list(compress(found, ~surely_holds(segment, [word for word, _, _ in found])))
     for segment in snapshot.segments:
         if found:
             numbers = lexicon_of(segment).words.find([word for word, _, _ in found]).tolist()

@@ -1,0 +1,46 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from semplex import knowledge
+from semplex.cli.compilation import ANNOUNCEMENT
+from semplex.indexer import add_documents, delete_documents
+from semplex.search import Engine
+
+ONE_KERNEL = """
+import click
+from semplex.cli.compilation import announce_compilation
+from semplex.knowledge.ragged import Ragged
+
+with click.Context(click.Command("any")):
+    announce_compilation()
+    print(Ragged.of([[1], [0, 1]]).transposed(2).values.tolist())
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the user's cache is elsewhere")
+def test_an_install_that_cannot_be_written_compiles_once_into_the_home_folder(tmp_path):
+    package, home = tmp_path / "site" / "semplex" / "knowledge", tmp_path / "home"
+    shutil.copytree(Path(knowledge.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
+    (package / "__pycache__").touch()  # unlike permissions, a file in the way also stops root
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(("NUMBA_", "XDG_"))}
+    environment = kept | {"HOME": str(home), "PYTHONPATH": str(tmp_path / "site")}
+    for expected in (ANNOUNCEMENT + "\n", ""):
+        done = subprocess.run(
+            [sys.executable, "-c", ONE_KERNEL], cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
+        assert (done.stdout, done.stderr) == ("[1, 0, 1]\n", expected)
+    assert list(home.rglob("*.nbc"))
+
+
+@pytest.mark.parametrize("deleted", [[], ["0"]])
+def test_a_query_without_a_typo_does_not_count_the_words_of_the_index(tmp_path, monkeypatch, deleted):
+    records = [{"id": str(number), "text": f"Wings stall in trial {number}."} for number in range(20)]
+    add_documents(tmp_path, records, vectors=False)
+    delete_documents(tmp_path, deleted)
+    monkeypatch.setattr("semplex.search.lexicon._derive", lambda _: pytest.fail("derived the lexicon"))
+    assert Engine.open(tmp_path).search("wings stall").total == len(records) - len(deleted)
