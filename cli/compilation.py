@@ -7,7 +7,7 @@ from numba.core import event
 
 from semplex.cli.output import note
 
-ANNOUNCEMENT = "Compiling kernels for this machine. This happens once, and takes about 15 seconds."
+ANNOUNCEMENT = "Compiling kernels for this machine. Each is compiled once; this can take about 15 seconds."
 
 
 class Announcer(event.Listener):  # type: ignore[misc]

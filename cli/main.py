@@ -3,7 +3,10 @@
 A command imports the engine inside its function, so that `--help` loads no numeric library.
 """
 
+import atexit
+import gc
 import signal
+from functools import partial
 
 import click
 
@@ -28,6 +31,8 @@ from semplex.cli.output import inert
 from semplex.corpora.errors import SemplexError
 
 INTERRUPTED = 128 + signal.SIGINT  # the exit status that shells give Ctrl-C
+LONG_RUNNING = ("demo", "index", "serve")  # they drop old commits, so they collect garbage as usual
+OBJECTS_BETWEEN_COLLECTIONS = 100_000  # in the other commands; Python's default is 700
 COMMANDS = {
     "analyse": analyse.analyse,
     "check": check.check,
@@ -63,5 +68,15 @@ class Program(click.Group):
     "semplex", cls=Program, commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]}
 )
 @click.version_option(package_name="semplex")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Semantic search over your own documents. Try `semplex demo`."""
+    _collect_less(context)
+
+
+def _collect_less(context: click.Context) -> None:
+    """Sweeping numba's objects, while they load and again at exit, would take a third of a search's time."""
+    atexit.register(gc.freeze)
+    if context.invoked_subcommand not in LONG_RUNNING:
+        context.call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
