@@ -12,7 +12,7 @@ import click
 
 from semplex.cli.options import DEFAULT_PORT, PORTS, host_option, token_option
 from semplex.cli.output import note
-from semplex.cli.serve import announce_address, announce_token, follow, warm
+from semplex.cli.serve import announce_address, announce_token, follow
 from semplex.corpora.errors import SemplexError
 
 ANY_FREE_PORT = 0
@@ -33,6 +33,7 @@ def demo(context: click.Context, host: str, port: int | None, index: Path | None
     """Index the sample collection and open its search page."""
     from semplex.cli.compilation import announce_compilation
     from semplex.web.server import serve
+    from semplex.web.warming import warm
 
     articles = (
         context.with_resource(resources.as_file(resources.files("semplex.corpora"))) / "sample/articles"

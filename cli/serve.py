@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from semplex.search import Engine
 
 
-WARMING_CHARACTERS = 100
-MISSPELT = "mispeltword"  # the first unknown word makes spelling count the index's words
 WAITING_SECONDS = 0.02  # between looks for the first commit
 
 
@@ -37,6 +35,7 @@ def serve(sources: tuple[Path, ...], host: str, port: int, token: str | None, ne
     from semplex.indexer.manifest import MANIFEST
     from semplex.indexer.uploads import create_empty_index
     from semplex.web import server
+    from semplex.web.warming import warm
 
     if not sources and not (index / MANIFEST).exists():
         if not new:
@@ -68,6 +67,7 @@ def follow(
     from semplex.indexer.manifest import MANIFEST
     from semplex.indexer.updater import State, Updater
     from semplex.search import Engine
+    from semplex.web.warming import warm
 
     engine: Engine | None = None
     outcomes = Outcomes(lambda report: note(summary(report)))
@@ -108,22 +108,3 @@ def announce_address(url: str) -> None:
 
 def announce_token(token: str) -> None:
     note(f"Whoever reaches this port can search. Changes need this token: {token}")
-
-
-def warm(engine: "Engine") -> None:
-    """Search for the opening of a stored document, since a query without hits leaves most kernels unused.
-
-    That also loads the model, and the words for spelling and completion.
-    """
-    from semplex.search.engine import MODES
-
-    engine = engine.pinned()
-    snapshot = engine.snapshot
-    if snapshot.document_count and (
-        document := engine.document(snapshot.identify(int(snapshot.live.argmax())))
-    ):
-        opening = " ".join([document.title, *(passage.text for passage in document.passages[:1])])
-        for mode in MODES:
-            engine.search(opening[:WARMING_CHARACTERS], mode=mode).to_json()
-        engine.search(MISSPELT)
-        engine.complete(MISSPELT[:2])

@@ -18,11 +18,13 @@ from semplex.indexer.updater import Updater
 from semplex.search import Engine
 from semplex.web.access import OWN_MACHINE, Access
 from semplex.web.app import create_app
+from semplex.web.dispatcher import Dispatcher
 from semplex.web.guards import LARGEST_REQUEST, TOO_LARGE
 
 HIGHEST_PORT = 65_535
 LARGEST_BODY = 2 * LARGEST_REQUEST  # past this waitress hangs up, and a browser shows no message
 TOKEN_BYTES = 18
+THREADS = 32  # under load, most of them only wait for a searcher
 
 
 def serve(
@@ -38,15 +40,19 @@ def serve(
     """Answer requests until interrupted. `on_ready` gets the URL once it listens; port 0 picks a free one.
 
     Changes need the `token`, if there is one. Off loopback there must be, so one is made if need be.
+    Give an `engine` straight from `Engine.open`, since searcher processes open its index in that way.
     """
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         is_loopback = ip_address(address).is_loopback
         if not token and not is_loopback:
             on_new_token(token := secrets.token_urlsafe(TOKEN_BYTES))
-        app = create_app(engine, Access(is_loopback, token=token) if token else OWN_MACHINE, updater)
+        access = Access(is_loopback, token=token) if token else OWN_MACHINE
+        app = Dispatcher(create_app(engine, access, updater), engine.snapshot.folder, access)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a request that waits is no fault
-        server = create_server(app, sockets=[listener], ident="semplex", max_request_body_size=LARGEST_BODY)
+        server = create_server(
+            app, sockets=[listener], ident="semplex", threads=THREADS, max_request_body_size=LARGEST_BODY
+        )
         setattr(server, "channel_class", _Channel)  # noqa: B010 (its stated type allows for many sockets)
         try:
             on_ready(_url(address, port))

@@ -1,0 +1,35 @@
+import subprocess
+import sys
+
+import pytest
+
+from semplex.corpora.child import Child
+
+REVERSER = """
+from semplex.corpora.child import answer_parent
+
+answer_parent(lambda message: print("noise", flush=True) or message[::-1])
+"""
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    (tmp_path / "reverser.py").write_text(REVERSER)
+    monkeypatch.syspath_prepend(tmp_path)
+    return tmp_path
+
+
+def test_messages_larger_than_a_pipe_arrive_whole_until_it_is_killed(folder):
+    child, message = Child("reverser", quiet=True), bytes(range(256)) * 4096
+    assert child.ask(message) == message[::-1]
+    child._process.kill()
+    assert child.ask(message) == b""
+    child.stop()
+
+
+def test_it_ends_with_its_parent(folder):
+    parent = "import os; from semplex.corpora.child import Child; c = Child('reverser'); os._exit(7)"
+    (folder / "parent.py").write_text(parent)
+    # The child shares the parent's standard error, so this returns only when both have ended.
+    ended = subprocess.run([sys.executable, folder / "parent.py"], capture_output=True, timeout=120)
+    assert (ended.returncode, ended.stderr) == (7, b"")
