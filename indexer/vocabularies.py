@@ -53,8 +53,7 @@ def merge_vocabularies(snapshot: Snapshot, mined: KnowledgeBase) -> MergedBase |
     passages = np.bincount(thesaurus.groups.values, votes, len(thesaurus.names))
     passages[: len(given.names)] = _count_passages(snapshot, terms, len(given.names))
     passages = np.ceil(passages * min(1, GRAPH_SAMPLE_WORDS / max(snapshot.word_count, 1)))
-    defined = Coded.of(name.split(" ") for name in acronyms.names.tolist())
-    return merge(mined, thesaurus, passages, _members(terms, mined), defined)
+    return merge(mined, thesaurus, passages, _members(terms, mined), _indexed_terms(acronyms.names, snapshot))
 
 
 def have_acronyms_changed(snapshot: Snapshot) -> bool:
@@ -64,11 +63,24 @@ def have_acronyms_changed(snapshot: Snapshot) -> bool:
     names = _acronyms(fresh, snapshot.analyser).names.text if fresh else encode([])
     if not merged:
         return len(names) > 0
-    missing = merged.acronyms.table.text
-    for segment in snapshot.segments:
-        missing = missing.take(np.flatnonzero(segment.postings.terms.find_rows(missing) == ABSENT))
+    missing = _missing(merged.acronyms.table, snapshot)
     has_room = len(merged.acronyms.codes) < MOST_DEFINITIONS
     return len(missing) > 0 or (has_room and ABSENT in merged.stated.find_rows(names))
+
+
+def _indexed_terms(names: Strings, snapshot: Snapshot) -> Coded:
+    """By name, its terms that the index has. It may lack "GPR", if that is only ever written "GPRs"."""
+    rows = [name.split(" ") for name in names.tolist()]
+    missing = set(_missing(Coded.of(rows).table, snapshot))
+    return Coded.of([term for term in row if term not in missing] for row in rows)
+
+
+def _missing(terms: Strings, snapshot: Snapshot) -> list[str]:
+    """The terms that no segment has."""
+    is_missing = np.ones(len(terms), bool)
+    for segment in snapshot.segments:
+        is_missing &= segment.postings.terms.find_rows(terms.text) == ABSENT
+    return [terms[number] for number in np.flatnonzero(is_missing).tolist()]
 
 
 def _stamped(path: str) -> VocabularyFile:

@@ -80,6 +80,15 @@ def test_an_acronym_comes_and_goes_with_its_document(index, tmp_path):
     assert edges(index, "mhd") == {}
 
 
+def test_an_acronym_written_only_in_the_plural_is_not_merged_again_by_every_update(index, tmp_path):
+    (tmp_path / "docs" / "c.txt").write_text("It has general purpose registers (GPRs).")
+    update_index(index)
+    steps = []
+    update_index(index, progress=lambda step, *_: steps.append(step))
+    assert "Merging vocabularies" not in steps
+    assert list(edges(index, "gpr").values()) == ["synonym"]
+
+
 def test_definitions_are_told_from_other_brackets(engine_of):
     texts = [
         "The American Institute of Aeronautics and Astronautics (AIAA) met.",
