@@ -28,8 +28,8 @@ PLAIN_SEARCHES = ("full", "phrase", "prefix", "filter", "typo")  # they differ o
 DEEP_OFFSET = 990
 POLL_SECONDS = 0.005
 SEMPLEX = Path(sys.executable).with_name("semplex")
-# An installed package has its bytecode.
-ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+SLOWING_VARIABLES = ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED")  # containers often set them
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in SLOWING_VARIABLES}
 
 
 def run(*command):
