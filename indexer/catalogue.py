@@ -45,5 +45,9 @@ class Catalogue:
         return {entry.id: entry.path for entry in self.entries}
 
     @property
+    def ids(self) -> dict[bytes, str]:
+        return {entry.path: entry.id for entry in self.entries}
+
+    @property
     def skipped(self) -> list[Skipped]:
         return [skipped for entry in self.entries for skipped in entry.skipped]

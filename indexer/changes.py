@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -36,17 +36,29 @@ class Changes:
     stale: list[int]  # the origins of changed and removed files
 
 
-def find_changes(snapshot: Snapshot, sources: Sequence[Source]) -> Changes:
-    """Scan the sources, and then the uploads. A file that two of them share belongs to the earlier."""
+def find_changes(snapshot: Snapshot, sources: Sequence[Source], given_ids: Mapping[bytes, str]) -> Changes:
+    """Scan the sources, and then the uploads. A file that two of them share belongs to the earlier.
+
+    A file keeps the id that it has in `given_ids`, so judgments and bookmarks never pass to another.
+    """
     known = {entry.path: entry for entry in snapshot.catalogue.entries}
     origins = count(max((entry.origin for entry in known.values()), default=-1) + 1)
     found: dict[bytes, Pending] = {}
-    ids: set[str] = set()
-    for place, source, files in _listings(snapshot.folder, sources):
+    listings = list(_listings(snapshot.folder, sources))
+    kept = {
+        path: given_ids[path]
+        for _, _, files in listings
+        for file in files
+        if (path := os.fsencode(file.path)) in given_ids and f"/{given_ids[path]}".endswith(f"/{file.name}")
+    }
+    ids = set(kept.values())
+    for place, source, files in listings:
         for file in files:
             if (path := os.fsencode(file.path)) not in found:
                 origin = known[path].origin if path in known else next(origins)
-                entry = Entry(origin, place, path, _distinct_id(file, ids), file.size, file.modified)
+                entry = Entry(
+                    origin, place, path, kept.get(path) or _distinct_id(file, ids), file.size, file.modified
+                )
                 is_whole_source = source and len(files) == 1 and (file.records or file.path == source.path)
                 columns = source.columns if source else GUESSED
                 found[path] = Pending(entry, file.records, columns, bool(is_whole_source))

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -20,7 +21,7 @@ from semplex.indexer.revision import Revision
 from semplex.indexer.settings import with_settings
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.stages import Report, run_stages
-from semplex.indexer.store import writing
+from semplex.indexer.store import load, writing
 from semplex.indexer.unfiled import carry_over
 from semplex.indexer.vectors.stage import choose_model, intact_vectors
 from semplex.indexer.vocabularies import with_vocabularies
@@ -75,7 +76,9 @@ def update_index(
             carry_over(folder, old, revision)
 
         progress("Scanning", 0, None)
-        changes = find_changes(snapshot, manifest.sources)
+        changes = find_changes(
+            snapshot, manifest.sources, _given_ids(folder, old) if old else snapshot.catalogue.ids
+        )
         revision.delete_origins(changes.stale)
         entries = changes.unchanged + ingest(changes.pending, revision, executor, progress)
         manifest = replace(manifest, sources=recount_sources(manifest.sources, entries))
@@ -123,6 +126,14 @@ def _emptied(folder: Path, old: Manifest, language: str | None) -> Snapshot:
     """What a rebuild starts from: the same choices, and the vectors that are intact, which took long."""
     manifest = replace(old.emptied(), model=old.model, spare_vectors=intact_vectors(folder, old))
     return Snapshot(folder, with_settings(manifest, language=language))
+
+
+def _given_ids(folder: Path, old: Manifest) -> dict[bytes, str]:
+    """The files' ids before a rebuild, unless the catalogue is what is damaged."""
+    with suppress(DamagedIndexError):
+        if old.catalogue:
+            return load(folder, old.catalogue, Catalogue).ids
+    return {}
 
 
 def _with_sources(

@@ -1,16 +1,27 @@
 """A query as a bag of weighted terms: what keyword mode scores."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from semplex.indexer.analyser import STOP_MARK, Analyser
+from semplex.indexer.analyser import STOP_MARK, Analyser, tokens
+
+WHOLE_WEIGHT = 4  # for each part
 
 
-def bag_of_terms(words: Iterable[str], analyser: Analyser) -> dict[str, float]:
-    """Each term and its count. Stop words count only if there is nothing else."""
+def bag_of_terms(words: Sequence[str], analyser: Analyser) -> dict[str, float]:
+    """Each term and its count. Stop words count only if there is nothing else.
+
+    The whole of an identifier that is typed alone outweighs its parts, however often a document has those.
+    """
     content: dict[str, float] = {}
     stops: dict[str, float] = {}
     for word in words:
         for term in analyser.terms(word):
             bag = stops if term[0] == STOP_MARK else content
             bag[term] = bag.get(term, 0) + 1
+    if words and (whole := words[0].partition(" ")[2]) and _is_lone_identifier(words, whole):
+        content[whole] = WHOLE_WEIGHT * len(words)
     return content or stops
+
+
+def _is_lone_identifier(typed: Sequence[str], whole: str) -> bool:
+    return len(typed) > 1 and " " not in typed[1] and len(typed) == sum(1 for _ in tokens(whole))

@@ -129,7 +129,7 @@ class Engine:
     def document(self, id: str) -> Document | None:
         """The stored document with this id."""
         snapshot = self.snapshot
-        (number,) = snapshot.find([id.encode(errors="replace").decode()]).tolist()
+        (number,) = snapshot.find([str(id).encode(errors="replace").decode()]).tolist()
         if number == ABSENT:
             return None
         segment, row = snapshot.locate(number)

@@ -17,7 +17,7 @@ from semplex.search.profiles import Profiles
 from semplex.search.senses import presence_in_contexts, without_other_senses
 from semplex.search.subnet import Node, parse_subnet
 from semplex.search.synonyms import Synonyms
-from semplex.search.vectors import LEAST_SIMILARITY, LEAST_UNSUPPORTED, VectorMatch, is_intelligible, model_of
+from semplex.search.vectors import LEAST_UNSUPPORTED, VectorMatch, is_intelligible, model_of
 from semplex.search.weighting import weigh_terms
 
 # Candidates from each source. They do not depend on k, so pages of results fit together.
@@ -64,7 +64,7 @@ class Evidence:
         """The hits of the typed words and of their vector, best first. The best score is 1."""
         documents, scores = self.keyword_hits
         if self.vectors:
-            least = LEAST_SIMILARITY if len(documents) else LEAST_UNSUPPORTED
+            least = self.vectors.least_similarity if len(documents) else LEAST_UNSUPPORTED
             documents = np.union1d(documents, self.vectors.top(VECTOR_DEPTH, self.allowed, least).documents)
             scores = self._first_scores(documents, self.bm25.scores(self.terms, documents))
             order = np.argsort(-scores, kind="stable")

@@ -13,7 +13,8 @@ from semplex.knowledge.kernel import Array, kernel
 from semplex.search.bm25 import Ranking
 
 # On a scale from 0, the model's cosine for unrelated texts, to 1. A vector alone makes a hit if...
-LEAST_SIMILARITY = 0.2  # ...it reaches this,
+LEAST_SIMILARITY = 0.25  # ...it reaches this,
+LEAST_FOR_UNKNOWN = 0.4  # or this, where the model only guesses at the words from their pieces,
 LEAST_SHARE = 0.5  # and this share of the best;
 LEAST_UNSUPPORTED = 0.3  # or this, where no document has a word of the query.
 LETTERS_PER_PIECE = 7  # a real word is one piece of the model's vocabulary, and one more for so many letters
@@ -66,6 +67,7 @@ class VectorMatch:
     snapshot: Snapshot
     query: Array
     baseline: float
+    least_similarity: float
     similarities: Array  # by document: of its best passage, from 0 for unrelated text to 1
     slots: Array  # by document: that passage's place among its segment's vectors
 
@@ -79,7 +81,8 @@ class VectorMatch:
             stored, starts = segment.vectors, segment.content.vector_starts
             _scan(stored.values, stored.scales, starts, rounded, cosines[base:], slots[base:])
         similarities = (cosines * scale - model.baseline) / (1 - model.baseline)
-        return VectorMatch(snapshot, query, model.baseline, similarities, slots)
+        least = LEAST_SIMILARITY if is_intelligible(text, model) else LEAST_FOR_UNKNOWN
+        return VectorMatch(snapshot, query, model.baseline, least, similarities, slots)
 
     def top(self, k: int, allowed: Array, least: float) -> Ranking:
         documents = np.flatnonzero((self.similarities >= least) & allowed).astype(np.int32)

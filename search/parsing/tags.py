@@ -6,11 +6,17 @@ from semplex.search.parsing.crf import Crf, Features
 from semplex.search.parsing.words import FULL_STOP, Word
 
 KEYWORD_TAGS = frozenset({"NOUN", "PROPN", "ADJ", "NUM"})
+DO = ("do", "does", "did")
 TAGGER = Crf("tags")
 
 
 def tag(words: Sequence[Word]) -> list[str]:
-    return TAGGER.label(tag_features(words))
+    """A question like "how do wings stall" must have a verb, even if all its words could be nouns."""
+    tags = TAGGER.label(tag_features(words))
+    asks_with_do = len(words) > 3 and words[0].form in ("how", "why", "when", "where") and words[1].form in DO
+    if asks_with_do and "VERB" not in tags[2:] and tags[-2] in ("NOUN", "PROPN") and tags[-1] == "NOUN":
+        tags[-1] = "VERB"
+    return tags
 
 
 def tag_features(words: Sequence[Word]) -> Features:

@@ -111,6 +111,18 @@ def test_similar_paths_get_distinct_ids(tmp_path, index):
     assert sorted(found(index, "glider")) == ["X.txt", "c/docs/x.txt", "docs/x.txt", "x.md", "x.txt"]
 
 
+def test_an_id_never_passes_to_another_file(folder, index, tmp_path):
+    (tmp_path / "other").mkdir()
+    (tmp_path / "other" / "jaguar.txt").write_text("car")
+    update_index(index, [folder, tmp_path / "other"])
+    (folder / "jaguar.txt").write_text("cat")
+    update_index(index)
+    assert (found(index, "car"), found(index, "cat")) == (["jaguar.txt"], ["notes/jaguar.txt"])
+    (tmp_path / "other" / "jaguar.txt").rename(tmp_path / "other" / "rover.txt")
+    update_index(index, rebuild=True)
+    assert found(index, "cat") == ["notes/jaguar.txt"]
+
+
 def test_a_repeated_record_id_is_reported(folder, index):
     (folder / "r.jsonl").write_text('{"id": 1, "text": "kite"}\n{"id": "1", "text": "balloon"}\n')
     (skipped,) = update_index(index, [folder / "r.jsonl"]).skipped

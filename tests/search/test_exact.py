@@ -62,3 +62,8 @@ def test_a_hit_that_shares_no_word_is_credited_to_its_vector(default_model, engi
     (hit,) = engine.search("why do planes fall").hits
     assert round(hit.score, 3) > 0
     assert hit.signals["vector"] == pytest.approx(1, abs=1e-3)
+
+
+def test_the_whole_identifier_outranks_its_repeated_parts_in_keyword_mode(engine_of):
+    texts = {"whole": "Call os.path.join for this. " + "More words. " * 30, "parts": "os path join " * 5}
+    assert engine_of(texts).search("os.path.join", mode="keyword").hits[0].id == "whole"
