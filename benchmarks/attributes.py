@@ -5,6 +5,7 @@
 
 attributes.tsv holds the lists as they were judged, with a minus before each attribute that was rejected.
 The verdicts are model-labelled. An attribute that has none counts as rejected, and is marked with a `?`.
+A name that the index does not know counts as ten rejections.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import time
 from pathlib import Path
 
 from semplex.search import Engine
+from semplex.search.exploring.glossary import UnknownConceptError
 
 VERDICTS = Path(__file__).with_suffix(".tsv")
 LISTED = 10
@@ -21,18 +23,29 @@ TUNING = (
     "computer, Buddhism, London, evolution, cricket, oxygen, Shakespeare, universe, piano, black hole, "
     "Isaac Newton, Napoleon, Mozart, Abraham Lincoln, Charles Darwin, Japan, Brazil, Australia, Paris, "
     "Antarctica, Mars, Moon, earthquake, photosynthesis, electricity, gold, bacteria, AIDS, elephant, whale, "
-    "dinosaur, tea, chocolate, football, guitar, Islam, democracy, Cold War, Internet, calculus"
-)
-HELD_OUT = (
+    "dinosaur, tea, chocolate, football, guitar, Islam, democracy, Cold War, Internet, calculus, "
     "Galileo, Julius Caesar, Beethoven, Winston Churchill, Aristotle, India, Canada, Mexico, Berlin, Sahara, "
     "Saturn, Sun, tornado, glacier, magnetism, iron, virus, tuberculosis, lion, shark, "
     "ant, rice, wine, baseball, violin, Hinduism, capitalism, French Revolution, Linux, geometry"
+)
+HELD_OUT = (
+    "Leonardo da Vinci, Alexander the Great, Johann Sebastian Bach, Nelson Mandela, Plato, "
+    "Italy, Argentina, Kenya, Moscow, Himalayas, Venus, comet, tropical cyclone, river, gravity, "
+    "copper, protein, cancer, wolf, penguin, bee, wheat, beer, basketball, trumpet, "
+    "Judaism, socialism, World War I, television, algebra"
 )
 
 
 def read_verdicts() -> dict[tuple[str, str], bool]:
     rows = [line.split("\t") for line in VERDICTS.read_text(encoding="utf-8").splitlines()]
     return {(name, cell.removeprefix("-")): cell[0] != "-" for name, *cells in rows for cell in cells}
+
+
+def list_attributes(engine: Engine, name: str) -> list[str]:
+    try:
+        return [attribute["concept"] for attribute in engine.concept(name, LISTED)["attributes"]]
+    except UnknownConceptError:
+        return []
 
 
 def main() -> None:
@@ -46,7 +59,7 @@ def main() -> None:
     marks, times = [], []
     for name in names:
         start = time.perf_counter()
-        attributes = [attribute["concept"] for attribute in engine.concept(name, LISTED)["attributes"]]
+        attributes = list_attributes(engine, name)
         times.append(1000 * (time.perf_counter() - start))
         own = [{True: "", False: "-", None: "?"}[verdicts.get((name, found))] for found in attributes]
         print(name, *(mark + found for mark, found in zip(own, attributes, strict=True)), sep="\t")

@@ -21,15 +21,8 @@ from semplex.knowledge.kernel import Array
 from semplex.knowledge.ragged import Ragged
 from semplex.search.exploring.contexts import Contexts, read_opening, support
 from semplex.search.exploring.glossary import Glossary
-from semplex.search.exploring.quotations import (
-    MENTIONS_SAMPLED,
-    is_fragment,
-    is_measure,
-    is_noun,
-    quote,
-    usual_name,
-    whole_name,
-)
+from semplex.search.exploring.names import complete_name, is_citation, is_fragment, is_longer_form
+from semplex.search.exploring.quotations import MENTIONS_SAMPLED, is_measure, is_noun, quote, usual_name
 
 MOST_CANDIDATES = 200
 SHORTEST_ROOT = 4  # letters
@@ -38,7 +31,8 @@ PHRASE_WEIGHT = 1.5  # "natural selection" says more than either word
 LEAST_LIFT = 3.0  # how many times commoner an attribute is in the contexts than elsewhere
 USERANK_POWER, RELEVANCE_POWER, SPECIFICITY_POWER = 0.25, 0.6, 1.7
 WITNESS_WEIGHT = 1.5  # for a neighbour in semNet, and again for a concept in the opening of the main document
-AMPLE_CONTEXTS = 4
+AMPLE_CONTEXTS = 6
+PEERS = 30  # the best candidates, whose median lift tells what is generic for this object
 MOST_COMPOUNDS = 2  # attributes that contain the object's own word, as "DNA repair" does
 PHRASE_SHARE = 0.3  # a word gives way to a phrase with it that scores this share of the word's score
 LEAST_USABILITY = 0.6  # of a parent, given its child
@@ -48,7 +42,7 @@ LEAST_TIE = 1.5  # how many times commoner a parent is beside its child than in 
 @dataclass(frozen=True)
 class Attribute:
     concept: int
-    name: str  # with any word that always stands beside it
+    name: str  # with any word that usually stands beside it
     headword: str  # without: the name by which the concept is looked up
     score: float  # 1 for the best
     userank: float
@@ -76,6 +70,8 @@ def find_attributes(
     opening = read_opening(glossary.snapshot, glossary.knowledge, document)
     for witnesses in (opening, glossary.knowledge.semnet.neighbours[concept]):
         scores[np.isin(concepts, witnesses)] *= WITNESS_WEIGHT
+    is_keyword = glossary.knowledge.members.take(concepts).sizes <= 1
+    scores[is_keyword] *= _generic_discounts(occurs.mean(axis=0) / supports, scores)[is_keyword]
     chosen = dict(islice(_presentable(glossary, concept, contexts, concepts, scores), k))
     places = list(chosen)
     parents = attribute_tree(ranks[places], _are_tied(occurs[:, places]))
@@ -103,6 +99,12 @@ def _specificity(occurs: Array, supports: Array) -> Array:
     return np.asarray(trust * (lift >= LEAST_LIFT) * np.log(np.maximum(lift, 1)) ** SPECIFICITY_POWER)
 
 
+def _generic_discounts(lifts: Array, scores: Array) -> Array:
+    """Below 1 for what is less particular to the object than its peers are, as "species" is to "shark"."""
+    peers = np.argsort(-scores, kind="stable")[:PEERS]
+    return np.asarray(np.sqrt(np.minimum(lifts / np.median(lifts[peers]), 1)))
+
+
 def _phrase_weights(knowledge: KnowledgeBase, concepts: Array) -> Array:
     return np.where(knowledge.members.take(concepts).sizes > 1, PHRASE_WEIGHT, 1)
 
@@ -114,6 +116,7 @@ def _presentable(
     order = np.argsort(-scores, kind="stable")[: min(MOST_CANDIDATES, np.count_nonzero(scores))]
     candidates = {place: set(glossary.knowledge.terms(concepts[place])) for place in order.tolist()}
     analyser, own = glossary.snapshot.analyser, glossary.knowledge.terms(target)
+    owner = glossary.name(target)
     used: set[str] = set()
     compounds = 0
     for place, terms in candidates.items():
@@ -123,16 +126,17 @@ def _presentable(
         ):
             continue
         quotations = quote(contexts.sample(concepts[place], MENTIONS_SAMPLED))
-        name = whole_name(quotations, analyser)
+        whole = complete_name(quotations, analyser)
+        name = usual_name(whole)
         keywords = [term for term in glossary.terms(name) if term[0] != STOP_MARK]
         new = [term for term in keywords if not any(are_akin(term, word) for word in own)]
         is_compound = len(new) < len(keywords)
         if not new or (is_compound and compounds == MOST_COMPOUNDS):
             continue
         is_repeat = any(are_akin(term, word) for term in new for word in used)
-        if is_repeat or is_measure(quotations) or is_fragment(quotations, name, glossary.name(target)):
+        if is_repeat or is_longer_form(name, owner) or is_fragment(whole, owner):
             continue
-        if is_noun(quotations, analyser):
+        if not is_measure(quotations) and not is_citation(whole) and is_noun(quotations, analyser):
             used.update(new)
             compounds += is_compound
             yield place, (name, usual_name(quotations))

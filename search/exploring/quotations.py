@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semplex.indexer.analyser import Analyser, fold, tokens
+from semplex.indexer.analyser import Analyser, tokens
 from semplex.indexer.languages import DEFAULT_LANGUAGE
 from semplex.knowledge.sample import SPACE
 from semplex.search.exploring.markup import MARKUP
@@ -18,13 +18,10 @@ from semplex.search.parsing.words import split_words
 
 MENTIONS_SAMPLED = 12
 MENTIONS_QUOTED = 5
-FEWEST_AGREEING = 3
 SURROUNDINGS = 30  # characters either side of a mention that the tagger sees
 NOUN_TAGS = frozenset({"NOUN", "PROPN"})
-_WORD_BEFORE, _WORD_AFTER = re.compile(r"\b[^\W\d]+[ -]$"), re.compile(r"[ -][^\W\d]+\b")
 _NUMBER_BEFORE = re.compile(r"\d(?:st|nd|rd|th)?\s?$")
 _DATE_AFTER = re.compile(r"\s(?:\d\d?\s?,\s)?\d{4}\b")
-_CAPITAL_AFTER = re.compile(r" [A-ZÀ-Þ]")
 _POSSESSIVE = re.compile(r"['’]s$")
 
 
@@ -50,16 +47,6 @@ def usual_name(quotations: Sequence[Quotation]) -> str:
     return max(counts, key=lambda name: (counts[name] * (1 + name.islower()), name))
 
 
-def whole_name(quotations: Sequence[Quotation], analyser: Analyser) -> str:
-    """The usual name, with a word that always stands beside it: "Canary Wharf" for "Wharf"."""
-    name = usual_name(quotations)
-    if len(quotations) < FEWEST_AGREEING:
-        return name
-    before = _constant_word([_WORD_BEFORE.search(one.before) for one in quotations], analyser)
-    after = _constant_word([_WORD_AFTER.match(one.after) for one in quotations], analyser)
-    return before + name + (after if name[:1].isupper() == after[1:2].isupper() else "")
-
-
 def is_measure(quotations: Sequence[Quotation]) -> bool:
     """Whether the name mostly follows a number or begins a date, as units and months do."""
     measures = [
@@ -77,16 +64,6 @@ def is_markup(quotations: Sequence[Quotation]) -> bool:
     return 2 * inside > len(quotations)
 
 
-def is_fragment(quotations: Sequence[Quotation], name: str, owner: str) -> bool:
-    """Whether a name is mostly a piece of a longer one ("Ross"), or of its owner's ("Bonaparte")."""
-    pieces = sum(
-        (name.endswith(one.name) and bool(_CAPITAL_AFTER.match(one.after)))
-        or one.before.endswith(owner + " ")
-        for one in quotations
-    )
-    return len(name) < 2 or (name[0].isupper() and 2 * pieces > len(quotations))
-
-
 def is_noun(quotations: Sequence[Quotation], analyser: Analyser) -> bool:
     """Whether the name is no markup, and mostly ends in a noun. Only English has a tagger to tell that."""
     if is_markup(quotations):
@@ -99,11 +76,6 @@ def is_noun(quotations: Sequence[Quotation], analyser: Analyser) -> bool:
         last = sum(word.start < len(before + name) for word in words) - 1
         nouns += tag(words)[last] in NOUN_TAGS
     return 2 * nouns > len(quotations)
-
-
-def _constant_word(matches: list[re.Match[str] | None], analyser: Analyser) -> str:
-    word, *others = {match[0] if match else "" for match in matches}
-    return "" if others or fold(word.strip(" -")) in analyser.stop_words else word
 
 
 def _quotation(mention: Mention, form: str) -> Quotation:

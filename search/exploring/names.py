@@ -1,0 +1,75 @@
+"""Tells whole names from pieces of names and from citations, by what is written around them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from semplex.indexer.analyser import Analyser, fold
+from semplex.search.exploring.quotations import Quotation
+
+FEWEST_AGREEING = 3  # quotations with the same word beside the name
+FEWEST_IN_A_NAME = 2  # the same, if both have capitals
+MOST_WORDS_ADDED = 2  # on each side
+_WORD_BEFORE, _WORD_AFTER = re.compile(r"\b[^\W\d]+[ -]$"), re.compile(r"[ -][^\W\d]+\b")
+_NAME_BEFORE = re.compile(r"(?:[\w,*] [A-ZÀ-Þ][\w-]+ (?:d[aeiou]r? )?|\b[A-Z]\. |\w-)$")
+_NAME_AFTER = re.compile(r" [A-ZÀ-Þ]|-\w")
+_OPEN_BRACKET, _CLOSE_BRACKET = re.compile(r"\((?:[A-Z]\w+ )?$"), re.compile(r"[),;]")
+_REFERENCE_AFTER = re.compile(
+    r" et al\b|(?: (?:and|&) [A-Z]\w+)?(?:,? \(?\d{4}[a-z]?[),;:]| \d{3})|, [A-Z]\."
+)
+
+
+def complete_name(quotations: Sequence[Quotation], analyser: Analyser) -> list[Quotation]:
+    """The quotations, widened by words that usually stand beside the name: "Canary Wharf" for "Wharf"."""
+    whole = list(dict.fromkeys(quotations))
+    for _ in range(MOST_WORDS_ADDED):
+        if word := _usual_word([_WORD_BEFORE.search(one.before) for one in whole], whole[0].name, analyser):
+            whole = [
+                Quotation(before.removesuffix(word), word + name, after)
+                for before, name, after in whole
+                if before.endswith(word)
+            ]
+        word = _usual_word([_WORD_AFTER.match(one.after) for one in whole], whole[0].name, analyser)
+        if word and word[1].isupper() == whole[0].name[:1].isupper():
+            whole = [
+                Quotation(before, name + word, after.removeprefix(word))
+                for before, name, after in whole
+                if after.startswith(word)
+            ]
+    return whole
+
+
+def is_fragment(quotations: Sequence[Quotation], owner: str) -> bool:
+    """Whether a name is mostly a piece of a longer one ("Ross"), or of its owner's ("Bonaparte")."""
+    pieces = sum(
+        len(name) < 2
+        or bool(_NAME_BEFORE.search(before))
+        or (name[0].isupper() and (bool(_NAME_AFTER.match(after)) or before.endswith(owner + " ")))
+        for before, name, after in quotations
+    )
+    return 2 * pieces > len(quotations)
+
+
+def is_citation(quotations: Sequence[Quotation]) -> bool:
+    """Whether a name often points to a source: "(Burnham)", "Jahn et al.", "Hopf (2000)", "RV 571"."""
+    citations = sum(
+        bool(_REFERENCE_AFTER.match(after) or (_OPEN_BRACKET.search(before) and _CLOSE_BRACKET.match(after)))
+        for before, name, after in quotations
+        if name[:1].isupper()
+    )
+    return 2 * citations >= len(quotations)
+
+
+def is_longer_form(name: str, owner: str) -> bool:
+    """Whether a name is a proper name with titles or given names before it: "Sir Winston Churchill"."""
+    return name[:1].isupper() and owner[:1].isupper() and name.endswith(" " + owner)
+
+
+def _usual_word(matches: list[re.Match[str] | None], name: str, analyser: Analyser) -> str:
+    """The word that all the matches agree on, or the commonest if it has a capital; or else nothing."""
+    [(word, count)] = Counter(match[0] if match else "" for match in matches).most_common(1)
+    if word.islower():
+        fewest = max(FEWEST_AGREEING, len(matches))
+    else:
+        fewest = FEWEST_AGREEING if name.islower() else FEWEST_IN_A_NAME
+    return word if count >= fewest and fold(word.strip(" -")) not in analyser.stop_words else ""
