@@ -1,0 +1,65 @@
+"""version-1.tar.gz is an index in format 1. Never regenerate it: every later release must open it, whole.
+
+It was built from seven sample articles on flight, with vectors and the synonyms "wing, pinion". Then drag.md
+was deleted, a file uploaded, a record added from Python, two hits graded and the title's weight tuned.
+"""
+
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from semplex.corpora.reading import read_document
+from semplex.indexer import add_documents, check_index, update_index
+from semplex.search import Engine
+from semplex.search.evaluation.judgments import Judgments
+
+ARTICLES = ["airfoil", "angle-of-attack", "boundary-layer", "lift", "stall", "wing"]
+
+
+@pytest.fixture
+def index(tmp_path):
+    with tarfile.open(Path(__file__).with_name("version-1.tar.gz")) as archive:
+        archive.extractall(tmp_path, filter="data")
+    return tmp_path / "index"
+
+
+def found(index, query, mode="full"):
+    return [hit.id for hit in Engine.open(index).search(query, mode=mode).hits]
+
+
+def test_every_file_and_stage_opens(index):
+    status = Engine.open(index).status()
+    assert check_index(index).ok
+    assert (status["documents"], status["stages"]) == (len(ARTICLES) + 2, ["keyword", "knowledge", "vectors"])
+    assert status["endorsed"] > 0
+
+
+def test_the_documents_are_whole_and_the_deleted_one_stays_deleted(index, sample):
+    engine = Engine.open(index)
+    for name in ARTICLES:
+        original = read_document(sample / "articles" / "flight" / f"{name}.md", f"{name}.md")
+        assert engine.document(f"{name}.md").passages == original.passages
+    assert engine.document("r1").fields == {"author": ["semplex"], "date": "2027-01-04"}
+    assert engine.document("drag.md") is None
+
+
+def test_postings_phrases_concepts_and_synonyms_answer(index):
+    assert found(index, "stall", "keyword")[0] == "stall.md"
+    assert found(index, '"rising warm air"') == ["uploads/gliders.txt"]
+    assert "wing.md" in found(index, "pinion")
+    assert Engine.open(index).concept("angle of attack")["neighbours"]
+
+
+def test_the_vectors_answer(index, default_model):
+    assert "uploads/gliders.txt" in found(index, "soaring")
+    assert Engine.open(index).search("balloon").hits[0].signals["vector"] > 0
+
+
+def test_judgments_weights_uploads_and_records_survive_updates_and_a_rebuild(index):
+    add_documents(index, [{"id": "r2", "text": "A kite needs wind."}])
+    status = Engine.open(index).status()
+    update_index(index, forget=[*status["sources"], *status["vocabularies"]], rebuild=True)
+    assert sorted(found(index, "glider balloon kite", "keyword")) == ["r1", "r2", "uploads/gliders.txt"]
+    assert Judgments(index).grades("how do wings stall") == {"stall.md": 2, "lift.md": 0}
+    assert Engine.open(index).weights["title"] == 1.25
