@@ -7,7 +7,7 @@ space. A *term* is what the postings hold: the stem of a word, a marked stop wor
 
 import threading
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 
 import regex
@@ -89,6 +89,10 @@ def _stop_words(language: str) -> frozenset[str]:
     return frozenset(map(fold, stop_list(language)))
 
 
+# One memory a language. With one for each thread and commit, a server's would fill again and again.
+_spans: dict[str, Callable[[str], tuple[Token, ...]]] = {}
+
+
 class Analyser(threading.local):
     """Maps words to terms. Each thread gets its own stemmer, as a stemmer holds state."""
 
@@ -102,7 +106,7 @@ class Analyser(threading.local):
         self._ending = regex.compile(r"(?<=..)\L<endings>$", endings=list(self._endings))
         self._snowball = Stemmer.Stemmer(language, 0).stemWord
         self._stem = self._snowball if language == DEFAULT_LANGUAGE else self._stem_with_accents
-        self.spans = lru_cache(REMEMBERED_CHUNKS)(self.find_spans)
+        self.spans = _spans.setdefault(language, lru_cache(REMEMBERED_CHUNKS)(self.find_spans))
 
     def terms(self, word: str) -> tuple[str, ...]:
         """The word's own term, then the whole that starts at it, if any."""

@@ -1,4 +1,5 @@
 import unicodedata
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -54,3 +55,10 @@ def test_marks_tell_words_apart(engine_of, one, other):
 def test_a_stop_word_is_not_the_stem_of_another_word(engine_of):
     engine = engine_of({"stop": "it will", "word": "willing"})
     assert (found(engine, "will"), found(engine, "willing")) == (["stop"], ["word"])
+
+
+def test_chunks_are_remembered_once_for_all_threads_and_commits_but_by_language():
+    with ThreadPoolExecutor(1) as pool:
+        earlier = pool.submit(lambda: Analyser("english").spans("chevaux")).result()
+    assert Analyser("english").spans("chevaux") is earlier
+    assert Analyser("french").spans("chevaux") == (("cheval", 0, 7),)
