@@ -33,6 +33,10 @@ from semplex.corpora.errors import SemplexError
 INTERRUPTED = 128 + signal.SIGINT  # the exit status that shells give Ctrl-C
 LONG_RUNNING = ("demo", "index", "serve")  # they drop old commits, so they collect garbage as usual
 OBJECTS_BETWEEN_COLLECTIONS = 100_000  # in the other commands; Python's default is 700
+NO_KERNEL_CACHE = (
+    "Compiled kernels cannot be kept, as neither the installation nor the home folder is writable. "
+    "Set NUMBA_CACHE_DIR to a folder that is."
+)
 COMMANDS = {
     "analyse": analyse.analyse,
     "check": check.check,
@@ -60,6 +64,10 @@ class Program(click.Group):
             return super().invoke(context)
         except SemplexError as error:
             raise click.ClickException("\n".join(map(inert, str(error).split("\n")))) from error
+        except RuntimeError as error:
+            if "no locator available" not in str(error):  # numba's words; it has no class for this
+                raise
+            raise click.ClickException(NO_KERNEL_CACHE) from error
         except KeyboardInterrupt:
             context.exit(INTERRUPTED)
 

@@ -22,19 +22,34 @@ with click.Context(click.Command("any")):
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="the user's cache is elsewhere")
-def test_an_install_that_cannot_be_written_compiles_once_into_the_home_folder(tmp_path):
-    package, home = tmp_path / "site" / "semplex" / "knowledge", tmp_path / "home"
+@pytest.fixture
+def run_read_only(tmp_path):
+    """Run Python on kernels that are installed where nothing can be written, with `tmp_path/home` as home."""
+    if sys.platform != "linux":
+        pytest.skip("the user's cache is elsewhere")
+    package = tmp_path / "site" / "semplex" / "knowledge"
     shutil.copytree(Path(knowledge.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
     (package / "__pycache__").touch()  # unlike permissions, a file in the way also stops root
     kept = {name: value for name, value in os.environ.items() if not name.startswith(("NUMBA_", "XDG_"))}
-    environment = kept | {"HOME": str(home), "PYTHONPATH": str(tmp_path / "site")}
+    environment = kept | {"HOME": str(tmp_path / "home"), "PYTHONPATH": str(tmp_path / "site")}
+    return lambda *arguments: subprocess.run(
+        [sys.executable, *arguments], cwd=tmp_path, env=environment, capture_output=True, text=True
+    )
+
+
+def test_a_read_only_install_compiles_once_into_the_home_folder(run_read_only, tmp_path):
     for expected in (ANNOUNCEMENT + "\n", ""):
-        done = subprocess.run(
-            [sys.executable, "-c", ONE_KERNEL], cwd=tmp_path, env=environment, capture_output=True, text=True
-        )
+        done = run_read_only("-c", ONE_KERNEL)
         assert (done.stdout, done.stderr) == ("[1, 0, 1]\n", expected)
-    assert list(home.rglob("*.nbc"))
+    assert list((tmp_path / "home").rglob("*.nbc"))
+
+
+def test_a_read_only_install_without_a_home_folder_names_the_remedy(run_read_only, tmp_path):
+    (tmp_path / "home").touch()
+    done = run_read_only("-m", "semplex.cli", "search", "wing")
+    assert done.returncode == 1
+    assert "NUMBA_CACHE_DIR" in done.stderr
+    assert "Traceback" not in done.stderr
 
 
 @pytest.mark.parametrize("deleted", [[], ["0"]])
