@@ -12,10 +12,10 @@ from pathlib import Path
 
 from judged import collections, indexed, print_header, print_row
 
-import semplex.search
+import semplex.search.ranking
 from semplex.search.evaluation import evaluate
 from semplex.search.fitting import Examples, fit_weights
-from semplex.search.weights import DEFAULTS, default_weights
+from semplex.search.ranking.weights import DEFAULTS, default_weights
 
 PULL = 3e-4  # toward equal weights, which carry over to other collections better than fitted ones alone
 
@@ -38,9 +38,7 @@ def main():
     print_header(tasks)
     for column, has_vectors in (("with vectors", True), ("without vectors", False)):
         start = default_weights(has_vectors)
-        prior = dict.fromkeys(start, 1.0) | {
-            "synonym": start["synonym"]
-        }  # too few queries have any to fit it
+        prior = dict.fromkeys(start, 1.0) | {"synonym": start["synonym"]}
         examples = {
             name: Examples.collect(engine.with_weights(start), queries)
             for name, (engine, queries) in tasks.items()
@@ -56,7 +54,9 @@ def main():
         )
     print(json.dumps(table, indent=2))
     if arguments.write:
-        (Path(semplex.search.__file__).parent / DEFAULTS).write_text(json.dumps(table, indent=2) + "\n")
+        (Path(semplex.search.ranking.__file__).parent / DEFAULTS).write_text(
+            json.dumps(table, indent=2) + "\n"
+        )
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from judged import collections, indexed, print_header, print_row
 
 from semplex.search.evaluation import evaluate, score_run
 from semplex.search.evaluation.baselines import BASELINES, run_baselines
-from semplex.search.weights import default_weights
+from semplex.search.ranking.weights import default_weights
 
 K = 10
 METRIC = f"nDCG@{K}"

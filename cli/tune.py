@@ -49,7 +49,7 @@ def tune(reset: bool, index: Path, as_json: bool, **source: Any) -> None:
 
 
 def _print_outcome(outcome: "Tuning") -> None:
-    from semplex.search.weights import COLUMNS, default_weights
+    from semplex.search.ranking.weights import COLUMNS, default_weights
 
     defaults = default_weights(outcome.has_vectors)
     click.echo(f"nDCG@10 on {outcome.queries:,} queries, {COLUMNS[outcome.has_vectors]}")

@@ -11,9 +11,10 @@ from semplex.corpora.document import Document, FieldValue
 from semplex.indexer.chunks import Chunks
 from semplex.indexer.content import LABEL_FIELDS, Content
 from semplex.indexer.stream import Stream
+from semplex.knowledge.coded import Coded
 from semplex.knowledge.kernel import Array
 from semplex.knowledge.ragged import Ragged, starts_of
-from semplex.knowledge.strings import Coded, Strings
+from semplex.knowledge.strings import Strings
 
 BLOCK_BYTES = 8_000_000  # split at a time, so that the work stays in the cache and reuses its memory
 

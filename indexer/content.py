@@ -9,9 +9,10 @@ from msgspec import msgpack
 
 from semplex.corpora.document import Document, FieldValue, Passage
 from semplex.indexer.stream import Stream
+from semplex.knowledge.coded import Coded
 from semplex.knowledge.kernel import Array
 from semplex.knowledge.ragged import Ragged, spans, starts_of
-from semplex.knowledge.strings import Coded, Strings
+from semplex.knowledge.strings import Strings
 
 # The parts of a document: its title, the fields that are searched as text, then its passages.
 TITLE, LABELS, FIRST_PASSAGE = range(3)

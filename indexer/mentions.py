@@ -10,10 +10,10 @@ from semplex.indexer.phrases import find_phrases, rows_at
 from semplex.indexer.postings import stop_terms
 from semplex.indexer.segment import Segment
 from semplex.indexer.snapshot import Snapshot
+from semplex.knowledge.coded import Coded
 from semplex.knowledge.kernel import Array
 from semplex.knowledge.ragged import Ragged
 from semplex.knowledge.sample import PUNCTUATION, intern_sequences
-from semplex.knowledge.strings import Coded
 
 # A distinctive title is no other document's, and has this many words, and this many that are not stop words.
 TITLE_WORDS, TITLE_KEYWORDS = 4, 3

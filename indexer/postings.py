@@ -6,9 +6,10 @@ import numpy as np
 
 from semplex.indexer.analyser import STOP_MARK, Analyser
 from semplex.indexer.content import FIRST_PASSAGE, Content
+from semplex.knowledge.coded import Coded
 from semplex.knowledge.kernel import Array, kernel
 from semplex.knowledge.ragged import Ragged, starts_of
-from semplex.knowledge.strings import ABSENT, Coded, Strings
+from semplex.knowledge.strings import ABSENT, Strings
 
 HIGHEST_FREQUENCY = 65_535  # BM25 has long saturated by then
 

@@ -7,10 +7,11 @@ import numpy as np
 
 from semplex.indexer.analyser import words
 from semplex.indexer.chunks import Chunks
+from semplex.knowledge.coded import Coded
 from semplex.knowledge.kernel import Array, kernel
 from semplex.knowledge.ragged import Ragged
 from semplex.knowledge.sample import JOINED, PUNCTUATION
-from semplex.knowledge.strings import Coded, Strings
+from semplex.knowledge.strings import Strings
 
 
 @dataclass(frozen=True)

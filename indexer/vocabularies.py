@@ -19,10 +19,11 @@ from semplex.indexer.segment import Segment
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.store import Writer, load
 from semplex.knowledge.base import KnowledgeBase, MergedBase
+from semplex.knowledge.coded import Coded
 from semplex.knowledge.kernel import Array
 from semplex.knowledge.ragged import Ragged
 from semplex.knowledge.sample import PUNCTUATION, count_documents
-from semplex.knowledge.strings import ABSENT, Coded, Strings, encode
+from semplex.knowledge.strings import ABSENT, Strings, encode
 from semplex.knowledge.thesaurus import Thesaurus
 
 

@@ -6,10 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from semplex.knowledge.coded import Coded
 from semplex.knowledge.kernel import Array
 from semplex.knowledge.ragged import Ragged
 from semplex.knowledge.semnet import CO_OCCURS, RELATIONS, SYNONYM, SemNet
-from semplex.knowledge.strings import ABSENT, Coded, Strings
+from semplex.knowledge.strings import ABSENT, Strings
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from semplex.knowledge.base import KnowledgeBase, MergedBase
+from semplex.knowledge.coded import Coded
 from semplex.knowledge.kernel import Array
 from semplex.knowledge.ragged import Ragged, starts_of
 from semplex.knowledge.semnet import (
@@ -15,7 +16,7 @@ from semplex.knowledge.semnet import (
     SemNet,
     stratify,
 )
-from semplex.knowledge.strings import ABSENT, Coded, Strings
+from semplex.knowledge.strings import ABSENT, Strings
 from semplex.knowledge.taxonomy import resnik_costs
 from semplex.knowledge.thesaurus import Thesaurus
 

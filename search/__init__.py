@@ -2,6 +2,7 @@
 
 from semplex.corpora.errors import SemplexError
 from semplex.search.engine import Engine
-from semplex.search.results import Hit, Results
+from semplex.search.hit import Hit
+from semplex.search.results import Results
 
 __all__ = ["Engine", "Hit", "Results", "SemplexError"]

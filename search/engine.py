@@ -19,14 +19,16 @@ from semplex.search.exploring.documents import describe_document, describe_text
 from semplex.search.exploring.links import describe_links
 from semplex.search.exploring.overview import leading_concepts
 from semplex.search.follower import Follower
+from semplex.search.hit import Hit
+from semplex.search.matching import Matching
 from semplex.search.operators.dates import date_order
 from semplex.search.operators.reading import read_query
 from semplex.search.operators.respelling import respell
-from semplex.search.ranking import gather_evidence, rank
-from semplex.search.results import Hit, Matching, Results
-from semplex.search.signals import SIGNALS
+from semplex.search.ranking.ranked import gather_evidence, rank
+from semplex.search.ranking.signals import SIGNALS
+from semplex.search.ranking.weights import Weights, index_weights, tuned_weights
+from semplex.search.results import Results
 from semplex.search.vectors import model_of
-from semplex.search.weights import Weights, index_weights, tuned_weights
 
 MODES = ("full", "keyword")
 SORTS = ("relevance", "newest", "oldest")

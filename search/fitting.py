@@ -13,7 +13,7 @@ from scipy.optimize import minimize
 from semplex.corpora.queryset import QuerySet
 from semplex.knowledge.kernel import Array
 from semplex.search.engine import Engine
-from semplex.search.weights import Weights
+from semplex.search.ranking.weights import Weights
 
 CUT_OFF = 10
 ROOT = 0.35

@@ -13,8 +13,8 @@ from semplex.knowledge.kernel import Array
 from semplex.search.engine import Engine
 from semplex.search.evaluation import evaluate
 from semplex.search.fitting import CUT_OFF, Examples, fit_weights
+from semplex.search.ranking.weights import Weights, default_weights, drop_weights, save_weights
 from semplex.search.vectors import model_of
-from semplex.search.weights import Weights, default_weights, drop_weights, save_weights
 
 LEAST_QUERIES = 20  # with a relevant document among their candidates
 FOLDS = 5

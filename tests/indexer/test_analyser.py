@@ -3,6 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from semplex.indexer.analyser import Analyser
+
 
 def found(engine, query):
     return [hit.id for hit in engine.search(query, mode="keyword").hits]

@@ -10,8 +10,8 @@ from semplex.corpora.queryset import QuerySet
 from semplex.indexer import SemplexError, add_documents, update_index
 from semplex.search import Engine
 from semplex.search.evaluation import evaluate
+from semplex.search.ranking.weights import TUNED, default_weights, index_weights, save_weights
 from semplex.search.tuning import _chance_of, reset_weights, tune
-from semplex.search.weights import TUNED, default_weights, index_weights, save_weights
 
 TOPICS = [f"topic{number}" for number in range(40)]
 

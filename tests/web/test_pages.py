@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
 from semplex.search import Engine
-from semplex.search.signals import SIGNALS
+from semplex.search.ranking.signals import SIGNALS
 from semplex.web.app import create_app
 from semplex.web.presentation import SIGNAL_WORDS, highlight
 

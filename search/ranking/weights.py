@@ -30,7 +30,7 @@ class _Tuned(msgspec.Struct, frozen=True):
 
 @cache
 def default_weights(has_vectors: bool) -> Weights:
-    table = json.loads(files("semplex.search").joinpath(DEFAULTS).read_bytes())
+    table = json.loads(files("semplex.search.ranking").joinpath(DEFAULTS).read_bytes())
     return dict(table[COLUMNS[has_vectors]])
 
 

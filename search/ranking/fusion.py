@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from semplex.knowledge.kernel import Array
-from semplex.search.evidence import DEPTH, Evidence, scaled
-from semplex.search.signals import SIGNALS
+from semplex.search.ranking.evidence import DEPTH, Evidence, scaled
+from semplex.search.ranking.signals import SIGNALS
 
 LEAST_SCORE = 1e-9  # every candidate is a hit, and no hit scores 0
 MARGIN = 0.99  # keeps the scores that must be lower, such as a synonym's, strictly so

@@ -11,8 +11,8 @@ from semplex.indexer.analyser import STOP_MARK
 from semplex.knowledge.base import MergedBase
 from semplex.knowledge.kernel import Array
 from semplex.search.bm25 import Bm25, Terms
-from semplex.search.expansion import Expansion
 from semplex.search.labels import Label, holders, is_ordinary, synonyms_of, typed_labels
+from semplex.search.ranking.expansion import Expansion
 
 MOST_LABELS = 16  # of a query
 MOST_SYNONYMS = 12  # of a label, among those that documents have

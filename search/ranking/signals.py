@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from semplex.knowledge.kernel import Array
-from semplex.search.evidence import LEADERS, Evidence, scaled
-from semplex.search.faces import edge_weights
-from semplex.search.profiles import resemblance
-from semplex.search.weighting import ties
+from semplex.search.ranking.evidence import LEADERS, Evidence, scaled
+from semplex.search.ranking.faces import edge_weights
+from semplex.search.ranking.profiles import resemblance
+from semplex.search.ranking.weighting import ties
 
 NEARNESS_SHARE = 0.3  # beside holding the words at all
 STAND_IN_SHARE = 0.85  # of an expansion's worth is for standing in for a missing word; the rest it always has

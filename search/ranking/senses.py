@@ -12,7 +12,7 @@ from semplex.knowledge.kernel import Array
 from semplex.knowledge.ragged import spans
 from semplex.search.bm25 import Terms
 from semplex.search.occurrences import Occurrences
-from semplex.search.profiles import Profiles
+from semplex.search.ranking.profiles import Profiles
 
 CONTEXTS = 16
 SCORE_POWER, OVERLAP_POWER = 4, 4  # how steeply trust falls with a passage's score and its share of the query

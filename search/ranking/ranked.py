@@ -8,10 +8,10 @@ from msgspec import Struct
 from semplex.indexer.analyser import STOP_MARK
 from semplex.knowledge.kernel import Array
 from semplex.search.bm25 import Bm25
-from semplex.search.evidence import Evidence
-from semplex.search.fusion import fuse
 from semplex.search.operators.reading import Reading
-from semplex.search.weights import Weights
+from semplex.search.ranking.evidence import Evidence
+from semplex.search.ranking.fusion import fuse
+from semplex.search.ranking.weights import Weights
 
 
 class Ranked(Struct, frozen=True):  # every query makes one, and a dataclass is slow to construct

@@ -9,16 +9,16 @@ from semplex.indexer.analyser import words
 from semplex.knowledge.kernel import Array
 from semplex.knowledge.ragged import Ragged
 from semplex.search.bm25 import Bm25, Ranking
-from semplex.search.exact import has_title, held_by_titles, identifier_holders
-from semplex.search.expansion import Expansion, expand, subnet_concepts
 from semplex.search.occurrences import Occurrences
 from semplex.search.operators.reading import Reading
-from semplex.search.profiles import Profiles
-from semplex.search.senses import presence_in_contexts, without_other_senses
+from semplex.search.ranking.exact import has_title, held_by_titles, identifier_holders
+from semplex.search.ranking.expansion import Expansion, expand, subnet_concepts
+from semplex.search.ranking.profiles import Profiles
+from semplex.search.ranking.senses import presence_in_contexts, without_other_senses
+from semplex.search.ranking.synonyms import Synonyms
+from semplex.search.ranking.weighting import weigh_terms
 from semplex.search.subnet import Node, parse_subnet
-from semplex.search.synonyms import Synonyms
 from semplex.search.vectors import LEAST_UNSUPPORTED, VectorMatch, is_intelligible, model_of
-from semplex.search.weighting import weigh_terms
 
 # Candidates from each source. They do not depend on k, so pages of results fit together.
 DEPTH, VECTOR_DEPTH, RELATED_DEPTH = 100, 70, 30

@@ -1,0 +1,1 @@
+"""Full mode: from a subnet to expansions, candidates, signals and one fused score."""
