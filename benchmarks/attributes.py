@@ -26,13 +26,17 @@ TUNING = (
     "dinosaur, tea, chocolate, football, guitar, Islam, democracy, Cold War, Internet, calculus, "
     "Galileo, Julius Caesar, Beethoven, Winston Churchill, Aristotle, India, Canada, Mexico, Berlin, Sahara, "
     "Saturn, Sun, tornado, glacier, magnetism, iron, virus, tuberculosis, lion, shark, "
-    "ant, rice, wine, baseball, violin, Hinduism, capitalism, French Revolution, Linux, geometry"
-)
-HELD_OUT = (
+    "ant, rice, wine, baseball, violin, Hinduism, capitalism, French Revolution, Linux, geometry, "
     "Leonardo da Vinci, Alexander the Great, Johann Sebastian Bach, Nelson Mandela, Plato, "
     "Italy, Argentina, Kenya, Moscow, Himalayas, Venus, comet, tropical cyclone, river, gravity, "
     "copper, protein, cancer, wolf, penguin, bee, wheat, beer, basketball, trumpet, "
     "Judaism, socialism, World War I, television, algebra"
+)
+HELD_OUT = (
+    "Marie Curie, Mahatma Gandhi, Vincent van Gogh, Joan of Arc, Genghis Khan, "
+    "Spain, China, Peru, New York City, Alps, Neptune, galaxy, tsunami, desert, light, "
+    "silver, enzyme, influenza, horse, eagle, butterfly, potato, milk, tennis, flute, "
+    "Christianity, communism, World War II, radio, trigonometry"
 )
 
 

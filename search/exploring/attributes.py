@@ -21,7 +21,13 @@ from semplex.knowledge.kernel import Array
 from semplex.knowledge.ragged import Ragged
 from semplex.search.exploring.contexts import Contexts, read_opening, support
 from semplex.search.exploring.glossary import Glossary
-from semplex.search.exploring.names import complete_name, is_citation, is_fragment, is_longer_form
+from semplex.search.exploring.names import (
+    complete_name,
+    is_citation,
+    is_fragment,
+    is_longer_form,
+    is_table_debris,
+)
 from semplex.search.exploring.quotations import MENTIONS_SAMPLED, is_measure, is_noun, quote, usual_name
 
 MOST_CANDIDATES = 200
@@ -68,10 +74,10 @@ def find_attributes(
     scores = ranks**USERANK_POWER * np.maximum(relevance, 0) ** RELEVANCE_POWER
     scores *= _specificity(occurs, supports) * _phrase_weights(glossary.knowledge, concepts)
     opening = read_opening(glossary.snapshot, glossary.knowledge, document)
-    for witnesses in (opening, glossary.knowledge.semnet.neighbours[concept]):
-        scores[np.isin(concepts, witnesses)] *= WITNESS_WEIGHT
-    is_keyword = glossary.knowledge.members.take(concepts).sizes <= 1
-    scores[is_keyword] *= _generic_discounts(occurs.mean(axis=0) / supports, scores)[is_keyword]
+    scores[np.isin(concepts, opening)] *= WITNESS_WEIGHT
+    if glossary.is_in_semnet(concept):
+        scores[np.isin(concepts, glossary.knowledge.semnet.neighbours[concept])] *= WITNESS_WEIGHT
+    scores *= _generic_discounts(occurs.mean(axis=0) / supports, scores)
     chosen = dict(islice(_presentable(glossary, concept, contexts, concepts, scores), k))
     places = list(chosen)
     parents = attribute_tree(ranks[places], _are_tied(occurs[:, places]))
@@ -115,7 +121,7 @@ def _presentable(
     """The places in `concepts` that are worth showing, best first, with their names and headwords."""
     order = np.argsort(-scores, kind="stable")[: min(MOST_CANDIDATES, np.count_nonzero(scores))]
     candidates = {place: set(glossary.knowledge.terms(concepts[place])) for place in order.tolist()}
-    analyser, own = glossary.snapshot.analyser, glossary.knowledge.terms(target)
+    analyser, own = glossary.snapshot.analyser, glossary.terms_of(target)
     owner = glossary.name(target)
     used: set[str] = set()
     compounds = 0
@@ -134,7 +140,7 @@ def _presentable(
         if not new or (is_compound and compounds == MOST_COMPOUNDS):
             continue
         is_repeat = any(are_akin(term, word) for term in new for word in used)
-        if is_repeat or is_longer_form(name, owner) or is_fragment(whole, owner):
+        if is_repeat or is_longer_form(name, owner) or is_fragment(whole, owner) or is_table_debris(name):
             continue
         if not is_measure(quotations) and not is_citation(whole) and is_noun(quotations, analyser):
             used.update(new)

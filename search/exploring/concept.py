@@ -11,13 +11,15 @@ from semplex.knowledge.attributes import ROOT
 from semplex.knowledge.paths import cheapest_path
 from semplex.knowledge.semnet import STRATA
 from semplex.search.exploring.attributes import Attribute, find_attributes
-from semplex.search.exploring.contexts import Contexts, Focus, find_focus
+from semplex.search.exploring.contexts import Contexts
+from semplex.search.exploring.focus import Focus, find_focus
 from semplex.search.exploring.glossary import Glossary
 from semplex.search.exploring.neighbours import Edge, distinct_edges, edge_between, edges_among
 from semplex.search.exploring.quotations import MENTIONS_SAMPLED, quote, usual_name
 from semplex.search.exploring.simplexes import describe_document, describe_simplexes
 
 DIGITS = 4
+TITLE_STRATUM = STRATA[0]  # of a title that semNet lacks: it has no edges
 
 
 def describe_concept(snapshot: Snapshot, name: str, k: int) -> dict[str, Any]:
@@ -31,11 +33,15 @@ def describe_concept(snapshot: Snapshot, name: str, k: int) -> dict[str, Any]:
     attributes = find_attributes(glossary, concept, contexts, focus.documents[0], k) if focus.mentions else []
     for attribute in attributes:
         glossary.prefer(attribute.concept, attribute.headword)
-    edges = list(islice(_neighbours(glossary, concept, contexts), k))
+    edges = (
+        list(islice(_neighbours(glossary, concept, contexts), k)) if glossary.is_in_semnet(concept) else []
+    )
     among = edges_among(knowledge, [edge.neighbour for edge in edges])
     return {
         "concept": glossary.name(concept),
-        "stratum": STRATA[knowledge.semnet.strata[concept]],
+        "stratum": STRATA[knowledge.semnet.strata[concept]]
+        if glossary.is_in_semnet(concept)
+        else TITLE_STRATUM,
         "attributes": [_describe_attribute(attribute) for attribute in attributes],
         "tree": _branches(attributes, ROOT),
         "neighbours": [_describe_neighbour(glossary, edge) for edge in edges],
@@ -50,7 +56,8 @@ def describe_path(snapshot: Snapshot, name: str, to: str) -> dict[str, Any]:
     """The JSON of `semplex concept NAME --to NAME`. The path is empty if there is no short one."""
     glossary = Glossary(snapshot)
     (source, _), (target, _) = _focus_on(glossary, name), _focus_on(glossary, to)
-    path = cheapest_path(glossary.knowledge.semnet, source, target)
+    are_in_semnet = glossary.is_in_semnet(source) and glossary.is_in_semnet(target)
+    path = cheapest_path(glossary.knowledge.semnet, source, target) if are_in_semnet else []
     if not all(map(glossary.name, path)):
         path = []
     return {
@@ -63,7 +70,7 @@ def describe_path(snapshot: Snapshot, name: str, to: str) -> dict[str, Any]:
 
 def _focus_on(glossary: Glossary, name: str) -> tuple[int, Focus]:
     concept = glossary.look_up(name)
-    focus = find_focus(glossary.snapshot, glossary.knowledge.terms(concept), words(name)[-1])
+    focus = find_focus(glossary.snapshot, glossary.terms_of(concept), words(name)[-1])
     if focus.mentions:
         glossary.prefer(concept, usual_name(quote(focus.mentions)))
     return concept, focus

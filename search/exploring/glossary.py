@@ -10,9 +10,10 @@ from semplex.corpora.errors import SemplexError
 from semplex.indexer.analyser import STOP_MARK, words
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import KnowledgeBase
-from semplex.knowledge.strings import ABSENT
+from semplex.knowledge.kernel import Array
+from semplex.knowledge.strings import ABSENT, encode
 from semplex.search.completion import complete
-from semplex.search.exploring.mentions import sample_mentions
+from semplex.search.exploring.mentions import is_mentioned_title, sample_mentions
 from semplex.search.exploring.quotations import MENTIONS_SAMPLED, is_markup, quote, usual_name
 from semplex.search.parsing.concepts import find_mentions
 from semplex.search.spelling import correct
@@ -34,7 +35,11 @@ class UnknownConceptError(SemplexError):
 
 
 class Glossary:
-    """The names of one snapshot's concepts, worked out as they are asked for."""
+    """The names of one snapshot's concepts, worked out as they are asked for.
+
+    A title that other documents mention ("World War I") is a concept too. If the knowledge base lacks it,
+    looking it up gives it a number past the base's own, which only this glossary knows.
+    """
 
     def __init__(self, snapshot: Snapshot) -> None:
         if snapshot.knowledge is None:
@@ -42,11 +47,24 @@ class Glossary:
         self.snapshot = snapshot
         self.knowledge: KnowledgeBase = snapshot.knowledge
         self._names: dict[int, str] = {}
+        self._titles: dict[int, list[str]] = {}
+
+    def is_in_semnet(self, concept: int) -> bool:
+        return concept not in self._titles
+
+    def terms_of(self, concept: int) -> list[str]:
+        return self._titles.get(concept) or self.knowledge.terms(concept)
+
+    def keywords_of(self, concept: int) -> Array:
+        if self.is_in_semnet(concept):
+            return self.knowledge.members[concept]
+        keywords = self.knowledge.find_keywords(encode(self._titles[concept]))
+        return np.asarray(keywords[keywords != ABSENT])
 
     def name(self, concept: int) -> str:
         """Empty for a concept that has outlasted its documents."""
         if concept not in self._names:
-            terms = self.knowledge.terms(concept)
+            terms = self.terms_of(concept)
             if mentions := sample_mentions(self.snapshot.segments, terms, MENTIONS_SAMPLED):
                 self._names[concept] = usual_name(quote(mentions))
             else:
@@ -79,7 +97,15 @@ class Glossary:
         terms = self.terms(name)
         first = next((at for at, term in enumerate(terms) if term[0] != STOP_MARK), 0)  # "the Beatles"
         found: list[int] = self.knowledge.find([terms, terms[first:]]).tolist()
-        return next((concept for concept in found if concept != ABSENT and self.name(concept)), ABSENT)
+        known = next((concept for concept in found if concept != ABSENT and self.name(concept)), ABSENT)
+        if known != ABSENT or all(term[0] == STOP_MARK for term in terms):
+            return known
+        for title in (terms, terms[first:]) if first else (terms,):
+            if len(title) > 1 and is_mentioned_title(self.snapshot.segments, title):
+                concept = len(self.knowledge.concepts) + len(self._titles)
+                self._titles[concept] = title
+                return concept
+        return ABSENT
 
     def _near(self, name: str) -> Iterator[int]:
         """The name with its typos mended, its completions, phrases like it, and the concepts inside it."""

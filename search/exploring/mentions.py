@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from semplex.indexer.content import TITLE
 from semplex.indexer.phrases import find_phrases, rows_at
 from semplex.indexer.segment import Segment
 from semplex.knowledge.kernel import Array
@@ -37,6 +38,20 @@ def find_positions(segment: Segment, terms: Sequence[str]) -> Array:
         gaps = np.full(len(terms), SPACE, np.uint8)
         positions = find_phrases(segment, Ragged.of([numbers.tolist()]), gaps).values
     return positions[segment.live[rows_at(segment, positions)]] if segment.files.tombstones else positions
+
+
+def is_mentioned_title(segments: Sequence[Segment], terms: Sequence[str]) -> bool:
+    """Whether the terms are the whole title of a live document, and stand in another as well."""
+    is_title, documents = False, 0
+    for segment in segments:
+        positions, starts = find_positions(segment, terms), segment.content.stream.words.codes.starts
+        rows = rows_at(segment, positions)
+        titles = segment.content.parts[rows] + TITLE
+        is_title |= bool(
+            np.any((starts[titles] == positions) & (starts[titles + 1] == positions + len(terms)))
+        )
+        documents += len(np.unique(rows))
+    return is_title and documents > 1
 
 
 def sample_mentions(segments: Sequence[Segment], terms: Sequence[str], most: int) -> list[Mention]:

@@ -13,6 +13,7 @@ MOST_WORDS_ADDED = 2  # on each side
 _WORD_BEFORE, _WORD_AFTER = re.compile(r"\b[^\W\d]+[ -]$"), re.compile(r"[ -][^\W\d]+\b")
 _NAME_BEFORE = re.compile(r"(?:[\w,*] [A-ZÀ-Þ][\w-]+ (?:d[aeiou]r? )?|\b[A-Z]\. |\w-)$")
 _NAME_AFTER = re.compile(r" [A-ZÀ-Þ]|-\w")
+_NAME_GOES_ON = re.compile(r"(?:['’]s)? [A-ZÀ-Þ]")
 _OPEN_BRACKET, _CLOSE_BRACKET = re.compile(r"\((?:[A-Z]\w+ )?$"), re.compile(r"[),;]")
 _REFERENCE_AFTER = re.compile(
     r" et al\b|(?: (?:and|&) [A-Z]\w+)?(?:,? \(?\d{4}[a-z]?[),;:]| \d{3})|, [A-Z]\."
@@ -48,6 +49,18 @@ def is_fragment(quotations: Sequence[Quotation], owner: str) -> bool:
         for before, name, after in quotations
     )
     return 2 * pieces > len(quotations)
+
+
+def is_in_longer_name(quotation: Quotation) -> bool:
+    """Whether a mention has a capital, and so has a word beside it: "Lone Wolf", "Gravity's Rainbow"."""
+    before, name, after = quotation
+    return name[:1].isupper() and bool(_NAME_BEFORE.search(before) or _NAME_GOES_ON.match(after))
+
+
+def is_table_debris(name: str) -> bool:
+    """Whether a name starts over, as where a flag's caption precedes it: "Burkina Faso Burkina Faso"."""
+    first, *others = re.split(r"\W+", name)
+    return first[:1].isupper() and first in others[1:]
 
 
 def is_citation(quotations: Sequence[Quotation]) -> bool:

@@ -22,7 +22,7 @@ def describe_simplexes(glossary: Glossary, concept: int, central: Array, k: int)
     Examples are taken first from the `central` documents, in their order.
     """
     knowledge = glossary.knowledge
-    own = knowledge.members[concept]
+    own = glossary.keywords_of(concept)
     holding = reduce(np.intersect1d, map(knowledge.holders.__getitem__, own)) if len(own) else own
     counts = _count_documents(glossary.snapshot, holding)
     shown = list(islice(_varied(glossary, holding, counts, set(own.tolist())), k))
