@@ -104,8 +104,8 @@ def _namesake_discounts(documents: Sequence[Sequence[Quotation]]) -> Array:
 def _follow_links(snapshot: Snapshot, documents: Array, devotion: Array, cover: Array) -> None:
     """Raises the concept's main document, and lowers those that are not linked with it, in place.
 
-    The main one has the concept as its title. Failing that, it is the devoted one that most of the others
-    link to, which then counts as so titled: "Gray Wolf" for "wolf".
+    The main one has the concept as its title. Failing that, it has the concept in its title, and most of the
+    others link to it; it then counts as so titled: "Gray Wolf" for "wolf".
     """
     if snapshot.links is None or not len(documents):
         return
@@ -113,8 +113,8 @@ def _follow_links(snapshot: Snapshot, documents: Array, devotion: Array, cover: 
     votes = citing.where(np.isin(citing.values, documents)).sizes
     is_titled = cover[: len(votes)] == 1
     fitness = devotion[: len(votes)] * votes * (votes >= FEWEST_VOTES) / np.sqrt(np.maximum(citing.sizes, 1))
-    main = int(np.argmax(is_titled if is_titled.any() else fitness))
-    if votes[main] < FEWEST_VOTES:
+    main = int(np.argmax(is_titled if is_titled.any() else fitness * (cover[: len(votes)] > 0)))
+    if votes[main] < FEWEST_VOTES or not cover[main]:
         return
     if not is_titled[main]:
         devotion[main], cover[main] = MAIN_WEIGHT * devotion[main], 1
