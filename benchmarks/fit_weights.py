@@ -17,7 +17,8 @@ from semplex.search.evaluation import evaluate
 from semplex.search.fitting import Examples, fit_weights
 from semplex.search.ranking.weights import DEFAULTS, default_weights
 
-PULL = 3e-4  # toward equal weights, which carry over to other collections better than fitted ones alone
+SYNONYM_PRIOR = 2.0  # too few judged queries have a synonym to move it
+PULL = 5e-4  # toward equal weights, which carry over to other collections better than fitted ones alone
 
 
 def ndcg(engine, queryset, weights):
@@ -38,7 +39,7 @@ def main():
     print_header(tasks)
     for column, has_vectors in (("with vectors", True), ("without vectors", False)):
         start = default_weights(has_vectors)
-        prior = dict.fromkeys(start, 1.0) | {"synonym": start["synonym"]}
+        prior = dict.fromkeys(start, 1.0) | {"synonym": SYNONYM_PRIOR}
         examples = {
             name: Examples.collect(engine.with_weights(start), queries)
             for name, (engine, queries) in tasks.items()
