@@ -11,10 +11,12 @@ import json
 import multiprocessing
 import os
 import resource
+import shutil
 import statistics
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from itertools import islice
 from pathlib import Path
 
 import bm25s
@@ -29,6 +31,7 @@ DATA = Path(os.environ.get("SEMPLEX_DATA", Path(__file__).parents[2] / "shared" 
 QUERY_FILES = ("keywords", "questions", "long")
 STOP_WORDS = sorted(ENGLISH)
 K = 10
+BUILDS, WARMING_RECORDS = 3, 500
 
 
 def records(corpus):
@@ -126,29 +129,33 @@ def add_knowledge(corpus, folder):
     update_index(folder, knowledge=True)
 
 
-def measured(build, corpus, folder):
+def measured(build, corpus, folder, warming):
+    for step, *arguments in warming:
+        step(*arguments)
     start = time.perf_counter()
     build(corpus, folder)
     return time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
-def in_own_process(*arguments):
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(measured, *arguments).result()
-
-
-def compile_kernels(scratch):
-    """Compilation happens once for each installation, and is no part of a build."""
-    update_index(
-        scratch / "warm", [Path(__file__).parents[1] / "corpora" / "sample" / "articles"], vectors=False
-    )
-
-
 def time_builds(corpus, scratch):
+    """The median of BUILDS turns. Each process first builds a small index, to load its code."""
+    small, warm = scratch / "small.jsonl", scratch / "warm"
+    with corpus.open("rb") as lines:
+        small.write_bytes(b"".join(islice(lines, WARMING_RECORDS)))
+    builds = {name: (scratch / name, [engine.build]) for name, engine in ENGINES.items()}
+    builds["semplex, knowledge stage"] = scratch / "semplex", [Semplex.build, add_knowledge]
+    results = {name: [] for name in builds}
+    for _ in range(BUILDS):
+        for name in ENGINES:
+            shutil.rmtree(scratch / name, ignore_errors=True)
+        for name, (folder, steps) in builds.items():
+            shutil.rmtree(warm, ignore_errors=True)
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+                warming = [(step, small, warm) for step in steps]
+                results[name].append(pool.submit(measured, steps[-1], corpus, folder, warming).result())
     print("| build | seconds | peak MB |\n| --- | --- | --- |")
-    builds = [(name, engine.build, scratch / name) for name, engine in ENGINES.items()]
-    for name, build, folder in [*builds, ("semplex, knowledge stage", add_knowledge, scratch / "semplex")]:
-        seconds, megabytes = in_own_process(build, corpus, folder)
+    for name, runs in results.items():
+        seconds, megabytes = map(statistics.median, zip(*runs, strict=True))
         print(f"| {name} | {seconds:.1f} | {megabytes:,.0f} |", flush=True)
 
 
@@ -178,7 +185,6 @@ def main():
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        compile_kernels(Path(folder))
         time_builds(arguments.corpus, Path(folder))
         time_searches(arguments.corpus, Path(folder), arguments.rounds)
 

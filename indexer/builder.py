@@ -16,6 +16,7 @@ from semplex.knowledge.kernel import Array
 from semplex.knowledge.ragged import Ragged, starts_of
 from semplex.knowledge.strings import Strings
 
+SPLITTERS = 2  # they spend much of their time waiting for the reader to let go of the GIL
 BLOCK_BYTES = 8_000_000  # split at a time, so that the work stays in the cache and reuses its memory
 
 
@@ -24,7 +25,7 @@ def digest(document: Document) -> int:
 
 
 class ContentBuilder:
-    """Takes documents with distinct ids. A second thread splits their text while more are being read."""
+    """Takes documents with distinct ids. Other threads split their text while more are being read."""
 
     def __init__(self) -> None:
         self._ids: list[str] = []
@@ -38,7 +39,7 @@ class ContentBuilder:
         self._places: list[Sequence[bytes]] = []
         self._waiting: list[bytes] = []  # the parts of the next block
         self._waiting_bytes = 0
-        self._splitter = ThreadPoolExecutor(1)
+        self._splitter = ThreadPoolExecutor(SPLITTERS)
         self._blocks: list[Future[Chunks]] = []
 
     @property

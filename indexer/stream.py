@@ -1,6 +1,8 @@
 """Turns the text of a segment into one stream of word ids."""
 
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +11,7 @@ from semplex.indexer.analyser import words
 from semplex.indexer.chunks import Chunks
 from semplex.knowledge.coded import Coded
 from semplex.knowledge.kernel import Array, kernel
-from semplex.knowledge.ragged import Ragged
+from semplex.knowledge.ragged import Ragged, starts_of
 from semplex.knowledge.sample import JOINED, PUNCTUATION
 from semplex.knowledge.strings import Strings
 
@@ -28,14 +30,18 @@ class Stream:
         spelling = Coded.of(map(words, chunks.tolist()))
         cuts = np.cumsum([len(block.distinct) for block in blocks[:-1]], dtype=int)
         spellings = [spelling.codes.take(own) for own in np.split(numbers, cuts)]
-        total = sum(int(block.counts @ own.sizes) for block, own in zip(blocks, spellings, strict=True))
-        ids, gaps, starts = np.empty(total, np.int32), np.empty(total, np.uint8), [np.zeros(1, np.int64)]
-        position = 0
-        for block, own in zip(blocks, spellings, strict=True):
+        firsts = starts_of(
+            np.array([one.counts @ own.sizes for one, own in zip(blocks, spellings, strict=True)])
+        )
+        ids, gaps = np.empty(firsts[-1], np.int32), np.empty(firsts[-1], np.uint8)
+
+        def spell(block: Chunks, own: Ragged, position: int) -> Array:
             source = block.codes.values, block.gaps, block.codes.starts
-            position, ends = _spell(*source, own.values, own.starts, ids, gaps, position)
-            starts.append(ends)
-        return Stream(Coded(spelling.table, Ragged(ids, np.concatenate(starts))), gaps)
+            return _spell(*source, own.values, own.starts, ids, gaps, position)
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            starts = np.concatenate([firsts[:1], *pool.map(spell, blocks, spellings, firsts)])
+        return Stream(Coded(spelling.table, Ragged(ids, starts)), gaps)
 
     @staticmethod
     def join(pieces: list[tuple["Stream", Array]]) -> "Stream":
@@ -54,8 +60,8 @@ def _spell(
     ids: Array,
     gaps: Array,
     position: int,
-) -> tuple[int, Array]:
-    """Writes each chunk's words from `position` on. Returns where they end, and where each part does."""
+) -> Array:
+    """Writes each chunk's words from `position` on. Returns where each part ends."""
     ends, gap = np.empty(len(part_starts) - 1, np.int64), JOINED
     for part in range(len(ends)):
         for i in range(part_starts[part], part_starts[part + 1]):
@@ -66,4 +72,4 @@ def _spell(
                 position += 1
                 gap = JOINED
         ends[part] = position
-    return position, ends
+    return ends

@@ -8,9 +8,10 @@ from itertools import pairwise
 import numpy as np
 
 from semplex.knowledge.kernel import Array, inlined, kernel, load_eight
-from semplex.knowledge.ragged import Ragged, gather
+from semplex.knowledge.ragged import Ragged, gather, sizes_of, starts_of
 
 ABSENT = -1
+CONTINUATION = 0b10  # the top bits of every byte of a UTF-8 character but its first
 FIRST_TABLE = 120_000  # distinct strings that interning makes room for at first
 MULTIPLIER = 0x2545F4914F6CDD1D  # stored tables depend on the hash, so it is part of the index format
 
@@ -75,7 +76,12 @@ class Strings:
 
 
 def encode(strings: Sequence[str]) -> Ragged:
-    return Ragged.of_bytes(list(map(str.encode, strings)))
+    """As UTF-8, in one piece: a bytes object for each string would cost more than the encoding."""
+    joined = "".join(strings)
+    data, starts = np.frombuffer(bytearray(joined, "utf-8"), np.uint8), starts_of(sizes_of(strings))
+    if len(data) > len(joined):
+        starts = np.append(np.flatnonzero(data >> 6 != CONTINUATION), len(data))[starts]
+    return Ragged(data, starts)
 
 
 @inlined
