@@ -105,6 +105,11 @@ class Snapshot:
         segment, row = self.locate(document)
         return segment.content.ids[row]
 
+    def identify_all(self, documents: Array) -> list[str]:
+        if len(self.segments) == 1:  # the usual case, where reading the ids together is faster
+            return self.segments[0].content.ids.take(documents)
+        return list(map(self.identify, documents.tolist()))
+
     def find(self, ids: Sequence[str]) -> Array:
         """The live document with each id, or ABSENT."""
         documents, encoded = np.full(len(ids), ABSENT, np.int32), encode(ids)

@@ -53,6 +53,17 @@ class Strings:
         data, starts = self._views
         return str(data[starts[number] : starts[number + 1]], "utf-8")
 
+    def take(self, numbers: Array) -> list[str]:
+        """Several strings. Numpy fetches their bounds at once, so the cache misses overlap."""
+        data, begins, ends = (
+            self._views[0],
+            self.text.starts.take(numbers),
+            self.text.starts[1:].take(numbers),
+        )
+        return [
+            str(data[begin:end], "utf-8") for begin, end in zip(begins.tolist(), ends.tolist(), strict=True)
+        ]
+
     @cached_property
     def _views(self) -> tuple[memoryview, memoryview]:
         """Reading single items through a memoryview is four times as fast as through numpy."""

@@ -1,6 +1,7 @@
 """BM25 over a snapshot: `sum(idf * tf / (tf + K1 * (1 - B + B * length / average length)))`."""
 
 from collections.abc import Mapping
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -39,11 +40,12 @@ class Bm25:
 
     def look_up(self, weights: Mapping[str, float]) -> Terms:
         names = list(weights)
-        encoded, numbers = encode(names), []
-        frequencies = np.zeros(len(names), np.int64)
-        for segment in self.snapshot.segments:
-            numbers.append(segment.postings.terms.find_rows(encoded))
-            frequencies += segment.document_frequencies[numbers[-1]]
+        encoded, segments = encode(names), self.snapshot.segments
+        numbers = [segment.postings.terms.find_rows(encoded) for segment in segments]
+        counts = [
+            segment.document_frequencies.take(own) for segment, own in zip(segments, numbers, strict=True)
+        ]
+        frequencies = reduce(np.add, counts) if counts else np.zeros(len(names), np.int64)
         given = np.fromiter(weights.values(), np.float64, len(names))
         return Terms(names, numbers, frequencies, times_idf(given, frequencies, self.snapshot.document_count))
 

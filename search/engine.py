@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection
+from itertools import repeat
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -110,12 +111,8 @@ class Engine:
             ranked = ranked.take(date_order(snapshot, ranked.documents, sort == "newest")[: offset + k])
         page = ranked.take(slice(offset, None)) if offset else ranked
         matching = Matching(bm25, reading, evidence, page.documents)
-        hits = [
-            Hit(matching, document, snapshot.identify(document), score, shares)
-            for document, score, shares in zip(
-                page.documents.tolist(), page.scores.tolist(), page.shares(), strict=True
-            )
-        ]
+        columns = page.documents.tolist(), snapshot.identify_all(page.documents), page.scores.tolist()
+        hits = list(map(Hit, repeat(matching), *columns, page.shares()))
         return Results(
             query,
             mode if snapshot.knowledge or "vectors" in snapshot.stages else "keyword",
