@@ -17,6 +17,7 @@ from semplex.knowledge.strings import ABSENT, Strings
 LONGEST = 7
 LEAST_WEIGHT = 0.002  # TF-IDF; one mention passes in 2,000 keywords if at most 1 document in 16 has the word
 KEYWORDS_PER_PARAGRAPH = 14  # the sequences of a paragraph double with each keyword more
+MOST_SEQUENCES = 100_000  # of one length; beyond it, the threshold rises from that length on
 MOST_CANDIDATES = 12_000_000  # of one length; beyond it the threshold rises, which bounds time and memory
 
 
@@ -46,7 +47,10 @@ def mine(paragraphs: Ragged, documents: Array, threshold: int) -> Ragged:
         following = spans(lasts + 1, ends[lasts])
         pairs = np.column_stack([np.repeat(owners, following.sizes), keywords[following.values]])
         table, codes = Strings.of_rows(_as_bytes(pairs))
-        is_frequent = count_documents(codes, homes[following.values], len(table)) >= threshold
+        supports = count_documents(codes, homes[following.values], len(table))
+        if np.count_nonzero(supports >= threshold) > MOST_SEQUENCES:
+            threshold = int(np.partition(supports, -MOST_SEQUENCES - 1)[-MOST_SEQUENCES - 1]) + 1
+        is_frequent = supports >= threshold
         prefixes, additions = table.text.values.view(np.int32).reshape(-1, 2)[is_frequent].T
         levels.append(np.column_stack([levels[-1][prefixes], additions]))
         survives = is_frequent[codes]
@@ -67,7 +71,7 @@ def match(simplexes: Ragged, sample: Sample, idf: Array) -> Ragged:
     partners = simplexes.values[rarest_first[simplexes.starts[:-1] + 1]]
     anchored = Ragged.grouped(anchors, np.arange(len(simplexes), dtype=np.int32), len(idf))
     candidates = anchored.starts, anchored.values, partners[anchored.values]
-    capacity = len(paragraphs.values)
+    capacity = 4 * len(paragraphs.values)  # pages that are never written cost no memory
     while True:
         found, starts = np.empty(capacity, np.int32), np.zeros(sample.documents.max(initial=-1) + 2, np.int64)
         capacity = _match(

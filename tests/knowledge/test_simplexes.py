@@ -92,3 +92,10 @@ def test_cranfield_holds_the_laminar_boundary_layer(data, tmp_path):
     assert any(face in combinations(knowledge.simplexes[i], 3) for i in knowledge.holders[face[0]])
     labels = {knowledge.label(concept) for concept in range(len(knowledge.concepts))}
     assert {"boundary layer", "angle of attack", "mach number"} <= labels
+
+
+def test_too_many_sequences_raise_the_threshold(monkeypatch):
+    monkeypatch.setattr("semplex.knowledge.simplexes.MOST_SEQUENCES", 2)
+    paragraphs = [[0, 1]] * 4 + [[2, 3]] * 3 + [[4, 5]] * 2
+    found = mine(Ragged.of(paragraphs), np.arange(len(paragraphs), dtype=np.int32), 2)
+    assert sorted(found[row].tolist() for row in range(len(found))) == [[0, 1], [2, 3]]
