@@ -62,9 +62,10 @@ def typed_labels(text: str, snapshot: Snapshot) -> Iterator[tuple[Label, int, in
     names, done = [" ".join(terms[i:j]) for i, j in spans], 0
     for place in np.flatnonzero(knowledge.stated.find(names) != ABSENT).tolist():
         first, last = spans[place]
-        if first < done or not synonyms_of(
-            concept := knowledge.concepts.find([names[place]]).item(), knowledge
-        ):
+        if first < done:
+            continue
+        concept = knowledge.concepts.find([names[place]]).item()
+        if not synonyms_of(concept, knowledge):
             continue
         label, start, end = Label.of(concept, knowledge), found[first][1], found[last - 1][2]
         is_stressed = text[start:end].removesuffix("s").isupper() and (len(terms) == 1 or not text.isupper())

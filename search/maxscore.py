@@ -10,10 +10,8 @@ from semplex.knowledge.kernel import Array, inlined, kernel, lower_bound
 
 FULL_SCORE = 2**30  # what the weights of a query's terms add up to
 LAST_DOCUMENT = 2**31 - 1
-FIRST_WINDOW, LARGEST_WINDOW = (
-    2_048,
-    32_768,
-)  # small to get a threshold early, then as large as fits the cache
+FIRST_WINDOW = 2_048  # small, to get a threshold early
+LARGEST_WINDOW = 32_768  # as large as fits the cache
 SEEK_COST = 12  # looking one candidate up in a list costs as much as reading this many postings
 
 

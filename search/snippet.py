@@ -56,9 +56,8 @@ def cut_snippet(text: str, weights: Mapping[str, float], analyser: Analyser) -> 
     closing = "" if end in starts else " …"
     shift = len(opening) - begin
     inside = [(start + shift, stop + shift) for start, stop, _ in marks if begin <= start and stop <= end]
-    line = _UNPUNCTUATED_BREAK.sub(". ", text[begin:end].rstrip()).replace(
-        "\n", " "
-    )  # offsets stay as they are
+    # Each replacement is as long as what it replaces, so the offsets hold.
+    line = _UNPUNCTUATED_BREAK.sub(". ", text[begin:end].rstrip()).replace("\n", " ")
     return Snippet(opening + line + closing, inside)
 
 

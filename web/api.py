@@ -1,4 +1,4 @@
-"""The JSON API."""
+"""The JSON API for searching and completion, and what its other parts share."""
 
 from typing import Any
 

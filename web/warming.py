@@ -14,9 +14,9 @@ def warm(engine: Engine) -> None:
     """
     engine = engine.pinned()
     snapshot = engine.snapshot
-    if snapshot.document_count and (
-        document := engine.document(snapshot.identify(int(snapshot.live.argmax())))
-    ):
+    if not snapshot.document_count:
+        return
+    if document := engine.document(snapshot.identify(int(snapshot.live.argmax()))):
         opening = " ".join([document.title, *(passage.text for passage in document.passages[:1])])
         for mode in MODES:
             engine.search(opening[:WARMING_CHARACTERS], mode=mode).to_json()

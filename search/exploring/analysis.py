@@ -172,9 +172,8 @@ class _Text:
             _, codes = intern_sequences(terms, begins, begins + size)
             examples = begins[np.unique(codes, return_index=True)[1]]
             runs = gather(terms, examples, examples + size).values.reshape(-1, size).tolist()
-            found = knowledge.find([[self.segment.postings.terms[term] for term in run] for run in runs])[
-                codes
-            ]
+            phrases = [[self.segment.postings.terms[term] for term in run] for run in runs]
+            found = knowledge.find(phrases)[codes]
             concepts[begins[found != ABSENT]], sizes[begins[found != ABSENT]] = found[found != ABSENT], size
         ends = np.arange(len(sizes)) + sizes
         concepts[1:][ends[1:] <= np.maximum.accumulate(ends)[:-1]] = ABSENT

@@ -14,9 +14,10 @@ from semplex.search.exploring.attributes import Attribute, find_attributes
 from semplex.search.exploring.contexts import Contexts
 from semplex.search.exploring.focus import Focus, find_focus
 from semplex.search.exploring.glossary import Glossary
+from semplex.search.exploring.links import name_document
 from semplex.search.exploring.neighbours import Edge, distinct_edges, edge_between, edges_among
 from semplex.search.exploring.quotations import MENTIONS_SAMPLED, quote, usual_name
-from semplex.search.exploring.simplexes import describe_document, describe_simplexes
+from semplex.search.exploring.simplexes import describe_simplexes
 
 DIGITS = 4
 TITLE_STRATUM = STRATA[0]  # of a title that semNet lacks: it has no edges
@@ -37,18 +38,17 @@ def describe_concept(snapshot: Snapshot, name: str, k: int) -> dict[str, Any]:
         list(islice(_neighbours(glossary, concept, contexts), k)) if glossary.is_in_semnet(concept) else []
     )
     among = edges_among(knowledge, [edge.neighbour for edge in edges])
+    stratum = STRATA[knowledge.semnet.strata[concept]] if glossary.is_in_semnet(concept) else TITLE_STRATUM
     return {
         "concept": glossary.name(concept),
-        "stratum": STRATA[knowledge.semnet.strata[concept]]
-        if glossary.is_in_semnet(concept)
-        else TITLE_STRATUM,
+        "stratum": stratum,
         "attributes": [_describe_attribute(attribute) for attribute in attributes],
         "tree": _branches(attributes, ROOT),
         "neighbours": [_describe_neighbour(glossary, edge) for edge in edges],
         "neighbour_edges": [{"ends": list(ends), **_describe_edge(edge)} for ends, edge in among.items()],
         **describe_simplexes(glossary, concept, focus.documents, (k + 1) // 2),
         "document_count": len(focus.documents),
-        "documents": [describe_document(snapshot, document) for document in focus.documents[:k].tolist()],
+        "documents": [name_document(snapshot, document) for document in focus.documents[:k].tolist()],
     }
 
 

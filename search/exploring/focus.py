@@ -128,9 +128,8 @@ def _centralities(
     """The passages of the rows, and how central the concept is in each."""
     content, starts = segment.content, segment.content.stream.words.codes.starts
     own = spans(content.parts[rows] + FIRST_PASSAGE, content.parts[rows + 1])
-    mentions = np.searchsorted(positions, starts[own.values + 1]) - np.searchsorted(
-        positions, starts[own.values]
-    )
+    begins, ends = starts[own.values], starts[own.values + 1]
+    mentions = np.searchsorted(positions, ends) - np.searchsorted(positions, begins)
     centrality = devotion[own.rows] * np.log1p(np.minimum(mentions, 3) + 2 * cover[own.rows])
     places = np.argsort(np.lexsort((-centrality, own.rows))) - own.starts[own.rows]
     return own.values, centrality * ((places < MOST_OF_A_DOCUMENT) | (cover[own.rows] == 1))

@@ -10,6 +10,7 @@ import numpy as np
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.kernel import Array
 from semplex.search.exploring.glossary import Glossary
+from semplex.search.exploring.links import name_document
 
 DOCUMENTS_SHOWN = 3  # of each simplex
 MOST_WEIGHED = 2000  # simplexes; the longest come first
@@ -39,11 +40,6 @@ def describe_simplexes(glossary: Glossary, concept: int, central: Array, k: int)
         "simplexes": [_describe(glossary, simplex, central) for simplex in shown],
         "intersecting": intersecting,
     }
-
-
-def describe_document(snapshot: Snapshot, document: int) -> dict[str, str]:
-    segment, row = snapshot.locate(document)
-    return {"id": segment.content.ids[row], "title": segment.content.title(row)}
 
 
 def _count_documents(snapshot: Snapshot, simplexes: Array) -> Array:
@@ -92,5 +88,5 @@ def _describe(glossary: Glossary, simplex: int, central: Array) -> dict[str, Any
     return {
         "keywords": list(map(glossary.name, glossary.knowledge.simplexes[simplex].tolist())),
         "documents": len(documents),
-        "examples": [describe_document(snapshot, document) for document in examples[:DOCUMENTS_SHOWN]],
+        "examples": [name_document(snapshot, document) for document in examples[:DOCUMENTS_SHOWN]],
     }

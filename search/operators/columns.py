@@ -17,16 +17,15 @@ from semplex.knowledge.kernel import Array
 from semplex.knowledge.ragged import Ragged
 from semplex.knowledge.strings import Strings
 from semplex.search.operators.ranges import number, period
-from semplex.search.operators.syntax import QUOTES
+from semplex.search.operators.syntax import QUOTE, QUOTES
 
 _STR8, _STR16, _ARRAY32 = 0xD9, 0xDA, b"\xdd"  # MessagePack's type bytes
-_QUOTE = re.compile(f"[{QUOTES}]")
 _UNTYPABLE = re.compile(rf"^[\W_]+|[\s:{QUOTES}]+")
 
 
 def key_of(text: str) -> str:
     """A value as it is compared: without case, accents, quotes or extra space."""
-    pieces = _QUOTE.sub(" ", text).split()
+    pieces = QUOTE.sub(" ", text).split()
     return " ".join(pieces).lower() if text.isascii() else " ".join(map(fold, pieces))
 
 
@@ -130,11 +129,7 @@ def _names_of_pairs(pairs: Ragged) -> tuple[Sequence[str], Array]:
     """The distinct names in packed [name, value] pairs, and each pair's, with no value decoded."""
     at = pairs.starts[:-1] + 1
     kind, first, second = (pairs.values.take(at + i, mode="clip").astype(np.int64) for i in range(3))
-    headers = [
-        kind < _STR8,
-        kind == _STR8,
-        kind == _STR16,
-    ]  # a longer name cannot be typed, and is left empty
+    headers = [kind < _STR8, kind == _STR8, kind == _STR16]  # a longer name cannot be typed, so stays empty
     begins = at + np.select(headers, [1, 2, 3])
     sizes = np.select(headers, [kind & 31, first, first << 8 | second])
     names, codes = Strings.intern(pairs.values, begins, begins + sizes)

@@ -1,6 +1,5 @@
 """Counts the values of fields over a set of documents, each with the filter that selects it."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.kernel import Array
 from semplex.search.operators.columns import Column, columns_of, key_of
 from semplex.search.operators.filters import BUILT_IN
-from semplex.search.operators.syntax import QUOTES
+from semplex.search.operators.syntax import QUOTE
 
 MOST_VALUES = 20  # of a field; years are all given
 MOST_OTHER_FIELDS = 8
@@ -21,8 +20,6 @@ LONGEST_LABEL = 80
 MOST_NUMBERS = 10  # more distinct numbers are measurements, not classes
 USUAL = ("author", "keywords")
 UNSUITED = frozenset({"", "url", "doi", "date_text", *BUILT_IN, *USUAL})
-
-_QUOTE = re.compile(f"[{QUOTES}]")
 
 
 @dataclass(frozen=True)
@@ -117,4 +114,4 @@ def _commonest(counts: dict[str, int]) -> Iterable[tuple[str, int]]:
 
 
 def _quoted(value: str) -> str:
-    return value if value.isalnum() else f'"{_QUOTE.sub(" ", value)}"'
+    return value if value.isalnum() else f'"{QUOTE.sub(" ", value)}"'

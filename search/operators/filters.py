@@ -85,10 +85,8 @@ def _within(numbers: Range | None, days: Range | None, column: Column) -> Array:
     """A date passes if all of it lies in the range: `1995` is not in `1995-06..`."""
     chosen, is_number = np.zeros(len(column.keys), bool), np.zeros(len(column.keys), bool)
     if numbers:
-        chosen, is_number = (
-            (numbers[0] <= column.numbers) & (column.numbers <= numbers[1]),
-            ~np.isnan(column.numbers),
-        )
+        chosen = (numbers[0] <= column.numbers) & (column.numbers <= numbers[1])
+        is_number = ~np.isnan(column.numbers)
     if days and not is_number.all():
         chosen |= ~is_number & (days[0] <= column.periods[:, 0]) & (column.periods[:, 1] <= days[1])
     return chosen

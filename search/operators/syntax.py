@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 QUOTES = '"“”„‟«»＂'
+QUOTE = re.compile(f"[{QUOTES}]")
 REQUIRED, EXCLUDED = "+", "-"
 
 _HINT = re.compile(rf"[{QUOTES}:*+-](?<!\S[+-])")

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from semplex.search.parsing.tags import KEYWORD_TAGS
+from semplex.search.parsing.tags import DO, KEYWORD_TAGS
 from semplex.search.parsing.words import Word
 
 TOPIC, ACTION, FRAME = "topic", "action", "frame"
 ARTICLES = frozenset({"a", "an", "the"})
-DO = frozenset({"do", "does", "did"})
 AUXILIARIES = DO | {"can", "could", "may", "might", "must", "should", "will", "would"}
 LINKING_TAGS = frozenset({"ADP", "SCONJ", "CCONJ"})
 # Beyond the stop words, the tagger is believed only about these: it may take a rare noun for a preposition.

@@ -50,6 +50,5 @@ def is_frame(words: Sequence[Word], chunks: Sequence[Chunk], number: int) -> boo
     if chunk.first != chunk.last or chunk.role == ACTION or number + 1 == len(chunks):
         return False
     form = words[chunk.last].form
-    return words[chunk.last + 1].form in FRAME_LINKS and not FRAME_NOUNS.isdisjoint(
-        (form, form.removesuffix("s"))
-    )
+    is_generic = form in FRAME_NOUNS or form.removesuffix("s") in FRAME_NOUNS
+    return words[chunk.last + 1].form in FRAME_LINKS and is_generic

@@ -6,7 +6,7 @@ from semplex.search.parsing.crf import Crf, Features
 from semplex.search.parsing.words import FULL_STOP, Word
 
 KEYWORD_TAGS = frozenset({"NOUN", "PROPN", "ADJ", "NUM"})
-DO = ("do", "does", "did")
+DO = frozenset({"do", "does", "did"})
 TAGGER = Crf("tags")
 
 

@@ -21,9 +21,8 @@ def identifier_holders(typed: list[str], terms: Terms, bm25: Bm25) -> Array | No
         return None
     (whole,) = wholes
     snapshot = bm25.snapshot
-    if not terms.weights.any() or not bag_of_terms(words(whole), snapshot.analyser).keys() >= set(
-        terms.names
-    ):
+    parts = bag_of_terms(words(whole), snapshot.analyser)
+    if not terms.weights.any() or not parts.keys() >= set(terms.names):
         return None
     if (own := bm25.look_up({whole: 1.0})).frequencies[0]:
         return bm25.matches(own)

@@ -31,11 +31,8 @@ def fuse(evidence: Evidence, k: int) -> Fused:
     """The best `k`. After the candidates come the other keyword hits, and then the other synonyms' hits."""
     columns = {name: evidence.weights[name] * column for name, column in measure(evidence).items()}
     columns["bm25"] = np.maximum(columns.get("bm25", np.zeros(len(evidence.candidates))), LEAST_SCORE)
-    names, documents, contributions = (
-        tuple(columns),
-        evidence.candidates,
-        np.column_stack(list(columns.values())),
-    )
+    names, documents = tuple(columns), evidence.candidates
+    contributions = np.column_stack(list(columns.values()))
     _keep_below(contributions, evidence.named, ~evidence.named)
     documents, contributions, held_back = _typed_first(evidence, documents, contributions)
     scores = contributions.sum(axis=1)
