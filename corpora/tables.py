@@ -22,11 +22,9 @@ def read_columns(path: Path, lines: list[str], *names: tuple[str, ...]) -> list[
         raise SemplexError(f"{printable(path)}, {error}") from None
     for position, (_, header) in enumerate(rows[:HEADER_ROWS]):
         if columns := find_columns(header, names):
+            widths = range(max(columns) + 1, len(header) + 1)
             rows = [
-                (
-                    number,
-                    [cells[column] for column in columns] if max(columns) < len(cells) <= len(header) else [],
-                )
+                (number, [cells[column] for column in columns] if len(cells) in widths else [])
                 for number, cells in rows[position + 1 :]
             ]
             break

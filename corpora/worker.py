@@ -47,7 +47,7 @@ def _take_worker() -> Child:
         return Child(__name__, str(MOST_MEGABYTES), quiet=True)
     except ChildProcessError as error:
         raise SemplexError(
-            f"Could not start a reader. Run `{sys.executable} -m {__name__} 2048` to see why."
+            f"Could not start a reader. Run `{sys.executable} -m {__name__} {MOST_MEGABYTES}` to see why."
         ) from error
 
 

@@ -74,10 +74,8 @@ def _choose_keywords(snapshot: Snapshot) -> tuple[Strings, Array]:
         documents.append(frequencies[chosen])
         mentions.append(postings.positions.sizes[chosen])
     table, codes = Strings.of_rows(Ragged.join(tables))
-    frequencies, counts = (
-        np.bincount(codes, np.concatenate(documents)),
-        np.bincount(codes, np.concatenate(mentions)),
-    )
+    frequencies = np.bincount(codes, np.concatenate(documents))
+    counts = np.bincount(codes, np.concatenate(mentions))
     commonest = np.argsort(-counts, kind="stable")[: min(MOST_KEYWORDS, np.count_nonzero(counts > 1))]
     idf = np.log2(snapshot.document_count / frequencies[commonest]).astype(np.float32)
     return Strings.of_rows(table.text.take(commonest))[0], idf
@@ -115,18 +113,10 @@ def _draw_sample(snapshot: Snapshot, keywords: Strings) -> tuple[Sample, Coded]:
         begins, ends, rows = _passages(segment, np.flatnonzero(segment.live))
         chosen = draw(ends - begins, GRAPH_SAMPLE_WORDS * segment.word_count // max(snapshot.word_count, 1))
         begins, ends, words = begins[chosen], ends[chosen], segment.content.stream.words
-        samples.append(
-            _read(
-                segment,
-                _keywords_of_words(segment, keywords, snapshot.analyser),
-                begins,
-                ends,
-                rows[chosen] + base,
-            )
-        )
-        spellings.append(
-            (Coded(words.table, gather(words.codes.values, begins, ends)), np.arange(len(chosen)))
-        )
+        word_keywords = _keywords_of_words(segment, keywords, snapshot.analyser)
+        samples.append(_read(segment, word_keywords, begins, ends, rows[chosen] + base))
+        written = Coded(words.table, gather(words.codes.values, begins, ends))
+        spellings.append((written, np.arange(len(chosen))))
     sample = Sample(
         Ragged.join([piece.keywords for piece in samples]),
         np.concatenate([piece.gaps for piece in samples]),

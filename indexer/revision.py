@@ -52,12 +52,10 @@ class Revision:
             holder = self._building.get(id, written.get(id))
             if holder is None and old != ABSENT:
                 segment, row = self._snapshot.locate(old)
+                content = segment.content
                 if self._live[old]:
-                    holder = int(segment.content.origins[row])
-                elif (segment.content.origins[row], segment.content.digests[row]) == (
-                    origin,
-                    digest(document),
-                ):
+                    holder = int(content.origins[row])
+                elif content.origins[row] == origin and content.digests[row] == digest(document):
                     self._live[old] = True
                     continue
                 else:
@@ -113,9 +111,7 @@ class Revision:
 
     def _compact(self, group: list[tuple[Segment, Array]]) -> SegmentFiles:
         segment, live = group[0]
-        if len(group) > 1 or _size(segment, live) < (1 - MOST_DELETED_SHARE) * _size(
-            segment, np.ones_like(live)
-        ):
+        if len(group) > 1 or _is_wasteful(segment, live):
             self._progress("Compacting", 0, None)
             for member, _ in group:  # or damage would be copied under a new, valid checksum
                 verify(self._writer.folder, member.files.content)
@@ -141,6 +137,11 @@ def _groups(segments: list[tuple[Segment, Array]]) -> list[list[tuple[Segment, A
         groups.append(group)
         sizes.append(size)
     return groups
+
+
+def _is_wasteful(segment: Segment, live: Array) -> bool:
+    """Whether deleted documents take up more than MOST_DELETED_SHARE of it."""
+    return _size(segment, live) < (1 - MOST_DELETED_SHARE) * _size(segment, np.ones_like(live))
 
 
 def _size(segment: Segment, live: Array) -> int:

@@ -52,10 +52,8 @@ def load(folder: Path, file: StoredFile, kind: type[T]) -> T:
     path = folder / file.name
     try:
         stat = path.stat()
-        if file.size <= ALWAYS_VERIFIED_BYTES or (stat.st_size, stat.st_mtime_ns) != (
-            file.size,
-            file.modified,
-        ):
+        is_touched = (stat.st_size, stat.st_mtime_ns) != (file.size, file.modified)
+        if file.size <= ALWAYS_VERIFIED_BYTES or is_touched:
             verify(folder, file)
         return map_file(path, kind)
     except FileNotFoundError as error:

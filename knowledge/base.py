@@ -63,12 +63,8 @@ class MergedBase(KnowledgeBase):
     @cached_property
     def associations(self) -> SemNet:
         semnet, kept = self.semnet, self.edge_relations != SYNONYM
-        edges, costs, likelihoods = (
-            semnet.neighbours.where(kept),
-            semnet.costs[kept],
-            semnet.likelihoods[kept],
-        )
-        return replace(semnet, neighbours=edges, costs=costs, likelihoods=likelihoods)
+        costs, likelihoods = semnet.costs[kept], semnet.likelihoods[kept]
+        return replace(semnet, neighbours=semnet.neighbours.where(kept), costs=costs, likelihoods=likelihoods)
 
     def relations(self, concept: int) -> list[str]:
         begin, end = self.semnet.neighbours.starts[concept : concept + 2]

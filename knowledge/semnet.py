@@ -23,9 +23,7 @@ class SemNet:
 
     neighbours: Ragged
     costs: Array  # beside neighbours.values, from 0 to 1
-    likelihoods: (
-        Array  # beside neighbours.values: the share of the concept's passages that hold the neighbour
-    )
+    likelihoods: Array  # beside neighbours.values: the share of the concept's passages that hold it too
     passages: Array  # by concept: how many passages of the sample mention it
     degrees: Array  # by concept, before pruning
     strata: Array  # by concept: a place in STRATA

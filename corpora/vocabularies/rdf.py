@@ -123,11 +123,8 @@ class _Graph:
         if (predicate := quad.predicate.value) not in UNDERSTOOD:
             return
         target = quad.object
-        tag = (
-            target.language.partition("-")[0].lower()
-            if isinstance(target, Literal) and target.language
-            else ""
-        )
+        language = target.language if isinstance(target, Literal) else None
+        tag = (language or "").partition("-")[0].lower()
         if tag and tag not in self._languages:
             self.other_languages.add(tag)
             self._foreign.add(quad.subject)

@@ -34,9 +34,8 @@ class Embedding:
         for spare in spares:
             self._copy_from(spare)
         missing = np.flatnonzero((self._vectors.scales == 0) & (keys != UNUSED))
-        self.missing = np.sort(
-            missing[np.unique(keys[missing], return_index=True)[1]]
-        )  # equal texts count once
+        firsts = np.unique(keys[missing], return_index=True)[1]  # equal texts count once
+        self.missing = np.sort(missing[firsts])
 
     def run(
         self, embed: Embed, advance: Callable[[int], None], checkpoint: Callable[[Vectors], None]

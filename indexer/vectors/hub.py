@@ -1,4 +1,4 @@
-"""Finds a sentence model on disk, or downloads it. That download is the only request semplex ever makes."""
+"""Finds a sentence model on disk, or downloads it. Apart from a cluster, semplex contacts nothing else."""
 
 import os
 import time
@@ -12,11 +12,9 @@ from semplex.indexer.progress import Progress, no_progress
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")  # best first
 TOKENIZER = "tokenizer.json"
-POOLING, PROMPTS, LIMITS = (
-    "1_Pooling/config.json",
-    "config_sentence_transformers.json",
-    "sentence_bert_config.json",
-)
+POOLING = "1_Pooling/config.json"
+PROMPTS = "config_sentence_transformers.json"
+LIMITS = "sentence_bert_config.json"
 DOWNLOADING = "Downloading the model"
 RETRY_SECONDS = 600.0  # without a network, a process that updates often must not wait for it every time
 

@@ -123,9 +123,8 @@ def _embed_segments(
 
     def checkpoint(vectors: Vectors) -> None:
         nonlocal manifest
-        manifest = commit(
-            replace(manifest, spare_vectors=(*manifest.spare_vectors, writer.write(vectors)))
-        ).manifest
+        spare_vectors = (*manifest.spare_vectors, writer.write(vectors))
+        manifest = commit(replace(manifest, spare_vectors=spare_vectors)).manifest
 
     if total:
         advance(0)
