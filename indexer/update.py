@@ -54,7 +54,7 @@ def update_index(
     names them. `cluster` is the address of a Dask scheduler, whose workers then extract and embed, in this
     update only. A SemplexError leaves the last commit as it was.
     """
-    folder, added = Path(index), _absolute(sources)
+    folder, added, forgotten = Path(index), _absolute(sources), _absolute(forget)
     _check_sources(folder, added, columns)
     language = None if language is None else language_named(language)
     vectors, model = choose_model(vectors, model, progress)
@@ -62,7 +62,7 @@ def update_index(
         rebuild = rebuild or _changes_language(folder, language)
         old = _manifest_to_rebuild(folder, has_sources=bool(added)) if rebuild else None
         snapshot = _emptied(folder, old, language) if old else Snapshot.open_or_blank(folder)
-        manifest = _with_sources(snapshot.manifest, added, columns, _absolute(forget))
+        manifest = _with_sources(snapshot.manifest, added, columns, forgotten)
         manifest = with_settings(
             manifest,
             knowledge=knowledge,
@@ -70,7 +70,7 @@ def update_index(
             vectors=vectors,
             model=model,
         )
-        manifest = with_vocabularies(writer, manifest, _absolute(vocabularies), _absolute(forget))
+        manifest = with_vocabularies(writer, manifest, _absolute(vocabularies), forgotten)
         revision = Revision(writer, snapshot, progress)
         if old and old.has_unfiled:
             carry_over(folder, old, revision)

@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -94,6 +94,7 @@ class Updater:
         """Queue a call of `update_index`. It waits out another writer; other errors go to the future."""
         if self._is_closed:
             raise RuntimeError("The updater is closed.")
+        sources = list(sources) if isinstance(sources, Iterator) else sources  # it may be tried again
         request = _Request(partial(update_index, self.index, sources, **options), progress, Future())
         self._requests.append(request)
         self._wake.set()

@@ -34,7 +34,7 @@ class Examples:
     def collect(engine: Engine, queryset: QuerySet) -> "Examples":
         """One row for each judged query, in the order of the judgments."""
         engine = engine.pinned()
-        weights = engine.weights
+        weights = {name: weight for name, weight in engine.weights.items() if weight}
         values = np.zeros((len(queryset.judgments), KEPT_CANDIDATES, len(weights)), np.float32)
         gains = np.zeros(values.shape[:2], np.float32)
         for row, (query, grades) in enumerate(queryset.judgments.items()):

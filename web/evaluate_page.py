@@ -73,20 +73,23 @@ def evaluate_routes(engine: Engine) -> Blueprint:
 def _api_routes(engine: Engine, trials: Trials) -> Blueprint:
     routes = Blueprint("api", __name__, url_prefix=f"{API_PREFIX}/evaluations")
 
+    def describe(found: Trial) -> dict[str, Any]:
+        return found.to_json() | {"error": without_paths(found.error, engine.snapshot) or None}
+
     @routes.post("")
     def start() -> ResponseReturnValue:
         started = trials.start(requested_source(engine))
-        return started.to_json(), 202, {"Location": url_for(".trial", id=started.id)}
+        return describe(started), 202, {"Location": url_for(".trial", id=started.id)}
 
     @routes.get("/<id>")
     def trial(id: str) -> dict[str, Any]:
-        return _find(trials, id).to_json()
+        return describe(_find(trials, id))
 
     @routes.delete("/<id>")
     def stop(id: str) -> dict[str, Any]:
         found = _find(trials, id)
         found.stop()
-        return found.to_json()
+        return describe(found)
 
     @routes.get("/<id>/rankings")
     def rankings(id: str) -> dict[str, Any]:

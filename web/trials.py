@@ -76,7 +76,6 @@ class Trial:
             "state": self.state,
             "searches": self.searches,
             "total_searches": self.total_searches,
-            "error": self.error or None,
         }
         if not self.comparison:
             return answer

@@ -30,6 +30,8 @@ class Judgments:
         """All grades; an empty set before the first."""
         if not self.folder.is_dir():
             return QuerySet({}, {})
+        if not os.access(self.folder, os.W_OK):  # a read-only copy has no writer, and takes no lock
+            return self._read()
         with self._locked():
             return self._read()
 

@@ -179,3 +179,10 @@ def test_named_columns_are_remembered_and_a_new_choice_rereads(folder, index):
     assert (found(index, "quiet"), found(index, "slow")) == (["k1"], [])
     update_index(index, [folder / "r.csv"], columns=Columns(id="code", text=("cons",)))
     assert found(index, "slow") == ["k1"]
+
+
+def test_paths_to_forget_may_come_from_an_iterator(folder, index, tmp_path):
+    (tmp_path / "synonyms.txt").write_text("glider, sailplane")
+    update_index(index, [folder], vocabularies=[tmp_path / "synonyms.txt"])
+    update_index(index, forget=tmp_path.glob("*.txt"))
+    assert Engine.open(index).status()["vocabularies"] == []
