@@ -72,7 +72,7 @@ def assert_refused(index, address, message):
 
 def test_a_missing_extra_is_named(outdated, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert_refused(outdated, "", r"semplex\[cluster\]")
+    assert_refused(outdated, "", r"\.\[cluster\]")
 
 
 def test_a_scheduler_that_does_not_answer_is_reported(outdated, monkeypatch):
