@@ -18,6 +18,7 @@ from semplex.indexer.store import load
 from semplex.knowledge.base import KnowledgeBase, MergedBase
 from semplex.knowledge.erank import CitationGraph
 from semplex.knowledge.kernel import Array
+from semplex.knowledge.ragged import Ragged
 from semplex.knowledge.strings import ABSENT, encode
 
 
@@ -118,6 +119,13 @@ class Snapshot:
             is_here = (rows != ABSENT) & segment.live[rows]
             documents[is_here] = rows[is_here] + base
         return documents
+
+    def missing_terms(self, terms: Ragged) -> Array:
+        """The places of the UTF-8 terms that no segment has, not even in a deleted document."""
+        places = np.arange(len(terms))
+        for segment in self.segments:
+            places = places[segment.postings.terms.find_rows(terms.take(places)) == ABSENT]
+        return places
 
     def file_address(self, id: str) -> str:
         """The `file:` URL of a document that is a file of its own, or nothing."""

@@ -17,7 +17,6 @@ from semplex.indexer.store import Writer, load
 from semplex.indexer.vectors.stage import keep_spare_vectors, update_vectors
 from semplex.indexer.vocabularies import have_acronyms_changed, merge_vocabularies
 from semplex.knowledge.base import KnowledgeBase
-from semplex.knowledge.strings import ABSENT
 
 REMINING_DRIFT = 0.2  # the knowledge base is mined afresh once this share of the words has changed
 
@@ -104,7 +103,5 @@ def _is_outdated(knowledge: KnowledgeBase, snapshot: Snapshot) -> bool:
     """Whether much has changed, or a keyword is all that is left on disk of a deleted document."""
     if not 0 < snapshot.manifest.drift <= REMINING_DRIFT * snapshot.word_count:
         return snapshot.manifest.drift > 0
-    missing = knowledge.concepts.text.take(np.arange(len(knowledge.idf)))
-    for segment in snapshot.segments:
-        missing = missing.take(np.flatnonzero(segment.postings.terms.find_rows(missing) == ABSENT))
-    return len(missing) > 0
+    keywords = knowledge.concepts.text.take(np.arange(len(knowledge.idf)))
+    return len(snapshot.missing_terms(keywords)) > 0

@@ -64,7 +64,7 @@ def have_acronyms_changed(snapshot: Snapshot) -> bool:
     names = _acronyms(fresh, snapshot.analyser).names.text if fresh else encode([])
     if not merged:
         return len(names) > 0
-    missing = _missing(merged.acronyms.table, snapshot)
+    missing = snapshot.missing_terms(merged.acronyms.table.text)
     has_room = len(merged.acronyms.codes) < MOST_DEFINITIONS
     return len(missing) > 0 or (has_room and ABSENT in merged.stated.find_rows(names))
 
@@ -72,16 +72,9 @@ def have_acronyms_changed(snapshot: Snapshot) -> bool:
 def _indexed_terms(names: Strings, snapshot: Snapshot) -> Coded:
     """By name, its terms that the index has. It may lack "GPR", if that is only ever written "GPRs"."""
     rows = [name.split(" ") for name in names.tolist()]
-    missing = set(_missing(Coded.of(rows).table, snapshot))
+    table = Coded.of(rows).table
+    missing = set(table.take(snapshot.missing_terms(table.text)))
     return Coded.of([term for term in row if term not in missing] for row in rows)
-
-
-def _missing(terms: Strings, snapshot: Snapshot) -> list[str]:
-    """The terms that no segment has."""
-    is_missing = np.ones(len(terms), bool)
-    for segment in snapshot.segments:
-        is_missing &= segment.postings.terms.find_rows(terms.text) == ABSENT
-    return [terms[number] for number in np.flatnonzero(is_missing).tolist()]
 
 
 def _stamped(path: str) -> VocabularyFile:

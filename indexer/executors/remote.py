@@ -11,8 +11,8 @@ from distributed import WorkerPlugin, get_worker
 
 from semplex.corpora.errors import SemplexError
 from semplex.indexer.executors.executor import embed_batch
-from semplex.indexer.vectors.hub import LIMITS, POOLING, PROMPTS, TOKENIZER, WEIGHTS
-from semplex.indexer.vectors.model import SentenceModel
+from semplex.indexer.vectors.hub import LIMITS, POOLING, PROMPTS, TOKENIZER
+from semplex.indexer.vectors.model import SentenceModel, find_weights
 from semplex.knowledge.kernel import Array
 
 NAMING_FOLDERS = 3  # a model's name sets its conventions, and the hub's cache has it in NAME/snapshots/COMMIT
@@ -26,7 +26,7 @@ class ShippedModel(WorkerPlugin):  # type: ignore[misc]
     """A model's files. The scheduler keeps them for every worker, also for one that joins later."""
 
     def __init__(self, folder: Path) -> None:
-        weights = next(folder / name for name in WEIGHTS if (folder / name).is_file())
+        weights = find_weights(folder)
         files = [folder / name for name in (TOKENIZER, POOLING, PROMPTS, LIMITS)]
         files += weights.parent.glob(f"{weights.name}*")  # large weights continue in model.onnx_data
         self._folder = "/".join(folder.parts[1:][-NAMING_FOLDERS:])

@@ -45,7 +45,7 @@ class SentenceModel:
         import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
-        weights = _weights(folder)
+        weights = find_weights(folder)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 3
         try:
@@ -131,12 +131,12 @@ def _load(folder: Path, times: tuple[int, ...]) -> SentenceModel:
 @lru_cache(maxsize=8)
 def _identify(folder: Path, times: tuple[int, ...]) -> str:
     state = xxh3_64(repr(_conventions(folder)).encode())
-    for file in (_weights(folder), folder / TOKENIZER):
+    for file in (find_weights(folder), folder / TOKENIZER):
         state.update(file.read_bytes())
     return state.hexdigest()
 
 
-def _weights(folder: Path) -> Path:
+def find_weights(folder: Path) -> Path:
     weights = next((folder / name for name in WEIGHTS if (folder / name).is_file()), None)
     if weights is None or not (folder / TOKENIZER).is_file():
         raise SemplexError(f"{folder} is no ONNX sentence model: it needs {TOKENIZER} and {WEIGHTS[2]}.")

@@ -13,6 +13,7 @@ from semplex.knowledge.ragged import Ragged
 from semplex.knowledge.strings import ABSENT
 from semplex.search.exploring.analysis import Analysis
 from semplex.search.exploring.links import NO_KNOWLEDGE, links_around, name_document
+from semplex.search.ranking.evidence import scaled
 
 LONGEST_TEXT = 2_000_000  # characters
 TELLING_SIMPLEXES = 300  # a document's heaviest simplexes, which alone relate it to others
@@ -79,7 +80,7 @@ def _related(analysis: Analysis, snapshot: Snapshot, document: int | None, k: in
             cocitations = np.bincount(graph.cited.take(graph.citing[document]).values, minlength=len(shared))
             cocitations[document] = 0
             cocited = _cocitation_scores(cocitations, graph.citing.sizes)
-    scores = (_scaled(shared) + cocited) / 2
+    scores = (scaled(shared) + cocited) / 2
     candidates, simplexes = np.flatnonzero(scores), telling[holders.rows]
     related = []
     for other in candidates[np.argsort(-scores[candidates], kind="stable")[:k]].tolist():
@@ -134,11 +135,7 @@ def _topicality(analysis: Analysis, snapshot: Snapshot) -> Array:
 def _cocitation_scores(cocitations: Array, citations: Array) -> Array:
     """By document: Salton's cosine as a share of the best one, discounted where it rests on few."""
     cosines = cocitations / np.sqrt(np.maximum(citations, 1))
-    return np.asarray(_scaled(cosines) * cocitations / (cocitations + CHANCE_COCITATIONS))
-
-
-def _scaled(scores: Array) -> Array:
-    return np.asarray(scores / (scores.max(initial=0) or 1))
+    return np.asarray(scaled(cosines) * cocitations / (cocitations + CHANCE_COCITATIONS))
 
 
 def _reason(simplexes: list[list[str]], cocitations: int) -> str:
