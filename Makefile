@@ -1,6 +1,7 @@
 PYTHON ?= python3
+UV ?= $(or $(shell command -v uv),.uv/bin/uv)
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+INSTALL := $(UV) pip install --quiet --python $(BIN)/python --constraint constraints.txt
 
 .PHONY: demo test lint
 
@@ -15,15 +16,21 @@ lint: .venv/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-$(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "semplex needs Python 3.11 or newer. Name one: make PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv
+# Any Python can install uv. It is started outside this folder, where pyenv would insist on .python-version.
+.uv/bin/uv:
+	cd / && $(PYTHON) -m venv "$(CURDIR)/.uv"
+	.uv/bin/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt uv
 
-.venv/has-semplex: pyproject.toml constraints.txt | $(BIN)/pip
+# uv finds the Python that .python-version names, or downloads it.
+.venv/has-python: .python-version | $(filter .uv/bin/uv,$(UV))
+	$(UV) venv --quiet --clear .venv
+	@touch $@
+
+.venv/has-semplex: pyproject.toml constraints.txt .venv/has-python
 	$(INSTALL) --editable .
 	@touch $@
 
 # The extras of pyproject.toml
-.venv/has-%: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/has-%: pyproject.toml constraints.txt .venv/has-python
 	$(INSTALL) --editable '.[$*]'
 	@touch $@
