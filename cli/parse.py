@@ -62,7 +62,7 @@ def _lines() -> Iterator[str]:
         yield line.decode("utf-8-sig", errors="replace").rstrip("\r\n")
 
 
-def _draw(nodes: Sequence["Node"]) -> Iterator[str]:
+def _draw(nodes: Sequence[Node]) -> Iterator[str]:
     """One line a node, indented below its parent."""
     children: dict[int | None, list[int]] = {}
     for number, node in enumerate(nodes):

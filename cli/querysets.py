@@ -38,7 +38,7 @@ def load_queryset(
     queries: Path | None,
     qrels: Path | None,
     topic_field: str | None,
-) -> "QuerySet":
+) -> QuerySet:
     """With nothing named, the grades that were given on the index's search page."""
     from semplex.corpora.queryset import read_query_files, read_queryset
     from semplex.search.evaluation.judgments import Judgments

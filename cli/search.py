@@ -80,7 +80,7 @@ def search(
     )
 
 
-def _print_understanding(results: "Results") -> None:
+def _print_understanding(results: Results) -> None:
     click.echo(f"Mode: {results.mode}")
     if results.subnet:
         click.echo(
@@ -94,7 +94,7 @@ def _print_understanding(results: "Results") -> None:
     click.echo()
 
 
-def _print_facets(results: "Results") -> None:
+def _print_facets(results: Results) -> None:
     for name, values in results.facets.items():
         click.secho(inert(name), bold=True)
         for value in values:
@@ -102,7 +102,7 @@ def _print_facets(results: "Results") -> None:
         click.echo()
 
 
-def _print_hit(rank: int, hit: "Hit", explain: bool) -> None:
+def _print_hit(rank: int, hit: Hit, explain: bool) -> None:
     click.echo(f"{rank:>2}. " + click.style(inert(hit.title or hit.id), fg="cyan", bold=True))
     click.secho(f"{INDENT}{inert(_place(hit))}  score {hit.score:.3f}", dim=True)
     if hit.snippet:
@@ -113,7 +113,7 @@ def _print_hit(rank: int, hit: "Hit", explain: bool) -> None:
     click.echo()
 
 
-def _place(hit: "Hit") -> str:
+def _place(hit: Hit) -> str:
     if hit.passage.anchor:
         return f"{hit.id}#{hit.passage.anchor}"
     return f"{hit.id}, page {hit.passage.page}" if hit.passage.page else hit.id

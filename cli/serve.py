@@ -54,9 +54,7 @@ def serve(sources: tuple[Path, ...], host: str, port: int, token: str | None, ne
     )
 
 
-def follow(
-    index: Path, sources: tuple[Path, ...], with_knowledge: bool = False
-) -> tuple["Engine", "Updater"]:
+def follow(index: Path, sources: tuple[Path, ...], with_knowledge: bool = False) -> tuple[Engine, Updater]:
     """Update in the background until the command ends, and return once there is something to search.
 
     A wrong argument ends the command, as does any fault before there is an index.

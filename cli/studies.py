@@ -33,7 +33,7 @@ gain_option = click.option(
 report_option = click.option("--report", type=FILE, help="Write the tables and charts as one HTML file.")
 
 
-def show_study(study: "Study", report: Path | None, as_json: bool) -> None:
+def show_study(study: Study, report: Path | None, as_json: bool) -> None:
     """The report is written last, so that a bad path does not cost the figures."""
     from semplex.search.evaluation import write_report
     from semplex.search.evaluation.study import TITLES
@@ -56,7 +56,7 @@ def show_study(study: "Study", report: Path | None, as_json: bool) -> None:
         note(f"Wrote {click.format_filename(report)}.")
 
 
-def _print_figures(scored: "Evaluation") -> None:
+def _print_figures(scored: Evaluation) -> None:
     run = scored.run
     rows = [["queries", f"{len(scored.per_query):,}"]]
     rows += [["mode", run.mode], ["stages", ", ".join(run.stages)]] if run.mode else [["run", run.name]]
@@ -65,13 +65,13 @@ def _print_figures(scored: "Evaluation") -> None:
     _print_table(rows)
 
 
-def _print_systems(study: "Study") -> None:
+def _print_systems(study: Study) -> None:
     _print_heading(f"Systems (nDCG with {study.subject.measures[0].gain} gain)")
     rows = [[one.run.name, *(f"{value:.4f}" for value in one.metrics.values())] for one in study.systems]
     _print_table([["system", *study.subject.metrics], *rows])
 
 
-def _print_comparisons(group: Sequence["Comparison"]) -> None:
+def _print_comparisons(group: Sequence[Comparison]) -> None:
     rows = [
         ["against", "its score", "difference", "95% interval", "p (paired t)", "wins/losses/ties", "verdict"]
     ]
@@ -99,4 +99,4 @@ def _print_heading(text: str) -> None:
 def _print_table(rows: list[list[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        click.echo(inert("  ".join(map(str.ljust, row, widths)).rstrip()))
+        click.echo(inert("  ".join(map(str.ljust, row, widths, strict=False)).rstrip()))

@@ -48,7 +48,7 @@ def tune(reset: bool, index: Path, as_json: bool, **source: Any) -> None:
         _print_outcome(outcome)
 
 
-def _print_outcome(outcome: "Tuning") -> None:
+def _print_outcome(outcome: Tuning) -> None:
     from semplex.search.ranking.weights import COLUMNS, default_weights
 
     defaults = default_weights(outcome.has_vectors)

@@ -6,8 +6,8 @@ dataclass takes ten times as long to construct.
 
 from msgspec import Struct
 
-Scalar = str | int | float | bool
-FieldValue = Scalar | list[Scalar]
+type Scalar = str | int | float | bool
+type FieldValue = Scalar | list[Scalar]
 
 
 class Passage(Struct, frozen=True, gc=False):

@@ -19,9 +19,9 @@ IGNORE_FILES = (".gitignore", ".semplexignore")  # the later one overrules the e
 class IgnoreRules:
     """The rules in force in one folder: for each ignore file, its folder and patterns, the nearest first."""
 
-    layers: tuple[tuple[str, "GitIgnoreSpec"], ...] = ()
+    layers: tuple[tuple[str, GitIgnoreSpec], ...] = ()
 
-    def entering(self, folder: str, prefix: str, file_names: Container[str]) -> "IgnoreRules":
+    def entering(self, folder: str, prefix: str, file_names: Container[str]) -> IgnoreRules:
         """These rules and those of a folder, whose path within the source is `prefix`."""
         layers = self.layers
         for name in IGNORE_FILES:
@@ -38,7 +38,7 @@ class IgnoreRules:
         return False
 
 
-def _read_patterns(path: Path) -> "GitIgnoreSpec":
+def _read_patterns(path: Path) -> GitIgnoreSpec:
     from pathspec import GitIgnoreSpec
 
     patterns: list[GitIgnoreSpecPattern] = []

@@ -18,7 +18,7 @@ ID_KEYS = ("_id", "id", "docid", "docno", "documentid", "pid", "uid")
 TITLE_KEYS = ("title", "headline")
 TEXT_KEYS = ("abstract", "text", "body", "content", "contents")  # all are read, in this order
 
-NumberedRecord = tuple[int, dict[str, Any]]  # with its line
+type NumberedRecord = tuple[int, dict[str, Any]]  # with its line
 
 
 def record_document(record: Mapping[str, Any], columns: Columns = GUESSED, default_id: str = "") -> Document:

@@ -14,7 +14,7 @@ SAMPLE_LINES = 200
 LONGEST_CELL = 2**26  # characters
 MOST_CELL_LINES = 10_000  # in a TSV file, a quotation mark not closed by then is part of the text
 
-Row = tuple[int, list[str]]  # a line number and the cells
+type Row = tuple[int, list[str]]  # a line number and the cells
 
 _DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)  # Excel's first line
 _FENCE = re.compile(r"```\w*")  # around a table pasted from Markdown

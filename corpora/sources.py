@@ -18,7 +18,7 @@ BEIR_CORPUS = ("corpus.jsonl", "corpus.jsonl.gz")
 BEIR_MARKS = ("qrels", "queries.jsonl", "queries.jsonl.gz")
 SPHINX_TWINS = ("_sources", "_static")  # beside HTML pages: copies of their text, and their assets
 
-Listing = dict[str, os.DirEntry[str]]
+type Listing = dict[str, os.DirEntry[str]]
 
 
 class SourceFile(Struct, frozen=True):

@@ -21,7 +21,7 @@ STOP_MARK = "~"  # keeps the stop word "will" apart from the stem of "willing"
 LONGEST_WORD = 100
 REMEMBERED_CHUNKS = 30_000
 
-Token = tuple[str, int, int]  # a word, and where its characters start and end
+type Token = tuple[str, int, int]  # a word, and where its characters start and end
 
 _SCRIPTS = ("Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar")
 _UNSPACED = r"[[\p{L}\p{N}]&&[ーｰ" + "".join(rf"\p{{{script}}}" for script in _SCRIPTS) + "]]"

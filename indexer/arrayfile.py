@@ -11,7 +11,7 @@ import mmap
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, get_type_hints
 
 import numpy as np
 
@@ -20,7 +20,6 @@ from semplex.knowledge.kernel import Array
 MAGIC = b"semplex\0"
 ALIGNMENT = 64
 _PREAMBLE = len(MAGIC) + 8
-T = TypeVar("T")
 
 
 def serialise(record: object) -> Iterator[bytes | memoryview]:
@@ -38,7 +37,7 @@ def serialise(record: object) -> Iterator[bytes | memoryview]:
         yield bytes(-array.nbytes % ALIGNMENT)
 
 
-def map_file(path: Path, kind: type[T]) -> T:
+def map_file[T](path: Path, kind: type[T]) -> T:
     """Map a file without reading its arrays.
 
     The mapping is private and writable, because numba would compile each kernel again for read-only arrays.

@@ -33,7 +33,7 @@ class Catalogue:
     packed: Array  # the entries, as MessagePack
 
     @staticmethod
-    def of(entries: list[Entry]) -> "Catalogue":
+    def of(entries: list[Entry]) -> Catalogue:
         return Catalogue(np.frombuffer(msgpack.encode(entries), np.uint8))
 
     @cached_property

@@ -24,7 +24,7 @@ class Chunks:
     gaps: Array  # beside codes.values
 
     @staticmethod
-    def split(text: Ragged) -> "Chunks":
+    def split(text: Ragged) -> Chunks:
         most = len(text.values) // 2 + len(text.starts)
         begins, ends, gaps = np.empty(most, np.int64), np.empty(most, np.int64), np.empty(most, np.uint8)
         starts = _split(text.values, text.starts, _IN_CHUNK, begins, ends, gaps)

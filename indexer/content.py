@@ -34,7 +34,7 @@ class Content:
     stream: Stream  # by part
 
     @staticmethod
-    def join(pieces: Sequence[tuple["Content", Array]]) -> "Content":
+    def join(pieces: Sequence[tuple[Content, Array]]) -> Content:
         """The chosen documents of each piece, in order. Nothing of the others is carried over."""
         chosen = [(content, spans(content.parts[rows], content.parts[rows + 1])) for content, rows in pieces]
         return Content(

@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -19,7 +19,7 @@ from semplex.indexer.revision import Revision
 
 BATCH = 1_000
 
-Reading = Iterable[Document] | str  # a file's documents, or why it has none
+type Reading = Iterable[Document] | str  # a file's documents, or why it has none
 
 
 def ingest(
@@ -37,7 +37,7 @@ def ingest(
             continue
         holders: list[tuple[str, int]] = []
         before = done
-        for batch in batches(reading):
+        for batch in batched(reading, BATCH, strict=False):
             holders += revision.add(batch, entry.origin)
             done += len(batch)
             progress("Reading", done, total)
@@ -46,12 +46,6 @@ def ingest(
         shadowed = any(holder != entry.origin for _, holder in holders)
         entries.append(replace(entry, documents=done - before, skipped=skipped, shadowed=shadowed))
     return entries
-
-
-def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    rest = iter(documents)
-    while batch := list(islice(rest, BATCH)):
-        yield batch
 
 
 def _readings(files: Sequence[Pending], executor: Executor) -> Iterator[Reading]:

@@ -89,7 +89,7 @@ class Manifest(Struct, frozen=True, kw_only=True):
     spare_vectors: tuple[StoredFile, ...] = ()  # for the vector stage to reuse; searches ignore them
     has_unfiled: bool = False  # whether documents were ever added without a file
 
-    def emptied(self) -> "Manifest":
+    def emptied(self) -> Manifest:
         """What a rebuild starts from: the same choices, and no files."""
         return Manifest(
             generation=self.generation,

@@ -30,7 +30,7 @@ class Postings:
     peaks: Array  # (terms, 2): the highest frequency, and the least length per occurrence; they bound scores
 
     @staticmethod
-    def invert(content: Content, analyser: Analyser, title_weight: int) -> "Postings":
+    def invert(content: Content, analyser: Analyser, title_weight: int) -> Postings:
         words = content.stream.words
         terms, word_terms = _terms_of_words(words.table, analyser)
         stream = words.codes.values

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-Progress = Callable[[str, int, int | None], None]
+type Progress = Callable[[str, int, int | None], None]
 """Called with the step's name, the units done, and the units in all if that is known."""
 
 

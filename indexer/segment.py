@@ -29,7 +29,7 @@ class Vectors:
     values: Array  # (vectors, dimensions), int8
     scales: Array  # the factor that turns each back into a unit vector; 0 where there is none
 
-    def take(self, rows: Array) -> "Vectors":
+    def take(self, rows: Array) -> Vectors:
         return Vectors(self.keys[rows], self.values[rows], self.scales[rows])
 
 

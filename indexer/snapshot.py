@@ -28,7 +28,7 @@ class Snapshot:
     Documents are numbered through the segments in order, deleted ones included.
     """
 
-    def __init__(self, folder: Path, manifest: Manifest, earlier: "Snapshot | None" = None) -> None:
+    def __init__(self, folder: Path, manifest: Manifest, earlier: Snapshot | None = None) -> None:
         if manifest.analyser != RULES:
             raise SemplexError(
                 f"Another version of semplex analysed {folder}. Run `semplex index --rebuild`."
@@ -50,7 +50,7 @@ class Snapshot:
         self.links = load(folder, manifest.links, CitationGraph) if manifest.links else None
 
     @staticmethod
-    def open(folder: Path, earlier: "Snapshot | None" = None) -> "Snapshot":
+    def open(folder: Path, earlier: Snapshot | None = None) -> Snapshot:
         """The latest commit. Segments that `earlier` has mapped already are shared with it."""
         manifest = read_manifest(folder)
         while True:
@@ -62,7 +62,7 @@ class Snapshot:
                     raise
 
     @staticmethod
-    def open_or_blank(folder: Path) -> "Snapshot":
+    def open_or_blank(folder: Path) -> Snapshot:
         return Snapshot.open(folder) if (folder / MANIFEST).exists() else Snapshot(folder, Manifest())
 
     def __iter__(self) -> Iterator[tuple[Segment, int]]:

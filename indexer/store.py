@@ -6,7 +6,6 @@ import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
 
 from xxhash import xxh3_64
 
@@ -25,7 +24,6 @@ MARKER = "semplex.index"  # says that the folder is ours, also before its first 
 LOCK = "semplex.lock"
 _OWN_FILE = re.compile(r"[a-z]+-[0-9a-f]{16}\.semplex")  # nothing else is ever deleted
 ALWAYS_VERIFIED_BYTES = 16_000_000  # a file of this size takes a few milliseconds
-T = TypeVar("T")
 
 
 class BusyIndexError(SemplexError):
@@ -47,7 +45,7 @@ def verify(folder: Path, file: StoredFile) -> None:
         raise DamagedIndexError(path, "fails its checksum")
 
 
-def load(folder: Path, file: StoredFile, kind: type[T]) -> T:
+def load[T](folder: Path, file: StoredFile, kind: type[T]) -> T:
     """Verify and map a file. A large one is read only if its size or time is not that of its commit."""
     path = folder / file.name
     try:

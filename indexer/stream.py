@@ -24,7 +24,7 @@ class Stream:
     gaps: Array  # what stands before each position
 
     @staticmethod
-    def analyse(blocks: Sequence[Chunks]) -> "Stream":
+    def analyse(blocks: Sequence[Chunks]) -> Stream:
         """Analyse each distinct chunk once, and spell the text out in the resulting words."""
         chunks, numbers = Strings.of_rows(Ragged.join([block.distinct for block in blocks]))
         spelling = Coded.of(map(words, chunks.tolist()))
@@ -39,12 +39,12 @@ class Stream:
             source = block.codes.values, block.gaps, block.codes.starts
             return _spell(*source, own.values, own.starts, ids, gaps, position)
 
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
+        with ThreadPoolExecutor(os.process_cpu_count()) as pool:
             starts = np.concatenate([firsts[:1], *pool.map(spell, blocks, spellings, firsts)])
         return Stream(Coded(spelling.table, Ragged(ids, starts)), gaps)
 
     @staticmethod
-    def join(pieces: list[tuple["Stream", Array]]) -> "Stream":
+    def join(pieces: list[tuple[Stream, Array]]) -> Stream:
         """The chosen parts of each stream, in order."""
         gaps = [Ragged(stream.gaps, stream.words.codes.starts).take(parts).values for stream, parts in pieces]
         return Stream(Coded.join([(stream.words, parts) for stream, parts in pieces]), np.concatenate(gaps))

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from semplex.corpora.errors import SemplexError
 from semplex.corpora.records import identifier, record_document
 from semplex.indexer.catalogue import Catalogue
 from semplex.indexer.executors.choice import open_executor
-from semplex.indexer.ingest import batches
+from semplex.indexer.ingest import BATCH
 from semplex.indexer.languages import language_named
 from semplex.indexer.manifest import DamagedIndexError, Manifest
 from semplex.indexer.progress import Progress, no_progress
@@ -57,7 +58,7 @@ def add_documents(
                 f"Change that first, with `update_index(index, language={language!r})`."
             )
         revision, seen = Revision(writer, Snapshot(writer.folder, manifest, snapshot), progress), set[str]()
-        for batch in batches(_documents(records, seen)):
+        for batch in batched(_documents(records, seen), BATCH, strict=False):
             revision.delete(_unfiled(snapshot, [document.id for document in batch]))
             revision.add(batch, NO_FILE)
         manifest = replace(manifest, has_unfiled=manifest.has_unfiled or bool(seen))
@@ -96,7 +97,7 @@ def carry_over(folder: Path, manifest: Manifest, revision: Revision) -> None:
         ) from error
     for segment, _ in Snapshot(folder, stored):
         rows = np.flatnonzero(segment.live & (segment.content.origins == NO_FILE))
-        for batch in batches(map(segment.content.document, rows.tolist())):
+        for batch in batched(map(segment.content.document, rows.tolist()), BATCH, strict=False):
             revision.add(batch, NO_FILE)
 
 

@@ -26,7 +26,7 @@ from semplex.indexer.unfiled import carry_over
 from semplex.indexer.vectors.stage import choose_model, intact_vectors
 from semplex.indexer.vocabularies import with_vocabularies
 
-PathLike = str | os.PathLike[str]
+type PathLike = str | os.PathLike[str]
 
 
 def update_index(

@@ -19,7 +19,7 @@ class Coded:
     codes: Ragged
 
     @staticmethod
-    def of(rows: Iterable[Sequence[str]]) -> "Coded":
+    def of(rows: Iterable[Sequence[str]]) -> Coded:
         strings: list[str] = []
         starts = [0]
         for row in rows:
@@ -29,12 +29,12 @@ class Coded:
         return Coded(table, Ragged(codes, np.array(starts, np.int64)))
 
     @staticmethod
-    def of_bytes(rows: Sequence[Sequence[bytes]]) -> "Coded":
+    def of_bytes(rows: Sequence[Sequence[bytes]]) -> Coded:
         table, codes = Strings.of_rows(Ragged.of_bytes(list(chain.from_iterable(rows))))
         return Coded(table, Ragged(codes, starts_of(sizes_of(rows))))
 
     @staticmethod
-    def join(pieces: Sequence[tuple["Coded", Array]]) -> "Coded":
+    def join(pieces: Sequence[tuple[Coded, Array]]) -> Coded:
         """The chosen rows of each piece, under one new table."""
         taken = [coded.codes.take(rows) for coded, rows in pieces]
         used = [np.flatnonzero(np.bincount(codes.values)) for codes in taken]

@@ -26,7 +26,7 @@ class CitationGraph:
     @staticmethod
     def build(
         sources: Array, targets: Array, hosts: Array, min_cocitations: int, deleted: int = 0
-    ) -> "CitationGraph":
+    ) -> CitationGraph:
         """`hosts` numbers each document's web site, with -1 for none; `deleted` of them are no more.
 
         Self-links, repeats and navigation are dropped.

@@ -1,17 +1,15 @@
 """How a hot loop is compiled."""
 
 from collections.abc import Callable
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numpy.typing import NDArray
 
-Array = NDArray[Any]
-P = ParamSpec("P")
-R = TypeVar("R")
+type Array = NDArray[Any]
 
 
-def kernel(function: Callable[P, R]) -> Callable[P, R]:
+def kernel[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Compile on first use, keep the machine code on disk, and release the GIL while it runs.
 
     Kernels check no bounds. Numba's cache notices only edits to a kernel's own file, so delete
@@ -20,7 +18,7 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     return cast(Callable[P, R], numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
-def inlined(function: Callable[P, R]) -> Callable[P, R]:
+def inlined[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Compile a kernel's helper without counting references to its arrays, which would cost more than it.
 
     Such a helper can neither allocate nor return an array.

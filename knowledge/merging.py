@@ -94,7 +94,7 @@ def _with_mined_edges(stated: Array, semnet: SemNet) -> Array:
     is_cheaper = (twins["cost"] < stated["cost"][places]) & (stated["relation"][places] != SYNONYM)
     stated["cost"][places[is_cheaper]] = twins["cost"][is_cheaper]
     edges = np.concatenate([mined[~is_stated], stated])
-    return edges[np.argsort(2.0 * edges["one"] + edges["cost"], kind="stable")]  # costs are at most 1
+    return edges.take(np.argsort(2.0 * edges["one"] + edges["cost"], kind="stable"))  # costs are at most 1
 
 
 def _edges(pairs: Array, costs: Array, relation: int) -> Array:

@@ -17,20 +17,20 @@ class Ragged:
     starts: Array
 
     @staticmethod
-    def of(rows: Sequence[Sequence[int]]) -> "Ragged":
+    def of(rows: Sequence[Sequence[int]]) -> Ragged:
         return Ragged(np.fromiter(chain.from_iterable(rows), np.int32), starts_of(sizes_of(rows)))
 
     @staticmethod
-    def of_bytes(rows: Sequence[bytes]) -> "Ragged":
+    def of_bytes(rows: Sequence[bytes]) -> Ragged:
         return Ragged(np.frombuffer(bytearray().join(rows), np.uint8), starts_of(sizes_of(rows)))
 
     @staticmethod
-    def grouped(rows: Array, values: Array, count: int) -> "Ragged":
+    def grouped(rows: Array, values: Array, count: int) -> Ragged:
         """Put each value in the row named beside it, keeping their order."""
         return Ragged(values[np.argsort(rows, kind="stable")], starts_of(np.bincount(rows, minlength=count)))
 
     @staticmethod
-    def join(pieces: Sequence["Ragged"]) -> "Ragged":
+    def join(pieces: Sequence[Ragged]) -> Ragged:
         sizes = np.concatenate([piece.sizes for piece in pieces])
         return Ragged(np.concatenate([piece.values for piece in pieces]), starts_of(sizes))
 
@@ -49,15 +49,15 @@ class Ragged:
         """The row of each value."""
         return np.repeat(np.arange(len(self), dtype=np.int32), self.sizes)
 
-    def take(self, rows: Array) -> "Ragged":
+    def take(self, rows: Array) -> Ragged:
         return gather(self.values, self.starts[rows], self.starts[rows + 1])
 
-    def where(self, keep: Array) -> "Ragged":
+    def where(self, keep: Array) -> Ragged:
         """The same rows, with only the values that `keep` marks."""
         kept = np.flatnonzero(keep)
         return Ragged(self.values[kept], np.searchsorted(kept, self.starts))
 
-    def transposed(self, count: int) -> "Ragged":
+    def transposed(self, count: int) -> Ragged:
         """For each value below `count`, the rows that hold it, ascending."""
         starts = starts_of(np.bincount(self.values, minlength=count))
         return Ragged(_scatter_rows(self.values, self.starts, starts), starts)

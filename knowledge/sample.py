@@ -32,7 +32,7 @@ class Sample:
     def documents_at(self, positions: Array) -> Array:
         return self.documents[np.searchsorted(self.keywords.starts, positions, side="right") - 1]
 
-    def take(self, passages: Array) -> "Sample":
+    def take(self, passages: Array) -> Sample:
         gaps = Ragged(self.gaps, self.keywords.starts).take(passages).values
         return Sample(self.keywords.take(passages), gaps, self.documents[passages])
 

@@ -29,7 +29,7 @@ class SemNet:
     strata: Array  # by concept: a place in STRATA
 
     @staticmethod
-    def from_passages(mentions: Ragged, words: Ragged) -> "SemNet":
+    def from_passages(mentions: Ragged, words: Ragged) -> SemNet:
         """`mentions` has the concepts of each passage, and `words` the keywords of each concept.
 
         Concepts that share a word co-occur by definition, so they get no edge.

@@ -24,7 +24,7 @@ class Strings:
     slots: Array
 
     @staticmethod
-    def intern(data: Array, begins: Array, ends: Array) -> tuple["Strings", Array]:
+    def intern(data: Array, begins: Array, ends: Array) -> tuple[Strings, Array]:
         """The distinct strings among the ranges of `data`, and the number of each range's string."""
         codes, firsts = np.empty(len(begins), np.int32), np.empty(len(begins), np.int64)
         done, count, size = 0, 0, 2 << min(len(begins), FIRST_TABLE).bit_length()
@@ -39,11 +39,11 @@ class Strings:
         return Strings(text, _hash_table(text.values, text.starts, 2 << count.bit_length())), codes
 
     @staticmethod
-    def of_rows(rows: Ragged) -> tuple["Strings", Array]:
+    def of_rows(rows: Ragged) -> tuple[Strings, Array]:
         return Strings.intern(rows.values, rows.starts[:-1], rows.starts[1:])
 
     @staticmethod
-    def of(strings: Sequence[str]) -> "Strings":
+    def of(strings: Sequence[str]) -> Strings:
         return Strings.of_rows(encode(strings))[0]
 
     def __len__(self) -> int:

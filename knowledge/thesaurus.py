@@ -26,7 +26,7 @@ class Thesaurus:
     related: Array  # rows of two entries
 
     @staticmethod
-    def join(pieces: Sequence["Thesaurus"]) -> "Thesaurus":
+    def join(pieces: Sequence[Thesaurus]) -> Thesaurus:
         names, codes = Strings.of_rows(Ragged.join([piece.names.text for piece in pieces]))
         firsts = np.unique(codes, return_index=True)[1]
         numbers = np.split(codes, np.cumsum([len(piece.names) for piece in pieces[:-1]], dtype=int))

@@ -43,16 +43,16 @@ class Engine:
         self._current, self._weights = current, weights
 
     @staticmethod
-    def open(index: str | os.PathLike[str]) -> "Engine":
+    def open(index: str | os.PathLike[str]) -> Engine:
         """An engine that follows the index: each call sees the latest commit of any process."""
         return Engine(Follower(Path(index).absolute()).latest)
 
-    def pinned(self) -> "Engine":
+    def pinned(self) -> Engine:
         """An engine that stays on the present commit, for calls that must agree with one another."""
         bm25 = self._current()
         return Engine(lambda: bm25, self._weights)
 
-    def with_weights(self, weights: Weights) -> "Engine":
+    def with_weights(self, weights: Weights) -> Engine:
         """An engine that ranks by these signals alone, with these weights."""
         if unknown := [
             name for name, weight in weights.items() if name not in SIGNALS or not 0 <= weight < inf

@@ -31,7 +31,7 @@ class Examples:
     gains: Array  # (queries, candidates): the grade over the query's ideal DCG
 
     @staticmethod
-    def collect(engine: Engine, queryset: QuerySet) -> "Examples":
+    def collect(engine: Engine, queryset: QuerySet) -> Examples:
         """One row for each judged query, in the order of the judgments."""
         engine = engine.pinned()
         weights = {name: weight for name, weight in engine.weights.items() if weight}
@@ -49,7 +49,7 @@ class Examples:
                 gains[row, place] = max(grades.get(hit.id, 0), 0) / ideal
         return Examples(tuple(weights), values, gains)
 
-    def take(self, queries: Array) -> "Examples":
+    def take(self, queries: Array) -> Examples:
         return Examples(self.signals, self.values[queries], self.gains[queries])
 
     def ndcg(self, weights: Weights) -> Array:

@@ -12,7 +12,7 @@ from semplex.indexer.snapshot import Snapshot
 from semplex.search.bm25 import Bm25
 
 RETRY_SECONDS = 5.0  # before a commit that would not open is tried again; it may be half copied
-Stamp = tuple[int, int, int] | None
+type Stamp = tuple[int, int, int] | None
 
 
 class Follower:

@@ -27,7 +27,7 @@ class Label(NamedTuple):
     terms: list[str]
 
     @staticmethod
-    def of(concept: int, knowledge: MergedBase) -> "Label":
+    def of(concept: int, knowledge: MergedBase) -> Label:
         (entry,) = knowledge.stated.find([knowledge.concepts[concept]]).tolist()
         return Label(concept, knowledge.spellings[entry].tobytes().decode(), knowledge.terms(concept))
 

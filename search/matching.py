@@ -56,7 +56,7 @@ class Matching:
             return dict(zip(documents.tolist(), numbers.tolist(), strict=True))
         passages, best = occurrences.passages(self.marked_terms.weights), {}
         cuts = np.searchsorted(passages.documents, np.arange(len(documents) + 1)).tolist()
-        for document, own in zip(documents.tolist(), map(slice, cuts, cuts[1:]), strict=True):
+        for document, own in zip(documents.tolist(), map(slice, cuts, cuts[1:], strict=False), strict=True):
             scores = MEANING_WEIGHT * vectors.passage_similarities(document)
             scores[passages.numbers[own]] += scaled(passages.scores[own])
             best[document] = int(scores.argmax())

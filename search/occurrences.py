@@ -39,7 +39,7 @@ class Occurrences:
     document_count: int
 
     @staticmethod
-    def find(snapshot: Snapshot, terms: Terms, documents: Array) -> "Occurrences":
+    def find(snapshot: Snapshot, terms: Terms, documents: Array) -> Occurrences:
         """The documents must ascend."""
         columns = np.argsort(-terms.weights, kind="stable")[:MOST_TERMS]
         tables = [np.empty((0, 5), np.int32)]

@@ -19,7 +19,7 @@ _SENTENCE_END = re.compile(
 )
 _UNPUNCTUATED_BREAK = re.compile(r"(?<=\w)\n\n")  # as after a heading or a caption
 
-Span = tuple[int, int]
+type Span = tuple[int, int]
 
 
 @dataclass(frozen=True)

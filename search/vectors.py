@@ -72,7 +72,7 @@ class VectorMatch:
     slots: Array  # by document: that passage's place among its segment's vectors
 
     @staticmethod
-    def scan(snapshot: Snapshot, model: SentenceModel, text: str) -> "VectorMatch":
+    def scan(snapshot: Snapshot, model: SentenceModel, text: str) -> VectorMatch:
         query = model.embed_query(_text_to_embed(text, snapshot, model))
         rounded, scale = quantise(query)
         cosines, slots = np.empty(len(snapshot.live), np.float32), np.empty(len(snapshot.live), np.int32)

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, NamedTuple
 
-Point = tuple[float, float]
-Pair = tuple[int, int]  # places among the neighbours
+type Point = tuple[float, float]
+type Pair = tuple[int, int]  # places among the neighbours
 
 FONT_SIZE = 14  # as in explore.css; all lengths are pixels
 LINE_HEIGHT = 17

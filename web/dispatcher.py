@@ -40,7 +40,8 @@ class Dispatcher:
         self._lock = threading.Lock()
         self._arrivals: list[float] = []  # of the unanswered searches
         self._waiting: SimpleQueue[tuple[bytes, Future[bytes]]] = SimpleQueue()
-        self._unstarted = min(_usable_cores() + 1, MOST_SEARCHERS)  # one to spare for a slow search
+        cores = os.process_cpu_count() or 1
+        self._unstarted = min(cores + 1, MOST_SEARCHERS)  # one to spare for a slow search
         self._ready = 0
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
@@ -103,7 +104,3 @@ class Dispatcher:
                 reply.set_result(message := child.ask(request))
                 if not message:
                     return
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

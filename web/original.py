@@ -31,7 +31,7 @@ class Original:
     source: Path
 
     @staticmethod
-    def find(snapshot: Snapshot, id: str) -> "Original | None":
+    def find(snapshot: Snapshot, id: str) -> Original | None:
         """None for a record, a skipped file, and any other id."""
         entry = next((one for one in snapshot.catalogue.entries if one.id == id and one.documents), None)
         if entry is None or not document_format(Path(os.fsdecode(entry.path)).name):

@@ -29,7 +29,7 @@ class Question:
     without: tuple[str, ...] = ()  # expansions that are switched off
 
     @staticmethod
-    def from_request() -> "Question":
+    def from_request() -> Question:
         return Question(
             request.args.get("q", ""),
             request.args.get("mode") or DEFAULT_MODE,
@@ -57,13 +57,13 @@ class Question:
             "without": list(self.without) or None,
         }
 
-    def but(self, **changes: Any) -> "Question":
+    def but(self, **changes: Any) -> Question:
         return replace(self, **changes)
 
-    def toggling_filter(self, filter: str) -> "Question":
+    def toggling_filter(self, filter: str) -> Question:
         return replace(self, filters=_toggled(self.filters, filter))
 
-    def toggling_expansion(self, concept: str) -> "Question":
+    def toggling_expansion(self, concept: str) -> Question:
         return replace(self, without=_toggled(self.without, concept))
 
     def ask(self, engine: Engine, k: int, offset: int = 0) -> Results:

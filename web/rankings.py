@@ -17,7 +17,7 @@ class Rankings:
     results: dict[str, Results]
 
     @staticmethod
-    def search(engine: Engine, trial: Trial, query: str) -> "Rankings":
+    def search(engine: Engine, trial: Trial, query: str) -> Rankings:
         """As the trial searched, but on the index and the user's grades as they are now."""
         engine, queryset = engine.pinned(), trial.queryset
         text, grades = queryset.queries[query], queryset.judgments[query]

@@ -24,7 +24,7 @@ class Request(Struct, frozen=True):
     variables: dict[str, str]
 
     @staticmethod
-    def of(environ: WSGIEnvironment, access: Access) -> "Request":
+    def of(environ: WSGIEnvironment, access: Access) -> Request:
         return Request(access, {name: value for name, value in environ.items() if isinstance(value, str)})
 
 

@@ -69,5 +69,5 @@ def _plain(latex: str) -> str:
         return latex
     try:
         return " ".join(_LATEX.latex_to_text(_BARE_SIGN.sub(r"\\\g<0>", latex)).split())
-    except (LookupError, TypeError, ValueError, AttributeError, RecursionError):  # a macro lacks arguments
+    except LookupError, TypeError, ValueError, AttributeError, RecursionError:  # a macro lacks arguments
         return latex

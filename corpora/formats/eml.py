@@ -61,5 +61,5 @@ def _text(part: EmailMessage) -> str:
     assert isinstance(content, bytes)
     try:
         return content.decode(part.get_content_charset("ascii"))
-    except (LookupError, ValueError):  # the character set is unknown, or not the one declared
+    except LookupError, ValueError:  # the character set is unknown, or not the one declared
         return decode(content)

@@ -43,7 +43,7 @@ def records(path: Path, columns: Columns) -> Iterator[Document]:
 def _plain_document(line: str) -> Document | None:
     try:
         plain = _decode_plain(line)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
     if plain.metadata or not (record_id := plain.id.strip()):
         return None

@@ -12,7 +12,7 @@ from semplex.corpora.errors import SemplexError
 from semplex.corpora.formats.markdown import markdown_document
 from semplex.corpora.passages import without_colours
 
-Lines = str | list[str] | None
+type Lines = str | list[str] | None
 STATED = ("title", "authors", "author", "date", "keywords", "tags")  # other metadata is for programs
 
 

@@ -14,8 +14,8 @@ from semplex.corpora.columns import Columns
 from semplex.corpora.document import Document
 
 # Takes a file's content and its URL, which is the id and the base of relative links.
-DocumentReader = Callable[[bytes, str], Document]
-RecordReader = Callable[[Path, Columns], Iterator[Document]]
+type DocumentReader = Callable[[bytes, str], Document]
+type RecordReader = Callable[[Path, Columns], Iterator[Document]]
 
 # The name of a format is that of its module, and the `type` field of its documents.
 DOCUMENT_FORMATS = {

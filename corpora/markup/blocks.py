@@ -22,7 +22,7 @@ PERMALINK_MARKS = frozenset({"¶", "#", "§", "🔗", "\uf0c1"})
 LINK_SEPARATORS = frozenset({"|", "·", "•", "»", "›", ">", "/"})
 LONGEST_HEADING = 200  # every passage of a section repeats it
 
-Place = tuple[str, str]  # a heading and its anchor
+type Place = tuple[str, str]  # a heading and its anchor
 
 
 @dataclass(slots=True)

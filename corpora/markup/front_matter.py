@@ -32,6 +32,6 @@ def split_front_matter(text: str) -> tuple[dict[Any, Any], str]:
     rest = text[match.end() :]
     try:
         metadata = tomllib.loads(match[2]) if match[1] == "+++" else yaml.load(match[2], _Loader)
-    except (yaml.YAMLError, ValueError, RecursionError):
+    except yaml.YAMLError, ValueError, RecursionError:
         metadata = None
     return (metadata, rest) if isinstance(metadata, dict) else ({}, f"{match[2]}\n{rest}")

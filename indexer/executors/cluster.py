@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from importlib import metadata
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import cast
 
 import dask
 from distributed import Client, Future, KilledWorker
@@ -26,7 +26,6 @@ CONNECTING_SECONDS = 10.0  # for the scheduler to answer, and again for a first 
 DESERTED_SECONDS = 60.0  # that a build waits for a new worker after it has lost the last
 POLLING_SECONDS = 1.0
 DASK_SETTINGS = {"distributed.admin.large-graph-warning-threshold": "1TB"}  # files travel inside their jobs
-R = TypeVar("R")
 
 
 class ClusterExecutor(Executor):
@@ -63,7 +62,7 @@ class ClusterExecutor(Executor):
                 self._client.register_plugin(ShippedModel(model), name=plugin)
         return lambda texts: self._start("embed", partial(embed_shipped, plugin, texts))
 
-    def _start(self, kind: str, job: Callable[[], R]) -> Job[R]:
+    def _start[R](self, kind: str, job: Callable[[], R]) -> Job[R]:
         """The job is wrapped whole, or Dask would search its texts for the names of other jobs."""
         with self._explaining_failures():
             future = self._client.submit(partial(run_job, VERSION, job), key=f"{kind}-{os.urandom(16).hex()}")

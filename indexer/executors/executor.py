@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -17,9 +16,7 @@ READ_AHEAD_BYTES = 256 << 20  # of files that are started and not yet indexed
 FILES_AHEAD = 64  # for each slot; enough to keep the others busy behind a slow file
 BATCHES_AHEAD = 2  # for each slot: one at work, and one on its way
 
-T = TypeVar("T")
-R = TypeVar("R")
-Job = Callable[[], R]
+type Job[R] = Callable[[], R]
 """Work that has been started. Calling it waits for the result."""
 
 
@@ -47,7 +44,7 @@ class Executor(ABC):
     def _embedder(self, model: Path) -> Callable[[list[str]], Job[Array]]: ...
 
 
-def in_order(
+def in_order[T, R](
     items: Iterable[T], start: Callable[[T], Job[R]], most_jobs: int, size: Callable[[T], int]
 ) -> Iterator[R]:
     """Each item's result. At most `most_jobs` wait at a time, and READ_AHEAD_BYTES, or else a single one."""

@@ -17,7 +17,7 @@ class LocalExecutor(Executor):
     """A reading thread keeps one process busy. Embedding needs none, for onnxruntime releases the GIL."""
 
     def __init__(self) -> None:
-        self.slots = os.cpu_count() or 1
+        self.slots = os.process_cpu_count() or 1
         self._reading, self._embedding = ThreadPoolExecutor(self.slots), ThreadPoolExecutor(self.slots)
 
     def close(self) -> None:

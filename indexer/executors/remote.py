@@ -5,7 +5,6 @@ from collections.abc import Callable
 from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeVar
 
 from distributed import WorkerPlugin, get_worker
 
@@ -17,7 +16,6 @@ from semplex.knowledge.kernel import Array
 
 NAMING_FOLDERS = 3  # a model's name sets its conventions, and the hub's cache has it in NAME/snapshots/COMMIT
 VERSION = metadata.version("semplex")
-R = TypeVar("R")
 
 _loading = threading.Lock()
 
@@ -51,7 +49,7 @@ def embed_shipped(plugin: str, texts: list[str]) -> Array:
     return embed_batch(get_worker().plugins[plugin].load(), texts)
 
 
-def run_job(version: str, job: Callable[[], R]) -> R:
+def run_job[R](version: str, job: Callable[[], R]) -> R:
     """Every job checks the version, because a worker may join at any time."""
     if version != VERSION:
         raise other_version(f"The worker {get_worker().address}", VERSION, version)

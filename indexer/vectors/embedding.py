@@ -15,7 +15,9 @@ CHECKPOINT_SECONDS = 30.0  # the most work that a kill can cost
 BATCH = 16  # passages in one job of the executor
 UNUSED = 0  # the key of deleted passages, and of empty ones, whose vector would be close to any lone word
 
-Embed = Callable[[Iterable[list[str]]], Iterator[Array]]  # from batches of texts to their vectors, in order
+type Embed = Callable[
+    [Iterable[list[str]]], Iterator[Array]
+]  # from batches of texts to their vectors, in order
 
 
 class Embedding:

@@ -21,8 +21,8 @@ from semplex.search.evaluation.run import Ranking, Run
 
 WORD = regex.compile(r"\w\w+")  # single letters cost rank-bm25 .016 on cacm
 Terms = Sequence[str]
-Found = list[tuple[int, float]]  # places among the documents, best first, with their scores
-Baseline = Callable[[Sequence[Terms], Sequence[Terms], int], list[Found]]
+type Found = list[tuple[int, float]]  # places among the documents, best first, with their scores
+type Baseline = Callable[[Sequence[Terms], Sequence[Terms], int], list[Found]]
 
 
 def search_whoosh(documents: Sequence[Terms], queries: Sequence[Terms], depth: int) -> list[Found]:

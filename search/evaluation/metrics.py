@@ -11,7 +11,7 @@ from math import log2
 
 from semplex.corpora.errors import SemplexError
 
-Grades = Mapping[str, int]
+type Grades = Mapping[str, int]
 GAINS: Mapping[str, Callable[[int, int], float]] = {
     "linear": lambda grade, _: grade,
     "exponential": lambda grade, top: 2.0 ** (grade - top) - 2.0**-top,  # over 2 ** top: no overflow
@@ -87,7 +87,7 @@ class Metric:
     gain: str = "linear"
 
     @staticmethod
-    def named(name: str, gain: str = "linear") -> "Metric":
+    def named(name: str, gain: str = "linear") -> Metric:
         """As in `nDCG@20`, `p@5` or `MAP`."""
         families = {family.lower(): family for family in FAMILIES}
         match = re.fullmatch(r"([a-z]+)(?:@([1-9]\d{0,5}))?", name.strip().lower())

@@ -20,7 +20,7 @@ class Ranking:
     scores: Sequence[float]
 
     @staticmethod
-    def of(hits: Sequence[tuple[str, float]]) -> "Ranking":
+    def of(hits: Sequence[tuple[str, float]]) -> Ranking:
         """A compact one: the same documents recur in query after query."""
         return Ranking([sys.intern(id) for id, _ in hits], array("d", (score for _, score in hits)))
 

@@ -54,13 +54,13 @@ class Analysis:
     spellings: dict[int, str]  # by keyword
 
     @staticmethod
-    def of_new(document: Document, snapshot: Snapshot, knowledge: KnowledgeBase, k: int) -> "Analysis":
+    def of_new(document: Document, snapshot: Snapshot, knowledge: KnowledgeBase, k: int) -> Analysis:
         segment = _LooseSegment(document, snapshot)
         matches = match_segment(segment, knowledge, snapshot.analyser)
         return _Text(segment, matches, 0).analyse(snapshot, knowledge, k)
 
     @staticmethod
-    def of_indexed(document: int, snapshot: Snapshot, knowledge: KnowledgeBase, k: int) -> "Analysis":
+    def of_indexed(document: int, snapshot: Snapshot, knowledge: KnowledgeBase, k: int) -> Analysis:
         segment, row = snapshot.locate(document)
         if segment.matches is None:  # an update has yet to match it
             return Analysis.of_new(segment.content.document(row), snapshot, knowledge, k)

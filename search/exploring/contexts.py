@@ -30,7 +30,7 @@ class Contexts:
     places: Array  # (mentions, 3): a place in `segments`, the position there, and the number of words
 
     @staticmethod
-    def read(segments: list[Segment], parts: Sequence[Array], knowledge: KnowledgeBase) -> "Contexts":
+    def read(segments: list[Segment], parts: Sequence[Array], knowledge: KnowledgeBase) -> Contexts:
         """`parts` has the passages to read in each segment."""
         pieces, places = [], []
         for number, (segment, own) in enumerate(zip(segments, parts, strict=True)):

@@ -48,4 +48,4 @@ def edges_among(knowledge: KnowledgeBase, concepts: Sequence[int]) -> dict[tuple
 
 def _edges(knowledge: KnowledgeBase, concept: int) -> list[Edge]:
     neighbours, costs = knowledge.semnet.edges(concept)
-    return list(map(Edge, neighbours.tolist(), knowledge.relations(concept), costs.tolist()))
+    return list(map(Edge, neighbours.tolist(), knowledge.relations(concept), costs.tolist(), strict=False))

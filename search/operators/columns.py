@@ -39,7 +39,7 @@ class Column:
     codes: Array  # by cell: a place in the keys
 
     @staticmethod
-    def of(values: Iterable[FieldValue], rows: Array, places: Array) -> "Column":
+    def of(values: Iterable[FieldValue], rows: Array, places: Array) -> Column:
         """Row `rows[i]` has the value at `places[i]`. A list gives a cell for each distinct item."""
         known: dict[str, int] = {}
         labels: list[str] = []

@@ -7,7 +7,7 @@ from datetime import date
 
 from semplex.corpora.dates import iso_date
 
-Range = tuple[float, float]  # both ends belong to it
+type Range = tuple[float, float]  # both ends belong to it
 NO_RANGE: Range = math.nan, math.nan  # compares false with everything
 
 _NUMBER = re.compile(r"[+-]?(?:\d++(?:\.\d*+)?|\.\d++)(?:e[+-]?\d++)?")

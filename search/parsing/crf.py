@@ -7,7 +7,7 @@ import pycrfsuite
 
 MODELS = Path(__file__).parent / "models"
 
-Features = list[list[str]]  # by word
+type Features = list[list[str]]  # by word
 
 
 class Crf(threading.local):

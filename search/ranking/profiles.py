@@ -21,7 +21,7 @@ class Profiles:
     weights: Array  # beside columns.values
 
     @staticmethod
-    def read(snapshot: Snapshot, documents: Array, passages: Array, idf: Array) -> "Profiles":
+    def read(snapshot: Snapshot, documents: Array, passages: Array, idf: Array) -> Profiles:
         """The documents must ascend. One that has not been matched yet gets an empty row."""
         pieces, cuts = [], np.searchsorted(documents, snapshot.bases)
         for (segment, base), first, last in zip(snapshot, cuts, cuts[1:], strict=False):

@@ -22,7 +22,7 @@ class Ranked(Struct, frozen=True):  # every query makes one, and a dataclass is 
     signals: tuple[str, ...]
     contributions: Array | None = None  # (documents, signals), where there are several
 
-    def take(self, places: Array | slice) -> "Ranked":
+    def take(self, places: Array | slice) -> Ranked:
         contributions = None if self.contributions is None else self.contributions[places]
         return Ranked(self.documents[places], self.scores[places], self.signals, contributions)
 

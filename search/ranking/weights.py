@@ -16,7 +16,7 @@ import msgspec
 
 from semplex.corpora.errors import SemplexError
 
-Weights = Mapping[str, float]
+type Weights = Mapping[str, float]
 DEFAULTS = "default_weights.json"  # written by benchmarks/fit_weights.py
 TUNED = "weights.json"
 TUNED_VERSION = 1
