@@ -5,13 +5,18 @@ import json
 import logging
 import secrets
 import socket
+import threading
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from http import HTTPStatus
 from ipaddress import ip_address
+from typing import Any
 
 from waitress.channel import HTTPChannel
 from waitress.server import create_server
 from waitress.task import ErrorTask
+from waitress.wasyncore import close_all
 
 from semplex.corpora.errors import SemplexError
 from semplex.indexer.updater import Updater
@@ -24,6 +29,7 @@ from semplex.web.guards import LARGEST_REQUEST, TOO_LARGE
 HIGHEST_PORT = 65_535
 LARGEST_BODY = 2 * LARGEST_REQUEST  # past this waitress hangs up, and a browser shows no message
 TOKEN_BYTES = 18
+WAKING_SECONDS = 1.0  # on Windows, Ctrl-C does not end a wait for a thread
 THREADS = 32  # under load, most of them only wait for a searcher
 
 
@@ -50,15 +56,32 @@ def serve(
         access = Access(is_loopback, token=token) if token else OWN_MACHINE
         app = Dispatcher(create_app(engine, access, updater), engine.snapshot.folder, access)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a request that waits is no fault
+        channels: dict[int, Any] = {}
         server = create_server(
-            app, sockets=[listener], ident="semplex", threads=THREADS, max_request_body_size=LARGEST_BODY
+            app,
+            channels,
+            sockets=[listener],
+            ident="semplex",
+            threads=THREADS,
+            max_request_body_size=LARGEST_BODY,
         )
         setattr(server, "channel_class", _Channel)  # noqa: B010 (its stated type allows for many sockets)
+        _run(server, channels, partial(on_ready, _url(address, port)))
+
+
+def _run(server: Any, channels: dict[int, Any], on_ready: Callable[[], None]) -> None:
+    """The loop gets its own thread: a Ctrl-C that lands inside waitress can leave a lock held for good."""
+    loop = threading.Thread(target=server.run, name="semplex-server", daemon=True)
+    loop.start()
+    with suppress(KeyboardInterrupt):
         try:
-            on_ready(_url(address, port))
-            server.run()
+            on_ready()
+            while loop.is_alive():
+                loop.join(WAKING_SECONDS)
         finally:
-            server.close()
+            server.task_dispatcher.shutdown()
+            server.trigger.pull_trigger(partial(close_all, channels))
+            loop.join(WAKING_SECONDS)
 
 
 class _JsonErrorTask(ErrorTask):
