@@ -14,6 +14,7 @@ from semplex.corpora.errors import SemplexError
 
 SAMPLE_BYTES = 200_000  # of a streamed file, to tell its encoding
 
+ASCII_LOOKALIKES = ("hz", "utf-7")  # they would read the plain text `~{ab~}` and `+AGE-` as escapes
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -76,7 +77,7 @@ def at_line(path: Path, line: int, unit: str = "line") -> Iterator[None]:
 def _encoding(data: bytes) -> str:
     import chardet
 
-    encoding = chardet.detect(data, max_bytes=len(data) or 1)["encoding"]
+    encoding = chardet.detect(data, max_bytes=len(data) or 1, exclude_encodings=ASCII_LOOKALIKES)["encoding"]
     if encoding is None:
         raise SemplexError("The file holds binary data, not text. Save it as UTF-8 text.")
     return "utf-8" if encoding == "ascii" else encoding  # what follows an ASCII sample need not be ASCII
