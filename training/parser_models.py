@@ -5,6 +5,7 @@
 With no names it trains all three. The later two learn from the tagger's output, so they follow it.
 """
 
+import argparse
 import json
 import random
 import sys
@@ -176,6 +177,8 @@ STEPS = {
 }
 
 if __name__ == "__main__":
-    for step in sys.argv[1:] or STEPS:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("steps", nargs="*", choices=STEPS, help="all of them by default")
+    for step in parser.parse_args().steps or STEPS:
         print(f"Training {step}", file=sys.stderr)
         STEPS[step]()

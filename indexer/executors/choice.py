@@ -13,7 +13,7 @@ def open_executor(cluster: str | None = None) -> closing[Executor]:
     if cluster is None:
         return closing(LocalExecutor())
     if not find_spec("distributed"):
-        raise SemplexError("A cluster needs Dask. In semplex's folder, run `pip install '.[cluster]'`.")
+        raise SemplexError("A cluster needs Dask. Install semplex again, with its extra: '.[cluster]'.")
     from semplex.indexer.executors.cluster import ClusterExecutor
 
     return closing(ClusterExecutor(cluster))
