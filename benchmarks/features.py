@@ -46,7 +46,7 @@ COLD_STARTS = 3
 WORST_CASES = 12
 LIBRARIES = "click, msgspec, numba, numpy, pycrfsuite, regex, Stemmer, xxhash"
 VECTOR_LIBRARIES = "onnxruntime, tokenizers"
-ONE_KERNEL = "from semplex.knowledge.ragged import Ragged; Ragged.of([[1]]).take(numpy.array([0]))"
+ONE_KERNEL = "from semplex.core.ragged import Ragged; Ragged.of([[1]]).take(numpy.array([0]))"
 
 
 class Stopwatch:

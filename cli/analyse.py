@@ -7,7 +7,7 @@ import click
 from semplex.cli.document import entries_option, print_analysis
 from semplex.cli.options import index_option, json_option
 from semplex.cli.output import inert, print_json
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 
 LARGEST_INPUT_MB = 8
 

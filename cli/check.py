@@ -7,7 +7,7 @@ import click
 
 from semplex.cli.options import index_option, json_option
 from semplex.cli.output import counted, inert, print_json
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 
 
 @click.command()

@@ -13,7 +13,7 @@ import click
 from semplex.cli.options import DEFAULT_PORT, PORTS, host_option, token_option
 from semplex.cli.output import note
 from semplex.cli.serve import announce_address, announce_token, follow
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 
 ANY_FREE_PORT = 0
 

@@ -28,7 +28,7 @@ from semplex.cli import (
     tune,
 )
 from semplex.cli.output import inert
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 
 INTERRUPTED = 128 + signal.SIGINT  # the exit status that shells give Ctrl-C
 LONG_RUNNING = ("demo", "index", "serve")  # they drop old commits, so they collect garbage as usual

@@ -11,7 +11,7 @@ from click.core import ParameterSource
 
 from semplex.cli.options import index_option, json_option
 from semplex.cli.output import inert, print_json
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 
 if TYPE_CHECKING:
     from semplex.search.subnet import Node

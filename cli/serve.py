@@ -9,7 +9,7 @@ import click
 
 from semplex.cli.options import DEFAULT_PORT, PORTS, host_option, index_option, sources_argument, token_option
 from semplex.cli.output import note
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 
 if TYPE_CHECKING:
     from semplex.indexer.updater import Updater

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 
 SAMPLE_BYTES = 200_000  # of a streamed file, to tell its encoding
 

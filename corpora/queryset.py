@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.decoding import at_line, open_lines, printable
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.formats.jsonl import parse_object
 from semplex.corpora.graded import is_marked, unescape
 from semplex.corpora.records import identifier

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.columns import GUESSED, Columns
 from semplex.corpora.decoding import open_text, printable, unreadable
 from semplex.corpora.document import Document
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.formats import table
 
 LARGEST_DOCUMENT_MB = 64  # a document is parsed in memory; files of records are streamed, and have no limit

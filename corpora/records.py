@@ -6,10 +6,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.columns import GUESSED, Columns
 from semplex.corpora.decoding import printable
 from semplex.corpora.document import Document
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.fields import normalise_fields
 from semplex.corpora.passages import split_passages
 

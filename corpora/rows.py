@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice, tee
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 
 SEPARATORS = "\t;,|"  # of two that fit equally well, the first is less likely to be part of the text
 SAMPLE_LINES = 200

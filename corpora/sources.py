@@ -8,8 +8,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.decoding import printable, unreadable
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.formats.table import RECORDS_IN_FOLDERS, document_format, record_format
 from semplex.corpora.ignoring import IgnoreRules
 from semplex.corpora.reading import named_record_format, unknown_format

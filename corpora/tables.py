@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.decoding import printable
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.rows import SEPARATORS, MalformedRowError, Row, are_float_ids, read_rows
 
 HEADER_ROWS = 5  # a header may stand this far down, under a title

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.decoding import at_line
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.rows import Row
 
 DEFAULT_FIELD = "title"

@@ -13,9 +13,9 @@ from pathlib import Path
 
 from msgspec import msgpack
 
-from semplex.corpora.child import Child, answer_parent
+from semplex.core.child import Child, answer_parent
+from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.reading import read_document
 
 MOST_SECONDS = 120.0

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from semplex.core.kernel import Array, inlined, kernel
+from semplex.core.ragged import Ragged, gather
+from semplex.core.strings import Strings
 from semplex.indexer.segment import Segment
-from semplex.knowledge.kernel import Array, inlined, kernel
-from semplex.knowledge.ragged import Ragged, gather
-from semplex.knowledge.strings import Strings
 
 MOST_DEFINITIONS = 20_000  # the commonest are kept
 SHORTEST, LONGEST = 2, 10  # characters of an acronym

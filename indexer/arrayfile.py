@@ -15,7 +15,7 @@ from typing import Any, get_type_hints
 
 import numpy as np
 
-from semplex.knowledge.kernel import Array
+from semplex.core.kernel import Array
 
 MAGIC = b"semplex\0"
 ALIGNMENT = 64

@@ -7,14 +7,14 @@ import numpy as np
 from msgspec import msgpack
 from xxhash import xxh3_64_intdigest
 
+from semplex.core.coded import Coded
+from semplex.core.kernel import Array
+from semplex.core.ragged import Ragged, starts_of
+from semplex.core.strings import Strings
 from semplex.corpora.document import Document, FieldValue
 from semplex.indexer.chunks import Chunks
 from semplex.indexer.content import LABEL_FIELDS, Content
 from semplex.indexer.stream import Stream
-from semplex.knowledge.coded import Coded
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import Ragged, starts_of
-from semplex.knowledge.strings import Strings
 
 SPLITTERS = 2  # they spend much of their time waiting for the reader to let go of the GIL
 BLOCK_BYTES = 8_000_000  # split at a time, so that the work stays in the cache and reuses its memory

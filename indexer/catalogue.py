@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from msgspec import Struct, msgpack
 
-from semplex.knowledge.kernel import Array
+from semplex.core.kernel import Array
 
 
 class Skipped(Struct, frozen=True):

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.columns import GUESSED, Columns
 from semplex.corpora.decoding import printable
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.sources import SourceFile, scan
 from semplex.indexer.catalogue import Entry
 from semplex.indexer.manifest import Source

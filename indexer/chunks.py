@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semplex.knowledge.kernel import Array, kernel
-from semplex.knowledge.ragged import Ragged
+from semplex.core.kernel import Array, kernel
+from semplex.core.ragged import Ragged
+from semplex.core.strings import Strings
 from semplex.knowledge.sample import PARAGRAPH, PUNCTUATION, SPACE
-from semplex.knowledge.strings import Strings
 
 # A chunk is a run of bytes that the analyser might keep together. It never sees the others.
 _IN_CHUNK = np.array([byte > 127 or chr(byte).isalnum() or chr(byte) in "._-+#'" for byte in range(256)])

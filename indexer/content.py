@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 from msgspec import msgpack
 
+from semplex.core.coded import Coded
+from semplex.core.kernel import Array
+from semplex.core.ragged import Ragged, spans, starts_of
+from semplex.core.strings import Strings
 from semplex.corpora.document import Document, FieldValue, Passage
 from semplex.indexer.stream import Stream
-from semplex.knowledge.coded import Coded
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import Ragged, spans, starts_of
-from semplex.knowledge.strings import Strings
 
 # The parts of a document: its title, the fields that are searched as text, then its passages.
 TITLE, LABELS, FIRST_PASSAGE = range(3)

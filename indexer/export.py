@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 import numpy as np
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.indexer.languages import LANGUAGES
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import KnowledgeBase

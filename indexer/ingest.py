@@ -8,8 +8,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.reading import read_records
 from semplex.indexer.catalogue import Entry, Skipped
 from semplex.indexer.changes import Pending

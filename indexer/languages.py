@@ -1,6 +1,6 @@
 """The languages that Snowball stems, and what each needs besides its stemmer."""
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 
 DEFAULT_LANGUAGE = "english"
 LANGUAGES = {

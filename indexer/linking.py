@@ -7,11 +7,11 @@ from urllib.parse import unquote, urlsplit
 
 import numpy as np
 
+from semplex.core.kernel import Array
+from semplex.core.strings import ABSENT
 from semplex.indexer.mentions import find_mentions
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.erank import CitationGraph
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.strings import ABSENT
 
 _DEFAULT_PAGES = ("", ".html", ".md", "/index.html", "/index.md", "/readme.md")
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from semplex.core.coded import Coded
+from semplex.core.kernel import Array
+from semplex.core.ragged import Ragged
 from semplex.indexer.analyser import words
 from semplex.indexer.content import FIRST_PASSAGE, TITLE
 from semplex.indexer.phrases import find_phrases, rows_at
 from semplex.indexer.postings import stop_terms
 from semplex.indexer.segment import Segment
 from semplex.indexer.snapshot import Snapshot
-from semplex.knowledge.coded import Coded
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import Ragged
 from semplex.knowledge.sample import PUNCTUATION, intern_sequences
 
 # A distinctive title is no other document's, and has this many words, and this many that are not stop words.

@@ -5,20 +5,20 @@ from itertools import pairwise
 
 import numpy as np
 
+from semplex.core.coded import Coded
+from semplex.core.kernel import Array
+from semplex.core.ragged import Ragged, gather, spans
+from semplex.core.strings import Strings, encode
 from semplex.indexer.analyser import Analyser
 from semplex.indexer.content import FIRST_PASSAGE, LABELS
 from semplex.indexer.postings import stop_terms
 from semplex.indexer.segment import Segment
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import KnowledgeBase, Matches
-from semplex.knowledge.coded import Coded
 from semplex.knowledge.collocations import Collocations, concepts_by_passage, find_collocations
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import Ragged, gather, spans
 from semplex.knowledge.sample import CONNECTOR, OTHER_WORD, Sample, draw, intern_sequences
 from semplex.knowledge.semnet import SemNet
 from semplex.knowledge.simplexes import find_simplexes, match
-from semplex.knowledge.strings import Strings, encode
 
 GRAPH_SAMPLE_WORDS = 12_000_000
 SIMPLEX_SAMPLE_WORDS = 4_000_000

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from semplex.core.kernel import Array, kernel
+from semplex.core.ragged import Ragged
 from semplex.indexer.segment import Segment
-from semplex.knowledge.kernel import Array, kernel
-from semplex.knowledge.ragged import Ragged
 
 
 def find_phrases(segment: Segment, phrases: Ragged, gaps: Array) -> Ragged:

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from semplex.core.coded import Coded
+from semplex.core.kernel import Array, kernel
+from semplex.core.ragged import Ragged, starts_of
+from semplex.core.strings import ABSENT, Strings
 from semplex.indexer.analyser import STOP_MARK, Analyser
 from semplex.indexer.content import FIRST_PASSAGE, Content
-from semplex.knowledge.coded import Coded
-from semplex.knowledge.kernel import Array, kernel
-from semplex.knowledge.ragged import Ragged, starts_of
-from semplex.knowledge.strings import ABSENT, Strings
 
 HIGHEST_FREQUENCY = 65_535  # BM25 has long saturated by then
 

@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from msgspec.structs import replace
 
+from semplex.core.kernel import Array
+from semplex.core.strings import ABSENT
 from semplex.corpora.document import Document
 from semplex.indexer.builder import ContentBuilder, digest
 from semplex.indexer.content import Content
@@ -15,8 +17,6 @@ from semplex.indexer.progress import Progress
 from semplex.indexer.segment import Segment, Tombstones
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.store import Writer, verify
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.strings import ABSENT
 
 SEGMENT_BYTES = 240_000_000  # of text; building a segment takes about four times this in memory
 MOST_DELETED_SHARE = 0.25

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
+from semplex.core.kernel import Array
+from semplex.core.ragged import gather
 from semplex.indexer.content import Content
 from semplex.indexer.manifest import SegmentFiles
 from semplex.indexer.postings import Postings
 from semplex.indexer.store import load
 from semplex.knowledge.base import Matches
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import gather
 from semplex.knowledge.sample import count_documents
 
 

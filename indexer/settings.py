@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.indexer.manifest import Manifest
 from semplex.indexer.vectors.stage import has_model
 

@@ -9,7 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
+from semplex.core.kernel import Array
+from semplex.core.ragged import Ragged
+from semplex.core.strings import ABSENT, encode
 from semplex.indexer.analyser import RULES, Analyser
 from semplex.indexer.catalogue import Catalogue
 from semplex.indexer.manifest import MANIFEST, DamagedIndexError, Manifest, read_manifest
@@ -17,9 +20,6 @@ from semplex.indexer.segment import Segment
 from semplex.indexer.store import load
 from semplex.knowledge.base import KnowledgeBase, MergedBase
 from semplex.knowledge.erank import CitationGraph
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import Ragged
-from semplex.knowledge.strings import ABSENT, encode
 
 
 class Snapshot:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from xxhash import xxh3_64
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.indexer.arrayfile import map_file, serialise
 from semplex.indexer.manifest import (
     MANIFEST,

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from semplex.core.coded import Coded
+from semplex.core.kernel import Array, kernel
+from semplex.core.ragged import Ragged, starts_of
+from semplex.core.strings import Strings
 from semplex.indexer.analyser import words
 from semplex.indexer.chunks import Chunks
-from semplex.knowledge.coded import Coded
-from semplex.knowledge.kernel import Array, kernel
-from semplex.knowledge.ragged import Ragged, starts_of
 from semplex.knowledge.sample import JOINED, PUNCTUATION
-from semplex.knowledge.strings import Strings
 
 
 @dataclass(frozen=True)

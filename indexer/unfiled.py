@@ -9,8 +9,10 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
+from semplex.core.errors import SemplexError
+from semplex.core.kernel import Array
+from semplex.core.strings import ABSENT
 from semplex.corpora.document import Document
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.records import identifier, record_document
 from semplex.indexer.catalogue import Catalogue
 from semplex.indexer.executors.choice import open_executor
@@ -24,8 +26,6 @@ from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.stages import Report, run_stages
 from semplex.indexer.store import verify, writing
 from semplex.indexer.vectors.stage import choose_model
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.strings import ABSENT
 
 NO_FILE = -1  # their origin
 

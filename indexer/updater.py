@@ -13,7 +13,7 @@ from math import inf
 from pathlib import Path
 from typing import Any, Self
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.indexer.manifest import read_manifest
 from semplex.indexer.progress import Progress, no_progress
 from semplex.indexer.stages import Report

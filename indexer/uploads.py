@@ -19,7 +19,7 @@ from typing import IO
 
 from msgspec.structs import replace
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.corpora.formats import table
 from semplex.corpora.reading import LARGEST_DOCUMENT_MB
 from semplex.corpora.sources import SourceFile, scan

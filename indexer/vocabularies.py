@@ -6,8 +6,12 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
+from semplex.core.coded import Coded
+from semplex.core.errors import SemplexError
+from semplex.core.kernel import Array
+from semplex.core.ragged import Ragged
+from semplex.core.strings import ABSENT, Strings, encode
 from semplex.corpora.decoding import printable
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.vocabularies.vocabulary import Vocabulary
 from semplex.indexer.acronyms import MOST_DEFINITIONS, find_acronyms
 from semplex.indexer.analyser import STOP_MARK, Analyser, words
@@ -19,11 +23,7 @@ from semplex.indexer.segment import Segment
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.store import Writer, load
 from semplex.knowledge.base import KnowledgeBase, MergedBase
-from semplex.knowledge.coded import Coded
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import Ragged
 from semplex.knowledge.sample import PUNCTUATION, count_documents
-from semplex.knowledge.strings import ABSENT, Strings, encode
 from semplex.knowledge.thesaurus import Thesaurus
 
 

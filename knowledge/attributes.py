@@ -5,8 +5,8 @@
 
 import numpy as np
 
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import Ragged, starts_of
+from semplex.core.kernel import Array
+from semplex.core.ragged import Ragged, starts_of
 
 LEADING_CONCEPTS = 10  # of a context
 ROUNDS = 25

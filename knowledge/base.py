@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from semplex.knowledge.coded import Coded
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import Ragged
+from semplex.core.coded import Coded
+from semplex.core.kernel import Array
+from semplex.core.ragged import Ragged
+from semplex.core.strings import ABSENT, Strings
 from semplex.knowledge.semnet import CO_OCCURS, RELATIONS, SYNONYM, SemNet
-from semplex.knowledge.strings import ABSENT, Strings
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import Ragged
+from semplex.core.kernel import Array
+from semplex.core.ragged import Ragged
 
 ATTENUATION = 0.5
 

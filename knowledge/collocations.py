@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import Ragged
+from semplex.core.kernel import Array
+from semplex.core.ragged import Ragged
 from semplex.knowledge.sample import CONNECTOR, OTHER_WORD, SPACE, Sample, count_documents, intern_sequences
 
 LONGEST = 4

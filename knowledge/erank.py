@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semplex.knowledge.kernel import Array, kernel, lower_bound
-from semplex.knowledge.ragged import Ragged
+from semplex.core.kernel import Array, kernel, lower_bound
+from semplex.core.ragged import Ragged
 
 DAMPING = 0.85  # the share of cash that moves on; without it, history grows for ever in a closed cycle
 SMALL_CHANGE = 1e-6  # cash below this stays where it is

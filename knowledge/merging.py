@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from semplex.core.coded import Coded
+from semplex.core.kernel import Array
+from semplex.core.ragged import Ragged, starts_of
+from semplex.core.strings import ABSENT, Strings
 from semplex.knowledge.base import KnowledgeBase, MergedBase
-from semplex.knowledge.coded import Coded
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import Ragged, starts_of
 from semplex.knowledge.semnet import (
     BROADER,
     CO_OCCURS,
@@ -16,7 +17,6 @@ from semplex.knowledge.semnet import (
     SemNet,
     stratify,
 )
-from semplex.knowledge.strings import ABSENT, Strings
 from semplex.knowledge.taxonomy import resnik_costs
 from semplex.knowledge.thesaurus import Thesaurus
 

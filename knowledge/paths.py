@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semplex.knowledge.kernel import Array, inlined, kernel
-from semplex.knowledge.ragged import Ragged, spans
+from semplex.core.kernel import Array, inlined, kernel
+from semplex.core.ragged import Ragged, spans
 from semplex.knowledge.semnet import SemNet
 
 HUB_PENALTY = np.array([0.0, 0.05, 0.15])  # by stratum, for passing through: hubs join anything to anything

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semplex.knowledge.kernel import Array, kernel
-from semplex.knowledge.ragged import Ragged
-from semplex.knowledge.strings import Strings
+from semplex.core.kernel import Array, kernel
+from semplex.core.ragged import Ragged
+from semplex.core.strings import Strings
 
 # What stands before a word, from the closest tie to the widest gap.
 JOINED, SPACE, PUNCTUATION, PARAGRAPH = range(4)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semplex.knowledge.kernel import Array, kernel
-from semplex.knowledge.ragged import Ragged
+from semplex.core.kernel import Array, kernel
+from semplex.core.ragged import Ragged
 
 RELATIONS = ("co-occurs", "synonym", "broader", "narrower", "related")
 CO_OCCURS, SYNONYM, BROADER, NARROWER, RELATED = range(len(RELATIONS))

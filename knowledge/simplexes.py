@@ -9,10 +9,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from semplex.knowledge.kernel import Array, kernel
-from semplex.knowledge.ragged import Ragged, spans
+from semplex.core.kernel import Array, kernel
+from semplex.core.ragged import Ragged, spans
+from semplex.core.strings import ABSENT, Strings
 from semplex.knowledge.sample import Sample, count_documents, intern_sequences
-from semplex.knowledge.strings import ABSENT, Strings
 
 LONGEST = 7
 LEAST_WEIGHT = 0.002  # TF-IDF; one mention passes in 2,000 keywords if at most 1 document in 16 has the word

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from semplex.knowledge.kernel import Array
+from semplex.core.kernel import Array
 
 MOST_LEVELS = 32  # above a concept; further ancestors are ignored, which bounds the work on chains
 

@@ -7,9 +7,9 @@ from itertools import permutations
 
 import numpy as np
 
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import Ragged
-from semplex.knowledge.strings import Strings
+from semplex.core.kernel import Array
+from semplex.core.ragged import Ragged
+from semplex.core.strings import Strings
 
 LARGEST_CLIQUE = 40  # in a larger group, labels are synonyms of the preferred one only
 

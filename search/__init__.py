@@ -1,6 +1,6 @@
 """From a query to fused hits, and from hits to measures of their quality."""
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.search.engine import Engine
 from semplex.search.hit import Hit
 from semplex.search.results import Results

@@ -9,12 +9,12 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from semplex.core.kernel import Array, kernel
+from semplex.core.strings import ABSENT, Strings
 from semplex.indexer.analyser import fold, tokens
 from semplex.indexer.segment import Segment
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import KnowledgeBase
-from semplex.knowledge.kernel import Array, kernel
-from semplex.knowledge.strings import ABSENT, Strings
 from semplex.search.lexicon import lexicon_of
 
 LONGEST_TEXT = 300  # characters; longer text was pasted, and gets no completions

@@ -7,12 +7,12 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
+from semplex.core.errors import SemplexError
+from semplex.core.strings import ABSENT
 from semplex.corpora.document import Document
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.passages import split_passages
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.status import describe_index
-from semplex.knowledge.strings import ABSENT
 from semplex.search.bm25 import Bm25
 from semplex.search.completion import Completion, complete
 from semplex.search.exploring.concept import describe_concept, describe_path

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 
+from semplex.core.kernel import Array
 from semplex.corpora.queryset import QuerySet
-from semplex.knowledge.kernel import Array
 from semplex.search.engine import Engine
 from semplex.search.ranking.weights import Weights
 

@@ -6,7 +6,7 @@ import threading
 import time
 from pathlib import Path
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.indexer.manifest import MANIFEST
 from semplex.indexer.snapshot import Snapshot
 from semplex.search.bm25 import Bm25

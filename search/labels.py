@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from semplex.core.kernel import Array
+from semplex.core.ragged import Ragged
+from semplex.core.strings import ABSENT
 from semplex.indexer.analyser import STOP_MARK, tokens
 from semplex.indexer.phrases import find_phrases, rows_at
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import MergedBase
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import Ragged
 from semplex.knowledge.sample import SPACE
 from semplex.knowledge.semnet import SYNONYM
-from semplex.knowledge.strings import ABSENT
 
 LONGEST_LABEL = 8  # words
 MOST_WORDS = 200  # of a query, that are searched for labels

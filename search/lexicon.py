@@ -7,11 +7,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from semplex.core.kernel import Array, kernel
+from semplex.core.ragged import Ragged
+from semplex.core.strings import ABSENT, Strings
 from semplex.indexer.content import TITLE
 from semplex.indexer.segment import Segment
-from semplex.knowledge.kernel import Array, kernel
-from semplex.knowledge.ragged import Ragged
-from semplex.knowledge.strings import ABSENT, Strings
 
 SPACE = ord(" ")
 BYTE_VALUES = 256

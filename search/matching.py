@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from semplex.knowledge.kernel import Array
+from semplex.core.kernel import Array
 from semplex.search.bm25 import Bm25, Terms
 from semplex.search.occurrences import Occurrences
 from semplex.search.operators.reading import Reading

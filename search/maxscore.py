@@ -6,7 +6,7 @@ on which lists were skipped, and ties are real ties, broken by document number.
 
 import numpy as np
 
-from semplex.knowledge.kernel import Array, inlined, kernel, lower_bound
+from semplex.core.kernel import Array, inlined, kernel, lower_bound
 
 FULL_SCORE = 2**30  # what the weights of a query's terms add up to
 LAST_DOCUMENT = 2**31 - 1

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from semplex.core.kernel import Array, kernel, lower_bound
 from semplex.indexer.content import FIRST_PASSAGE, TITLE
 from semplex.indexer.snapshot import Snapshot
-from semplex.knowledge.kernel import Array, kernel, lower_bound
 from semplex.search.bm25 import K1, Terms
 
 MOST_TERMS = 32  # the heaviest ones; merging their positions costs their number squared

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
+from semplex.core.kernel import Array
 from semplex.corpora.queryset import QuerySet
 from semplex.indexer.manifest import read_manifest
-from semplex.knowledge.kernel import Array
 from semplex.search.engine import Engine
 from semplex.search.evaluation import evaluate
 from semplex.search.fitting import CUT_OFF, Examples, fit_weights

@@ -5,11 +5,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from semplex.core.kernel import Array, kernel
 from semplex.indexer.analyser import Analyser, words
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.vectors.embedding import quantise
 from semplex.indexer.vectors.model import SentenceModel, load_model, locate_model
-from semplex.knowledge.kernel import Array, kernel
 from semplex.search.bm25 import Ranking
 
 # On a scale from 0, the model's cosine for unrelated texts, to 1. A vector alone makes a hit if...

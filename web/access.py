@@ -10,7 +10,7 @@ from markupsafe import Markup
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.web.guards import (
     READING_METHODS,
     refuse_foreign_request,

@@ -4,7 +4,7 @@ from typing import Any
 
 from flask import Blueprint, request
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.search import Engine
 from semplex.web.parameters import LARGEST_K, LARGEST_OFFSET, Question, switch, whole_number
 

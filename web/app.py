@@ -4,7 +4,7 @@ from flask import Flask, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadRequest, HTTPException
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.indexer.updater import Updater
 from semplex.search import Engine
 from semplex.web.access import OWN_MACHINE, Access, protect

@@ -10,7 +10,7 @@ from typing import Any
 from flask import abort
 from werkzeug.datastructures import FileStorage
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.corpora.sources import SourceFile
 from semplex.indexer.catalogue import Entry
 from semplex.indexer.snapshot import Snapshot

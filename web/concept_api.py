@@ -3,7 +3,7 @@
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.search import Engine
 from semplex.search.exploring.glossary import UnknownConceptError
 from semplex.web.api import API_PREFIX, DEFAULT_K

@@ -16,7 +16,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from msgspec import msgpack
 
-from semplex.corpora.child import Child
+from semplex.core.child import Child
 from semplex.web import searcher
 from semplex.web.access import Access
 from semplex.web.searcher import Reply, Request

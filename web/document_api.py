@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, abort, request
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.search import Engine
 from semplex.search.exploring.documents import UnknownDocumentError
 from semplex.web.api import API_PREFIX, DEFAULT_K

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from flask import Blueprint, abort, render_template, request
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document, Passage
-from semplex.corpora.errors import SemplexError
 from semplex.search import Engine
 from semplex.web.listings import is_code
 from semplex.web.original import Original

@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.search import Engine
 from semplex.search.evaluation import QuerySet
 from semplex.search.evaluation.charts import change_chart, interval_chart

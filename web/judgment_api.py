@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from flask import Blueprint, abort, request
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.search import Engine
 from semplex.search.evaluation.judgments import GRADES, Judgments
 from semplex.web.api import API_PREFIX

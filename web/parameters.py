@@ -5,7 +5,7 @@ from typing import Any
 
 from flask import request
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.search import Engine, Results
 from semplex.web.unfinished import finish_last_word
 

@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 
 from flask import abort, request
 
-from semplex.corpora.errors import SemplexError
-from semplex.knowledge.strings import ABSENT
+from semplex.core.errors import SemplexError
+from semplex.core.strings import ABSENT
 from semplex.search import Engine
 from semplex.search.evaluation import QuerySet, read_query_files, read_queryset
 from semplex.search.evaluation.judgments import Judgments

@@ -9,7 +9,7 @@ from wsgiref.types import WSGIApplication, WSGIEnvironment
 from msgspec import Struct, msgpack
 from werkzeug.test import run_wsgi_app
 
-from semplex.corpora.child import answer_parent
+from semplex.core.child import answer_parent
 from semplex.indexer.updater import Updater
 from semplex.search import Engine
 from semplex.web.access import Access

@@ -18,7 +18,7 @@ from waitress.server import create_server
 from waitress.task import ErrorTask
 from waitress.wasyncore import close_all
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.indexer.updater import Updater
 from semplex.search import Engine
 from semplex.web.access import OWN_MACHINE, Access

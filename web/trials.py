@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.search import Engine
 from semplex.search.evaluation import Comparison, Metric, QuerySet, compare, evaluate
 from semplex.web.querysets import Source

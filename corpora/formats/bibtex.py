@@ -11,10 +11,10 @@ from bibtexparser.middlewares.names import split_multiple_persons_names
 from bibtexparser.model import DuplicateBlockKeyBlock, DuplicateFieldKeyBlock, Entry, ParsingFailedBlock
 from pylatexenc.latex2text import LatexNodes2Text
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.columns import Columns
 from semplex.corpora.decoding import decode, open_lines
 from semplex.corpora.document import Document
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.records import NumberedRecord
 from semplex.corpora.references import bibliography, reference_documents
 

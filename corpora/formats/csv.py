@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.columns import Columns
 from semplex.corpora.decoding import at_line, decode, open_lines, printable
 from semplex.corpora.document import Document
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.guessing import SAMPLE, is_prose, record_documents
 from semplex.corpora.passages import Section, split_sections
 from semplex.corpora.records import ID_KEYS, TEXT_KEYS, TITLE_KEYS, NumberedRecord, plain_name

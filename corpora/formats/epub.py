@@ -3,8 +3,8 @@
 import re
 from xml.etree.ElementTree import Element
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.formats import html
 from semplex.corpora.office.archive import Archive, open_archive, part_name
 from semplex.corpora.office.properties import Properties

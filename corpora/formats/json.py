@@ -6,10 +6,10 @@ from typing import Any
 
 import msgspec
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.columns import Columns
 from semplex.corpora.decoding import open_text, printable
 from semplex.corpora.document import Document
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.formats import jsonl
 from semplex.corpora.guessing import record_documents
 from semplex.corpora.records import TEXT_KEYS, plain_name

@@ -7,10 +7,10 @@ from typing import Any
 
 import msgspec
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.columns import GUESSED, Columns
 from semplex.corpora.decoding import at_line, open_text
 from semplex.corpora.document import Document
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.guessing import record_documents
 from semplex.corpora.passages import split_passages
 from semplex.corpora.records import NumberedRecord, record_document

@@ -6,9 +6,9 @@ from typing import Any
 
 import msgspec
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.decoding import decode
 from semplex.corpora.document import Document
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.formats.markdown import markdown_document
 from semplex.corpora.passages import without_colours
 

@@ -1,7 +1,7 @@
 """Word and PowerPoint 97-2003 files. They have a reader only so that they are listed, not passed over."""
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document
-from semplex.corpora.errors import SemplexError
 
 
 def read(data: bytes, url: str) -> Document:

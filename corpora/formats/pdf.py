@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import takewhile
 from statistics import median
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.markup.blocks import LONGEST_HEADING
 from semplex.corpora.office.properties import Properties
 from semplex.corpora.passages import Section

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.columns import Columns
 from semplex.corpora.decoding import decode, open_lines
 from semplex.corpora.document import Document
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.records import NumberedRecord
 from semplex.corpora.references import bibliography, reference_documents
 

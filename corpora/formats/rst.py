@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Parser
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.decoding import decode
 from semplex.corpora.document import Document
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.fields import normalise_fields
 from semplex.corpora.links import absolute_links
 from semplex.corpora.passages import Section, split_sections

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.office.archive import LOCKED, OLE_SIGNATURE, damaged, open_archive
 from semplex.corpora.office.flow import Paragraph, group_paragraphs
 from semplex.corpora.office.opendocument import refuse_locked

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.columns import Columns
 from semplex.corpora.decoding import at_line, open_lines, printable
 from semplex.corpora.document import Document
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.records import record_document
 
 TITLE_TAGS = ("title", "headline", "head", "hl", "ti", "doctitle")

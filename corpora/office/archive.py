@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 from xml.parsers.expat import ExpatError
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.corpora.office.xml_tree import parse_xml
 
 LARGEST_UNPACKED_MB = 256

@@ -1,6 +1,6 @@
 """What OpenDocument texts and spreadsheets have in common."""
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.corpora.office.archive import LOCKED, Archive
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 
 DEEPEST_NESTING = 200  # readers recurse over the tree
 

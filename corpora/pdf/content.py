@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.corpora.office.archive import LOCKED, damaged
 from semplex.corpora.pdf.lines import Line
 from semplex.corpora.pdf.words import HYPHEN, plain

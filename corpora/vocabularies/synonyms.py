@@ -4,8 +4,8 @@ import csv
 import re
 from pathlib import Path
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.decoding import at_line, open_lines, printable
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.vocabularies.vocabulary import Vocabulary
 
 SEPARATORS = "\t;|,，、"  # the first of these that a line has outside quotes separates it

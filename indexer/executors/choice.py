@@ -3,7 +3,7 @@
 from contextlib import closing
 from importlib.util import find_spec
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.indexer.executors.executor import Executor
 from semplex.indexer.executors.local import LocalExecutor
 

@@ -12,15 +12,15 @@ from typing import cast
 import dask
 from distributed import Client, Future, KilledWorker
 
+from semplex.core.errors import SemplexError
+from semplex.core.kernel import Array
 from semplex.corpora.document import Document
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.reading import read_content
 from semplex.corpora.worker import read_isolated
 from semplex.indexer.catalogue import Entry
 from semplex.indexer.executors.executor import Executor, Job
 from semplex.indexer.executors.remote import VERSION, ShippedModel, embed_shipped, other_version, run_job
 from semplex.indexer.vectors.model import identify_model
-from semplex.knowledge.kernel import Array
 
 CONNECTING_SECONDS = 10.0  # for the scheduler to answer, and again for a first worker to appear
 DESERTED_SECONDS = 60.0  # that a build waits for a new worker after it has lost the last

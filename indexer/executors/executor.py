@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from semplex.core.kernel import Array
 from semplex.corpora.document import Document
 from semplex.indexer.catalogue import Entry
 from semplex.indexer.vectors.model import SentenceModel
-from semplex.knowledge.kernel import Array
 
 READ_AHEAD_BYTES = 256 << 20  # of files that are started and not yet indexed
 FILES_AHEAD = 64  # for each slot; enough to keep the others busy behind a slow file

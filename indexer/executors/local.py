@@ -5,12 +5,12 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from semplex.core.kernel import Array
 from semplex.corpora.document import Document
 from semplex.corpora.worker import read_isolated
 from semplex.indexer.catalogue import Entry
 from semplex.indexer.executors.executor import Executor, Job, embed_batch
 from semplex.indexer.vectors.model import load_model
-from semplex.knowledge.kernel import Array
 
 
 class LocalExecutor(Executor):

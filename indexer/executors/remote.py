@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 
 from distributed import WorkerPlugin, get_worker
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
+from semplex.core.kernel import Array
 from semplex.indexer.executors.executor import embed_batch
 from semplex.indexer.vectors.hub import LIMITS, POOLING, PROMPTS, TOKENIZER
 from semplex.indexer.vectors.model import SentenceModel, find_weights
-from semplex.knowledge.kernel import Array
 
 NAMING_FOLDERS = 3  # a model's name sets its conventions, and the hub's cache has it in NAME/snapshots/COMMIT
 VERSION = metadata.version("semplex")

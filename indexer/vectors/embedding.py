@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
+from semplex.core.kernel import Array
+from semplex.core.ragged import spans
 from semplex.indexer.content import Content
 from semplex.indexer.segment import Segment, Vectors
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import spans
 
 CHECKPOINT_SECONDS = 30.0  # the most work that a kill can cost
 BATCH = 16  # passages in one job of the executor

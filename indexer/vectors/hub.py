@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.indexer.progress import Progress, no_progress
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 from xxhash import xxh3_64
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
+from semplex.core.kernel import Array
 from semplex.indexer.manifest import Model
 from semplex.indexer.vectors.hub import (
     DEFAULT_MODEL,
@@ -22,7 +23,6 @@ from semplex.indexer.vectors.hub import (
     WEIGHTS,
     find_model,
 )
-from semplex.knowledge.kernel import Array
 
 MOST_TOKENS = 256  # of a passage, or fewer if the model says so; attention costs their square
 UNSPELLABLE = "\N{UGARITIC LETTER ALPA}"

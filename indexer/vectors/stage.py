@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.indexer.executors.executor import Executor
 from semplex.indexer.manifest import DamagedIndexError, Manifest, Model, Settings, StoredFile
 from semplex.indexer.progress import Progress

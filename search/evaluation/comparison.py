@@ -9,7 +9,7 @@ from typing import Any
 
 from scipy.special import stdtr, stdtrit
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.search.evaluation.metrics import Metric
 from semplex.search.evaluation.scoring import Evaluation
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from xxhash import xxh3_64_hexdigest
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.corpora.graded import qrels_file, queries_file
 from semplex.corpora.queryset import QuerySet, read_queries, read_query_files
 from semplex.indexer.store import replace_file, sync_folder

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import log2
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 
 type Grades = Mapping[str, int]
 GAINS: Mapping[str, Callable[[int, int], float]] = {

@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.search.engine import LONGEST_QUERY, Engine
 from semplex.search.vectors import model_of
 

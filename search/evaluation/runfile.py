@@ -10,8 +10,8 @@ from urllib.parse import quote
 
 import numpy as np
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.decoding import at_line, open_lines, printable
-from semplex.corpora.errors import SemplexError
 from semplex.search.evaluation.metrics import Grades
 from semplex.search.evaluation.run import Ranking, Run
 

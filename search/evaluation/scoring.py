@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
+from semplex.core.strings import ABSENT
 from semplex.corpora.queryset import QuerySet
 from semplex.indexer.snapshot import Snapshot
-from semplex.knowledge.strings import ABSENT
 from semplex.search.engine import Engine
 from semplex.search.evaluation.metrics import METRICS, Grades, Metric
 from semplex.search.evaluation.run import DEPTH, Run, run_queries

@@ -6,6 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from semplex.core.kernel import Array
+from semplex.core.ragged import gather
+from semplex.core.strings import ABSENT
 from semplex.corpora.document import Document
 from semplex.indexer.builder import ContentBuilder
 from semplex.indexer.content import FIRST_PASSAGE, LABELS
@@ -15,11 +18,8 @@ from semplex.indexer.segment import Segment
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import KnowledgeBase, Matches
 from semplex.knowledge.collocations import LONGEST
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import gather
 from semplex.knowledge.sample import OTHER_WORD, SPACE, intern_sequences
 from semplex.knowledge.semnet import STRATA
-from semplex.knowledge.strings import ABSENT
 from semplex.search.exploring.markup import count_markup
 from semplex.search.exploring.mentions import Mention, spread
 from semplex.search.exploring.quotations import MENTIONS_SAMPLED, quote, usual_name

@@ -6,6 +6,8 @@ from itertools import islice
 
 import numpy as np
 
+from semplex.core.kernel import Array
+from semplex.core.ragged import Ragged
 from semplex.indexer.analyser import STOP_MARK
 from semplex.knowledge.attributes import (
     attribute_tree,
@@ -17,8 +19,6 @@ from semplex.knowledge.attributes import (
     userank,
 )
 from semplex.knowledge.base import KnowledgeBase
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import Ragged
 from semplex.search.exploring.contexts import Contexts, read_opening, support
 from semplex.search.exploring.glossary import Glossary
 from semplex.search.exploring.names import (

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 from typing import Any
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.indexer.analyser import words
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.attributes import ROOT

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from semplex.core.kernel import Array, kernel
+from semplex.core.ragged import Ragged, gather, spans, starts_of
+from semplex.core.strings import ABSENT
 from semplex.indexer.content import FIRST_PASSAGE
 from semplex.indexer.mining import GRAPH_SAMPLE_WORDS
 from semplex.indexer.segment import Segment
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import KnowledgeBase
 from semplex.knowledge.collocations import LONGEST
-from semplex.knowledge.kernel import Array, kernel
-from semplex.knowledge.ragged import Ragged, gather, spans, starts_of
 from semplex.knowledge.sample import SPACE
-from semplex.knowledge.strings import ABSENT
 from semplex.search.exploring.mentions import Mention, spread
 
 LONGEST_CONTEXT = 600  # words that are read of a passage

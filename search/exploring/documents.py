@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from semplex.core.errors import SemplexError
+from semplex.core.kernel import Array
+from semplex.core.ragged import Ragged
+from semplex.core.strings import ABSENT
 from semplex.corpora.document import Document
-from semplex.corpora.errors import SemplexError
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import KnowledgeBase
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import Ragged
-from semplex.knowledge.strings import ABSENT
 from semplex.search.exploring.analysis import Analysis
 from semplex.search.exploring.links import NO_KNOWLEDGE, links_around, name_document
 from semplex.search.ranking.evidence import scaled

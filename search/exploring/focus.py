@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from semplex.core.kernel import Array
+from semplex.core.ragged import spans
 from semplex.indexer.content import FIRST_PASSAGE
 from semplex.indexer.segment import Segment
 from semplex.indexer.snapshot import Snapshot
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import spans
 from semplex.search.exploring.mentions import Mention, find_positions, spread
 from semplex.search.exploring.names import is_in_longer_name
 from semplex.search.exploring.quotations import MENTIONS_SAMPLED, Quotation, quote, usual_name

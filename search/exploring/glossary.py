@@ -6,12 +6,12 @@ from itertools import islice
 
 import numpy as np
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
+from semplex.core.kernel import Array
+from semplex.core.strings import ABSENT, encode
 from semplex.indexer.analyser import STOP_MARK, words
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import KnowledgeBase
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.strings import ABSENT, encode
 from semplex.search.completion import complete
 from semplex.search.exploring.mentions import is_mentioned_title, sample_mentions
 from semplex.search.exploring.quotations import MENTIONS_SAMPLED, is_markup, quote, usual_name

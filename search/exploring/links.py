@@ -6,10 +6,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
+from semplex.core.kernel import Array
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.erank import CitationGraph
-from semplex.knowledge.kernel import Array
 
 NO_KNOWLEDGE = "This index has no knowledge stage. Build it with `semplex index --knowledge`."
 TIED_DECIMALS = 4  # histories that agree this far are tied: the rest is the flow's small change

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from semplex.core.kernel import Array
+from semplex.core.ragged import Ragged
+from semplex.core.strings import ABSENT
 from semplex.indexer.content import TITLE
 from semplex.indexer.phrases import find_phrases, rows_at
 from semplex.indexer.segment import Segment
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import Ragged
 from semplex.knowledge.sample import SPACE
-from semplex.knowledge.strings import ABSENT
 
 
 class Mention(NamedTuple):

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
+from semplex.core.kernel import Array, kernel
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import KnowledgeBase
 from semplex.knowledge.centrality import coherence
-from semplex.knowledge.kernel import Array, kernel
 from semplex.knowledge.semnet import STRATA, SemNet
 from semplex.search.exploring.attributes import are_akin
 from semplex.search.exploring.glossary import Glossary

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from semplex.core.kernel import Array
 from semplex.indexer.snapshot import Snapshot
-from semplex.knowledge.kernel import Array
 from semplex.search.exploring.glossary import Glossary
 from semplex.search.exploring.links import name_document
 

@@ -9,13 +9,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from msgspec import msgpack
 
+from semplex.core.kernel import Array
+from semplex.core.ragged import Ragged
+from semplex.core.strings import Strings
 from semplex.corpora.document import FieldValue
 from semplex.indexer.analyser import fold
 from semplex.indexer.content import Content
 from semplex.indexer.segment import Segment
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import Ragged
-from semplex.knowledge.strings import Strings
 from semplex.search.operators.ranges import number, period
 from semplex.search.operators.syntax import QUOTE, QUOTES
 

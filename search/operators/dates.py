@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from semplex.core.kernel import Array
 from semplex.indexer.snapshot import Snapshot
-from semplex.knowledge.kernel import Array
 from semplex.search.operators.columns import columns_of
 
 

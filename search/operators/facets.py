@@ -7,8 +7,8 @@ from itertools import islice, takewhile
 
 import numpy as np
 
+from semplex.core.kernel import Array
 from semplex.indexer.snapshot import Snapshot
-from semplex.knowledge.kernel import Array
 from semplex.search.operators.columns import Column, columns_of, key_of
 from semplex.search.operators.filters import BUILT_IN
 from semplex.search.operators.syntax import QUOTE

@@ -7,10 +7,10 @@ from functools import partial
 
 import numpy as np
 
+from semplex.core.kernel import Array
 from semplex.corpora.formats.table import document_format
 from semplex.indexer.segment import Segment
 from semplex.indexer.snapshot import Snapshot
-from semplex.knowledge.kernel import Array
 from semplex.search.operators.columns import Column, columns_of, key_of
 from semplex.search.operators.ranges import Range, number, period, read_range
 from semplex.search.operators.syntax import Atom, Kind

@@ -4,13 +4,13 @@ from collections import Counter
 
 import numpy as np
 
+from semplex.core.kernel import Array
+from semplex.core.ragged import Ragged
 from semplex.indexer.analyser import Analyser, fold, words
 from semplex.indexer.content import TITLE
 from semplex.indexer.phrases import find_phrases, rows_at
 from semplex.indexer.segment import Segment
 from semplex.indexer.snapshot import Snapshot
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import Ragged
 from semplex.knowledge.sample import JOINED, PUNCTUATION
 from semplex.search.operators.syntax import Atom, Kind
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from semplex.core.strings import ABSENT
 from semplex.indexer.analyser import STOP_MARK
 from semplex.knowledge.base import KnowledgeBase, MergedBase
 from semplex.knowledge.collocations import LONGEST
 from semplex.knowledge.semnet import STRATA
-from semplex.knowledge.strings import ABSENT
 
 
 class Mention(NamedTuple):

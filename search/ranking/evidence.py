@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from semplex.core.kernel import Array
+from semplex.core.ragged import Ragged
 from semplex.indexer.analyser import words
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import Ragged
 from semplex.search.bm25 import Bm25, Ranking
 from semplex.search.occurrences import Occurrences
 from semplex.search.operators.reading import Reading

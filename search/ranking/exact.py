@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from semplex.core.kernel import Array
 from semplex.indexer.analyser import words
-from semplex.knowledge.kernel import Array
 from semplex.search.bag import bag_of_terms
 from semplex.search.bm25 import Bm25, Terms
 from semplex.search.occurrences import COLUMN, DOCUMENT, IN_TITLE, PASSAGE, Occurrences

@@ -5,9 +5,9 @@ A query seldom holds a whole simplex. A face is scored through its edges, so a l
 
 import numpy as np
 
+from semplex.core.kernel import Array, kernel
+from semplex.core.strings import encode
 from semplex.knowledge.base import KnowledgeBase
-from semplex.knowledge.kernel import Array, kernel
-from semplex.knowledge.strings import encode
 from semplex.search.bm25 import Terms
 
 REVERSED = 0.5  # what an edge is worth when a passage has its words the other way round

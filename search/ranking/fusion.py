@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semplex.knowledge.kernel import Array
+from semplex.core.kernel import Array
 from semplex.search.ranking.evidence import DEPTH, Evidence, scaled
 from semplex.search.ranking.signals import SIGNALS
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from semplex.core.kernel import Array, kernel
+from semplex.core.ragged import Ragged, gather, starts_of
 from semplex.indexer.content import FIRST_PASSAGE
 from semplex.indexer.snapshot import Snapshot
-from semplex.knowledge.kernel import Array, kernel
-from semplex.knowledge.ragged import Ragged, gather, starts_of
 
 SELF_SIMILARITY = 0.3  # how far a leader counts as evidence for itself
 

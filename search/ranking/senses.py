@@ -6,10 +6,10 @@ the query are its contexts, and only what they hold can expand it.
 
 import numpy as np
 
+from semplex.core.kernel import Array
+from semplex.core.ragged import spans
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import KnowledgeBase
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import spans
 from semplex.search.bm25 import Terms
 from semplex.search.occurrences import Occurrences
 from semplex.search.ranking.profiles import Profiles

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from semplex.knowledge.kernel import Array
+from semplex.core.kernel import Array
 from semplex.search.ranking.evidence import LEADERS, Evidence, scaled
 from semplex.search.ranking.faces import edge_weights
 from semplex.search.ranking.profiles import resemblance

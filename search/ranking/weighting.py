@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from semplex.core.kernel import Array
 from semplex.indexer.analyser import words
-from semplex.knowledge.kernel import Array
 from semplex.search.bm25 import Bm25, Terms
 from semplex.search.subnet import Node
 

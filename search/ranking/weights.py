@@ -14,7 +14,7 @@ from typing import Annotated
 
 import msgspec
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 
 type Weights = Mapping[str, float]
 DEFAULTS = "default_weights.json"  # written by benchmarks/fit_weights.py

@@ -4,7 +4,7 @@ from itertools import pairwise, permutations
 
 import numpy as np
 
-from semplex.knowledge.kernel import Array, inlined, kernel
+from semplex.core.kernel import Array, inlined, kernel
 
 # Round numbers, adjusted on the tuning half of benchmarks/spelling.py.
 DOUBLING = 3.0  # one letter for two of it, or two for one

@@ -8,11 +8,11 @@ from itertools import compress
 import numpy as np
 import regex
 
+from semplex.core.kernel import Array
+from semplex.core.strings import ABSENT
 from semplex.indexer.analyser import STOP_MARK, Token, tokens, words
 from semplex.indexer.languages import DEFAULT_LANGUAGE
 from semplex.indexer.snapshot import Snapshot
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.strings import ABSENT
 from semplex.search.labels import typed_labels
 from semplex.search.lexicon import lexicon_of, surely_holds
 from semplex.search.spelling.dictionary import candidates, novelty

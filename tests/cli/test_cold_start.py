@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from semplex import knowledge
+from semplex import core
 from semplex.cli.compilation import ANNOUNCEMENT
 from semplex.indexer import add_documents, delete_documents
 from semplex.search import Engine
@@ -14,7 +14,7 @@ from semplex.search import Engine
 ONE_KERNEL = """
 import click
 from semplex.cli.compilation import announce_compilation
-from semplex.knowledge.ragged import Ragged
+from semplex.core.ragged import Ragged
 
 with click.Context(click.Command("any")):
     announce_compilation()
@@ -27,8 +27,8 @@ def run_read_only(tmp_path):
     """Run Python on kernels that are installed where nothing can be written, with `tmp_path/home` as home."""
     if sys.platform != "linux":
         pytest.skip("the user's cache is elsewhere")
-    package = tmp_path / "site" / "semplex" / "knowledge"
-    shutil.copytree(Path(knowledge.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
+    package = tmp_path / "site" / "semplex" / "core"
+    shutil.copytree(Path(core.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
     (package / "__pycache__").touch()  # unlike permissions, a file in the way also stops root
     kept = {name: value for name, value in os.environ.items() if not name.startswith(("NUMBA_", "XDG_"))}
     environment = kept | {"HOME": str(tmp_path / "home"), "PYTHONPATH": str(tmp_path / "site")}

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document, Passage
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.reading import read_records
 
 GOOD = b'{"_id": "1", "text": "fine"}\n'

@@ -1,6 +1,6 @@
 import pytest
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.corpora.queryset import QuerySet, read_query_files, read_queryset
 
 QUERIES = '{"_id": "1", "text": "lift, drag"}\n{"_id": "2", "text": "\\"stall"}\n'

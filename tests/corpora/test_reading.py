@@ -1,7 +1,7 @@
 import pytest
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document, Passage
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.reading import LARGEST_DOCUMENT_MB, read_document
 
 TEXT = "Crème brûlée\n\nLe dessert préféré de l’été coûte 4 € à la pâtisserie, près du théâtre."

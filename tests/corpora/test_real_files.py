@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from semplex.cli.main import main
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.corpora.reading import read_document
 from semplex.indexer import update_index
 from semplex.search import Engine

@@ -5,9 +5,9 @@ import random
 
 import pytest
 
+from semplex.core.errors import SemplexError
 from semplex.corpora.columns import Columns
 from semplex.corpora.document import Document, Passage
-from semplex.corpora.errors import SemplexError
 from semplex.corpora.reading import read_document, read_records
 from semplex.corpora.rows import read_rows
 from semplex.corpora.sources import scan

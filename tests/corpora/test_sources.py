@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.corpora.reading import read_document
 from semplex.corpora.sources import SourceFile, scan
 

@@ -3,7 +3,7 @@ from email.message import EmailMessage
 
 import pytest
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.corpora.reading import read_document, read_records
 
 BIBTEX = r"""@string{j = "Flight"}

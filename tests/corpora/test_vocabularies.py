@@ -8,7 +8,7 @@ import rdflib
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.corpora.vocabularies.reading import read_vocabulary
 
 TURTLE = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> .

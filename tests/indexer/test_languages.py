@@ -1,7 +1,7 @@
 import pytest
 import Stemmer
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.indexer import add_documents, update_index
 from semplex.indexer.analyser import STOP_MARK, Analyser, words
 from semplex.indexer.languages import LANGUAGES, language_named

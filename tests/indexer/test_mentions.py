@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from semplex.core.ragged import Ragged
 from semplex.indexer import add_documents
 from semplex.indexer.phrases import find_phrases
-from semplex.knowledge.ragged import Ragged
 from semplex.knowledge.sample import PUNCTUATION
 from semplex.search import Engine
 

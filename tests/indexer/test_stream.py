@@ -1,11 +1,11 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from semplex.core.strings import encode
 from semplex.indexer.analyser import Analyser, tokens, words
 from semplex.indexer.chunks import Chunks
 from semplex.indexer.stream import Stream
 from semplex.knowledge.sample import JOINED, PARAGRAPH, PUNCTUATION, SPACE
-from semplex.knowledge.strings import encode
 
 AWKWARD = [*"aC1._-+#'’ \n,/語ーก่é\u0301\u00ad\u200d\u00a0\u3000\x1c\x85\u0600", "net", "++", "__"]
 TEXT = st.text() | st.lists(st.sampled_from(AWKWARD), max_size=14).map("".join)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.indexer import update_index, uploads
 from semplex.indexer.uploads import create_empty_index, remove_upload, store_upload, uploaded_files
 from semplex.search import Engine

@@ -3,6 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from semplex.core.ragged import Ragged
 from semplex.knowledge.attributes import (
     LEADING_CONCEPTS,
     ROOT,
@@ -14,7 +15,6 @@ from semplex.knowledge.attributes import (
     usability,
     userank,
 )
-from semplex.knowledge.ragged import Ragged
 
 
 def random_contexts(seed):

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from semplex.core.ragged import Ragged
 from semplex.knowledge.centrality import coherence, topical_centrality
-from semplex.knowledge.ragged import Ragged
 
 CHAIN = Ragged.of([[1], [0, 2], [1, 3], [2], []])
 

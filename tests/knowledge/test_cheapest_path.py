@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from scipy.sparse.csgraph import dijkstra
 
+from semplex.core.ragged import Ragged
 from semplex.knowledge.paths import HUB_PENALTY, RARITY_PENALTY, STEP_PENALTY, cheapest_path
-from semplex.knowledge.ragged import Ragged
 
 SIZE = 7  # no path is longer than the walks from both ends together
 PASSAGES = np.arange(1, SIZE + 1) ** 2 - 1

@@ -3,8 +3,8 @@ from math import log
 import numpy as np
 import pytest
 
+from semplex.core.ragged import Ragged
 from semplex.knowledge.paths import HUB_PENALTY, reach
-from semplex.knowledge.ragged import Ragged
 from semplex.knowledge.semnet import EDGES_PER_CONCEPT, HIGHEST_COST, RARE_SHARE, STRATA, SemNet
 
 COUNT = 70

@@ -5,9 +5,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from semplex.core.ragged import Ragged
 from semplex.indexer import update_index
 from semplex.knowledge import simplexes
-from semplex.knowledge.ragged import Ragged
 from semplex.knowledge.sample import PARAGRAPH, SPACE, Sample
 from semplex.knowledge.simplexes import LONGEST, find_simplexes, match, mine
 from semplex.search import Engine

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.indexer import add_documents, delete_documents
 from semplex.search import Engine
 from semplex.web.app import create_app

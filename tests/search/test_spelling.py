@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from semplex.core.strings import encode
 from semplex.indexer import add_documents, delete_documents
 from semplex.indexer.snapshot import Snapshot
-from semplex.knowledge.strings import encode
 from semplex.search.bm25 import Bm25
 from semplex.search.lexicon import code_points
 from semplex.search.spelling import channel, correct, correction

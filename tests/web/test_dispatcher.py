@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from werkzeug.test import Client
 
-from semplex.corpora.child import Child
+from semplex.core.child import Child
 from semplex.indexer import update_index
 from semplex.search import Engine
 from semplex.web import dispatcher

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.web.server import serve
 
 

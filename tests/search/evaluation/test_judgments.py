@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from semplex.cli.main import main
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.indexer import update_index
 from semplex.search.evaluation import judgments as module
 from semplex.search.evaluation import read_queryset

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from semplex.corpora.errors import SemplexError
+from semplex.core.errors import SemplexError
 from semplex.indexer import update_index
 from semplex.search import Engine
 from semplex.search.exploring.analysis import Analysis

@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semplex.knowledge.coded import Coded
-from semplex.knowledge.strings import ABSENT, Strings, encode
+from semplex.core.coded import Coded
+from semplex.core.strings import ABSENT, Strings, encode
 
 TEXTS = st.lists(st.text("ab\0é語", max_size=3), max_size=30)
 

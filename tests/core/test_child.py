@@ -3,10 +3,10 @@ import sys
 
 import pytest
 
-from semplex.corpora.child import Child
+from semplex.core.child import Child
 
 REVERSER = """
-from semplex.corpora.child import answer_parent
+from semplex.core.child import answer_parent
 
 answer_parent(lambda message: print("noise", flush=True) or message[::-1])
 """
@@ -28,7 +28,7 @@ def test_messages_larger_than_a_pipe_arrive_whole_until_it_is_killed(folder):
 
 
 def test_it_ends_with_its_parent(folder):
-    parent = "import os; from semplex.corpora.child import Child; c = Child('reverser'); os._exit(7)"
+    parent = "import os; from semplex.core.child import Child; c = Child('reverser'); os._exit(7)"
     (folder / "parent.py").write_text(parent)
     # The child shares the parent's standard error, so this returns only when both have ended.
     ended = subprocess.run([sys.executable, folder / "parent.py"], capture_output=True, timeout=120)

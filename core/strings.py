@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from semplex.knowledge.kernel import Array, inlined, kernel, load_eight
-from semplex.knowledge.ragged import Ragged, gather, sizes_of, starts_of
+from semplex.core.kernel import Array, inlined, kernel, load_eight
+from semplex.core.ragged import Ragged, gather, sizes_of, starts_of
 
 ABSENT = -1
 CONTINUATION = 0b10  # the top bits of every byte of a UTF-8 character but its first

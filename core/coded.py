@@ -6,9 +6,9 @@ from itertools import chain
 
 import numpy as np
 
-from semplex.knowledge.kernel import Array
-from semplex.knowledge.ragged import Ragged, sizes_of, starts_of
-from semplex.knowledge.strings import Strings, encode
+from semplex.core.kernel import Array
+from semplex.core.ragged import Ragged, sizes_of, starts_of
+from semplex.core.strings import Strings, encode
 
 
 @dataclass(frozen=True)

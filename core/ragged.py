@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from semplex.knowledge.kernel import Array, kernel
+from semplex.core.kernel import Array, kernel
 
 
 @dataclass(frozen=True)

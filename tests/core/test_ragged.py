@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semplex.knowledge.kernel import lower_bound
-from semplex.knowledge.ragged import Ragged, spans
+from semplex.core.kernel import lower_bound
+from semplex.core.ragged import Ragged, spans
 
 ROWS = st.lists(st.lists(st.integers(0, 9), max_size=6), min_size=1, max_size=8)
 

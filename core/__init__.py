@@ -1,0 +1,1 @@
+"""What the other packages stand on: kernels, array types, errors and subprocesses. No search."""
