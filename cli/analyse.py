@@ -34,7 +34,7 @@ def analyse(file: str, k: int, index: Path, as_json: bool) -> None:
 
 
 def _standard_input() -> str:
-    from semplex.corpora.decoding import decode
+    from semplex.corpora.files.decoding import decode
 
     with click.open_file("-", "rb") as stream:
         data = stream.read(LARGEST_INPUT_MB * 2**20 + 1)

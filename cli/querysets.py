@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from semplex.corpora.queryset import QuerySet
+    from semplex.corpora.querysets.queryset import QuerySet
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 topic_field_option = click.option(
@@ -40,7 +40,7 @@ def load_queryset(
     topic_field: str | None,
 ) -> QuerySet:
     """With nothing named, the grades that were given on the index's search page."""
-    from semplex.corpora.queryset import read_query_files, read_queryset
+    from semplex.corpora.querysets.queryset import read_query_files, read_queryset
     from semplex.search.evaluation.judgments import Judgments
 
     if not (folder or split or queries or qrels or topic_field):

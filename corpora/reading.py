@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from semplex.core.errors import SemplexError
-from semplex.corpora.columns import GUESSED, Columns
-from semplex.corpora.decoding import open_text, printable, unreadable
 from semplex.corpora.document import Document
+from semplex.corpora.files.decoding import open_text, printable, unreadable
 from semplex.corpora.formats import table
+from semplex.corpora.records.columns import GUESSED, Columns
 
 LARGEST_DOCUMENT_MB = 64  # a document is parsed in memory; files of records are streamed, and have no limit
 OPENING_CHARACTERS = 4000

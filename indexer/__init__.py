@@ -1,7 +1,7 @@
 """Text analysis, postings and commits; builds the knowledge base."""
 
 from semplex.core.errors import SemplexError
-from semplex.corpora.columns import Columns
+from semplex.corpora.records.columns import Columns
 from semplex.indexer.check import check_index
 from semplex.indexer.export import export_knowledge
 from semplex.indexer.stages import Report

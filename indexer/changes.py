@@ -10,9 +10,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from semplex.core.errors import SemplexError
-from semplex.corpora.columns import GUESSED, Columns
-from semplex.corpora.decoding import printable
-from semplex.corpora.sources import SourceFile, scan
+from semplex.corpora.files.decoding import printable
+from semplex.corpora.files.scan import SourceFile, scan
+from semplex.corpora.records.columns import GUESSED, Columns
 from semplex.indexer.catalogue import Entry
 from semplex.indexer.manifest import Source
 from semplex.indexer.snapshot import Snapshot

@@ -7,7 +7,7 @@ from msgspec import Struct
 from xxhash import xxh3_64_hexdigest
 
 from semplex.core.errors import SemplexError
-from semplex.corpora.columns import Columns
+from semplex.corpora.records.columns import Columns
 from semplex.indexer.analyser import RULES
 
 FORMAT_VERSION = 1

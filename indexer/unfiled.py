@@ -13,7 +13,7 @@ from semplex.core.errors import SemplexError
 from semplex.core.kernel import Array
 from semplex.core.strings import ABSENT
 from semplex.corpora.document import Document
-from semplex.corpora.records import identifier, record_document
+from semplex.corpora.records.record import identifier, record_document
 from semplex.indexer.catalogue import Catalogue
 from semplex.indexer.executors.choice import open_executor
 from semplex.indexer.ingest import BATCH

@@ -8,8 +8,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from semplex.core.errors import SemplexError
-from semplex.corpora.columns import Columns
-from semplex.corpora.decoding import printable
+from semplex.corpora.files.decoding import printable
+from semplex.corpora.records.columns import Columns
 from semplex.indexer.catalogue import Catalogue
 from semplex.indexer.changes import find_changes, recount_sources
 from semplex.indexer.executors.choice import open_executor

@@ -20,9 +20,9 @@ from typing import IO
 from msgspec.structs import replace
 
 from semplex.core.errors import SemplexError
+from semplex.corpora.files.scan import SourceFile, scan
 from semplex.corpora.formats import table
 from semplex.corpora.reading import LARGEST_DOCUMENT_MB
-from semplex.corpora.sources import SourceFile, scan
 from semplex.indexer.manifest import MANIFEST, Manifest
 from semplex.indexer.store import sync_folder, writing
 

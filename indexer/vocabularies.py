@@ -11,7 +11,7 @@ from semplex.core.errors import SemplexError
 from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
 from semplex.core.strings import ABSENT, Strings, encode
-from semplex.corpora.decoding import printable
+from semplex.corpora.files.decoding import printable
 from semplex.corpora.vocabularies.vocabulary import Vocabulary
 from semplex.indexer.acronyms import MOST_DEFINITIONS, find_acronyms
 from semplex.indexer.analyser import STOP_MARK, Analyser, words

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import watchfiles
 
+from semplex.corpora.files.ignoring import IGNORE_FILES
 from semplex.corpora.formats.table import document_format, record_format
-from semplex.corpora.ignoring import IGNORE_FILES
 
 QUIET_MILLISECONDS = 20  # a burst of events, such as an editor's save, ends after this long without one
 LONGEST_BURST_MILLISECONDS = 500

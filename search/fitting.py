@@ -11,7 +11,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from semplex.core.kernel import Array
-from semplex.corpora.queryset import QuerySet
+from semplex.corpora.querysets.queryset import QuerySet
 from semplex.search.engine import Engine
 from semplex.search.ranking.weights import Weights
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from semplex.core.errors import SemplexError
 from semplex.core.kernel import Array
-from semplex.corpora.queryset import QuerySet
+from semplex.corpora.querysets.queryset import QuerySet
 from semplex.indexer.manifest import read_manifest
 from semplex.search.engine import Engine
 from semplex.search.evaluation import evaluate

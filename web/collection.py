@@ -11,7 +11,7 @@ from flask import abort
 from werkzeug.datastructures import FileStorage
 
 from semplex.core.errors import SemplexError
-from semplex.corpora.sources import SourceFile
+from semplex.corpora.files.scan import SourceFile
 from semplex.indexer.catalogue import Entry
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.updater import State, Updater

@@ -10,14 +10,14 @@ from importlib import import_module
 from pathlib import Path
 from typing import cast
 
-from semplex.corpora.columns import Columns
 from semplex.corpora.document import Document
+from semplex.corpora.records.columns import Columns
 
 # Takes a file's content and its URL, which is the id and the base of relative links.
 type DocumentReader = Callable[[bytes, str], Document]
 type RecordReader = Callable[[Path, Columns], Iterator[Document]]
 
-# The name of a format is that of its module, and the `type` field of its documents.
+# The name of a format is the `type` field of its documents.
 DOCUMENT_FORMATS = {
     "bibtex": (".bib", ".bibtex"),
     "csv": (".csv", ".tsv"),
@@ -49,6 +49,17 @@ RECORD_FORMATS = {  # each may also be gzipped
 RECORDS_IN_FOLDERS = ("jsonl", "trec")  # a .json file in a folder is mostly some program's settings
 OFFICE_LOCK_PREFIX = "~$"  # of the file that Office keeps beside an open document
 
+_FAMILIES = {
+    "data": ("csv", "json", "jsonl", "trec"),
+    "mail": ("eml", "mbox"),
+    "markup": ("epub", "html", "markdown", "notebook", "rst"),
+    "office": ("docx", "odt", "office97", "pptx", "rtf", "spreadsheet"),
+    "references": ("bibtex", "ris"),
+}
+_MODULES = {name: f"{family}.{name}" for family, names in _FAMILIES.items() for name in names} | {
+    "pdf": "pdf.reader",
+    "text": "text",
+}
 _DOCUMENT_SUFFIXES = {suffix: name for name, suffixes in DOCUMENT_FORMATS.items() for suffix in suffixes}
 _RECORD_SUFFIXES = {suffix: name for name, suffixes in RECORD_FORMATS.items() for suffix in suffixes}
 KNOWN_SUFFIXES = ", ".join(sorted(_DOCUMENT_SUFFIXES | _RECORD_SUFFIXES))
@@ -67,11 +78,11 @@ def record_format(file_name: str) -> str | None:
 
 
 def document_reader(name: str) -> DocumentReader:
-    return cast(DocumentReader, import_module(f"{__package__}.{name}").read)
+    return cast(DocumentReader, import_module(f"{__package__}.{_MODULES[name]}").read)
 
 
 def record_reader(name: str) -> RecordReader:
-    return cast(RecordReader, import_module(f"{__package__}.{name}").records)
+    return cast(RecordReader, import_module(f"{__package__}.{_MODULES[name]}").records)
 
 
 def _suffix(file_name: str) -> str:

@@ -1,7 +1,7 @@
 """Plain text."""
 
-from semplex.corpora.decoding import decode
 from semplex.corpora.document import Document
+from semplex.corpora.files.decoding import decode
 from semplex.corpora.passages import split_passages
 
 LONGEST_TITLE = 100

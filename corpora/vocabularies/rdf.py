@@ -10,7 +10,7 @@ from pathlib import Path
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, parse
 
 from semplex.core.errors import SemplexError
-from semplex.corpora.decoding import open_text, printable
+from semplex.corpora.files.decoding import open_text, printable
 from semplex.corpora.vocabularies.vocabulary import Vocabulary
 
 RDF_FORMATS = {

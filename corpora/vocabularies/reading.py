@@ -4,7 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from semplex.core.errors import SemplexError
-from semplex.corpora.decoding import printable
+from semplex.corpora.files.decoding import printable
 from semplex.corpora.vocabularies.rdf import RDF_FORMATS, read_rdf
 from semplex.corpora.vocabularies.synonyms import read_synonyms
 from semplex.corpora.vocabularies.vocabulary import Vocabulary

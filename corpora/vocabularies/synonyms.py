@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from semplex.core.errors import SemplexError
-from semplex.corpora.decoding import at_line, open_lines, printable
+from semplex.corpora.files.decoding import at_line, open_lines, printable
 from semplex.corpora.vocabularies.vocabulary import Vocabulary
 
 SEPARATORS = "\t;|,，、"  # the first of these that a line has outside quotes separates it

@@ -15,8 +15,8 @@ from distributed import Client, Future, KilledWorker
 from semplex.core.errors import SemplexError
 from semplex.core.kernel import Array
 from semplex.corpora.document import Document
+from semplex.corpora.files.worker import read_isolated
 from semplex.corpora.reading import read_content
-from semplex.corpora.worker import read_isolated
 from semplex.indexer.catalogue import Entry
 from semplex.indexer.executors.executor import Executor, Job
 from semplex.indexer.executors.remote import VERSION, ShippedModel, embed_shipped, other_version, run_job

@@ -1,6 +1,6 @@
 """From judged queries to measures of a ranking: a run is made once, then scored, compared or exported."""
 
-from semplex.corpora.queryset import QuerySet, read_qrels, read_query_files, read_queryset
+from semplex.corpora.querysets.queryset import QuerySet, read_qrels, read_query_files, read_queryset
 from semplex.search.evaluation.comparison import Change, Comparison, compare
 from semplex.search.evaluation.metrics import Metric, choose_metrics
 from semplex.search.evaluation.report import write_report

@@ -9,8 +9,8 @@ from filelock import FileLock, Timeout
 from xxhash import xxh3_64_hexdigest
 
 from semplex.core.errors import SemplexError
-from semplex.corpora.graded import qrels_file, queries_file
-from semplex.corpora.queryset import QuerySet, read_queries, read_query_files
+from semplex.corpora.querysets.graded import qrels_file, queries_file
+from semplex.corpora.querysets.queryset import QuerySet, read_queries, read_query_files
 from semplex.indexer.store import replace_file, sync_folder
 from semplex.search.engine import LONGEST_QUERY
 

@@ -11,7 +11,7 @@ from urllib.parse import quote
 import numpy as np
 
 from semplex.core.errors import SemplexError
-from semplex.corpora.decoding import at_line, open_lines, printable
+from semplex.corpora.files.decoding import at_line, open_lines, printable
 from semplex.search.evaluation.metrics import Grades
 from semplex.search.evaluation.run import Ranking, Run
 

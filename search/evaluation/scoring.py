@@ -7,7 +7,7 @@ from typing import Any
 
 from semplex.core.errors import SemplexError
 from semplex.core.strings import ABSENT
-from semplex.corpora.queryset import QuerySet
+from semplex.corpora.querysets.queryset import QuerySet
 from semplex.indexer.snapshot import Snapshot
 from semplex.search.engine import Engine
 from semplex.search.evaluation.metrics import METRICS, Grades, Metric

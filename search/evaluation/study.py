@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from semplex.core.errors import SemplexError
-from semplex.corpora.queryset import QuerySet
+from semplex.corpora.querysets.queryset import QuerySet
 from semplex.search.engine import Engine
 from semplex.search.evaluation.baselines import run_baselines
 from semplex.search.evaluation.comparison import Comparison, compare

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from datetime import date
 
-from semplex.corpora.dates import iso_date
+from semplex.corpora.metadata.dates import iso_date
 
 type Range = tuple[float, float]  # both ends belong to it
 NO_RANGE: Range = math.nan, math.nan  # compares false with everything

@@ -1,5 +1,5 @@
 from semplex.corpora.reading import read_document
-from semplex.corpora.records import record_document
+from semplex.corpora.records.record import record_document
 from semplex.search import Engine
 
 RECORDS = [

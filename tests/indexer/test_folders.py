@@ -7,7 +7,7 @@ import threading
 
 import pytest
 
-from semplex.corpora import worker
+from semplex.corpora.files import worker
 from semplex.indexer import Columns, SemplexError, update_index
 from semplex.indexer.executors import local
 from semplex.search import Engine

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from semplex.cli.main import main
-from semplex.corpora.queryset import QuerySet
+from semplex.corpora.querysets.queryset import QuerySet
 from semplex.indexer import SemplexError, add_documents, update_index
 from semplex.search import Engine
 from semplex.search.evaluation import evaluate

@@ -18,7 +18,7 @@ def refuse(event, arguments):
             raise FileNotFoundError(arguments[0])
 sys.addaudithook(refuse)
 """
-LOWER_MEMORY_LIMIT = "import semplex.corpora.worker as worker; worker.MOST_MEGABYTES = 150"
+LOWER_MEMORY_LIMIT = "import semplex.corpora.files.worker as worker; worker.MOST_MEGABYTES = 150"
 
 
 class Cluster:

@@ -1,0 +1,87 @@
+"""reStructuredText, with the roles and directives of Sphinx read as text."""
+
+import re
+from collections.abc import Iterator
+
+from docutils import frontend, nodes, utils
+from docutils.parsers.rst import Parser
+
+from semplex.core.errors import SemplexError
+from semplex.corpora.document import Document
+from semplex.corpora.files.decoding import decode
+from semplex.corpora.metadata.fields import normalise_fields
+from semplex.corpora.metadata.links import absolute_links
+from semplex.corpora.passages import Section, split_sections
+
+SETTINGS = {
+    "file_insertion_enabled": False,  # a document may not pull in other files or URLs
+    "raw_enabled": False,
+    "syntax_highlight": "none",
+    "report_level": 5,  # faults in the markup are neither printed nor fatal
+    "halt_level": 5,
+    "line_length_limit": 2**31,
+}
+ERROR_LEVEL = 3  # from here on, the text at fault survives only inside the parser's message
+
+_ROLE = re.compile(r":([\w:+.-]{1,40}):`[~!]?([^`<]*)(?:<([^`<>]*)>)?`")
+_DIRECTIVE = re.compile(r"\A\.\. +[\w:-]+::")
+
+
+def read(data: bytes, url: str) -> Document:
+    text = decode(data)
+    tree = _parse(text)
+    metadata = _take_metadata(tree)
+    sections = [Section([])]
+    for node in _blocks(tree):
+        block = _text(node)
+        if isinstance(node, nodes.title) and isinstance(node.parent, nodes.section):
+            sections.append(Section([], block, node.parent["ids"][0]))
+        sections[-1].paragraphs.append(block)
+    targets = [node.get("refuri", "") for node in tree.findall(nodes.Element)]
+    targets += [f"{target or label}.rst" for role, label, target in _ROLE.findall(text) if role == "doc"]
+    title = sections[1].heading if len(sections) > 1 else ""
+    links = absolute_links(targets, url)
+    return Document(url, title, split_sections(sections), links, normalise_fields(metadata))
+
+
+def _parse(text: str) -> nodes.document:
+    settings = frontend.get_default_settings(Parser)
+    vars(settings).update(SETTINGS)
+    tree = utils.new_document("", settings)
+    try:
+        Parser().parse(text, tree)
+    except RecursionError:
+        raise SemplexError("The text is nested too deeply. Indent it less, or save it as .txt.") from None
+    return tree
+
+
+def _take_metadata(tree: nodes.document) -> dict[str, str]:
+    """The list of fields that stands before any text, such as `:Author:`."""
+    first = next((node for node in _blocks(tree) if not isinstance(node, nodes.title)), None)
+    if not isinstance(first, nodes.field_name):
+        return {}
+    return {field.children[0].astext(): field.children[1].astext() for field in first.parent.parent.children}
+
+
+def _blocks(parent: nodes.Element) -> Iterator[nodes.Element]:
+    for node in parent.children:
+        if isinstance(node, nodes.system_message):
+            if node["level"] >= ERROR_LEVEL:
+                yield from (
+                    source
+                    for source in node.findall(nodes.literal_block)
+                    if not source.astext().startswith(".. toctree::")
+                )
+        elif isinstance(node, nodes.Invisible):
+            continue
+        elif isinstance(node, nodes.TextElement):
+            yield node
+        elif isinstance(node, nodes.Element):
+            yield from _blocks(node)
+
+
+def _text(node: nodes.Element) -> str:
+    if isinstance(node, nodes.FixedTextElement) and not isinstance(node.parent, nodes.system_message):
+        return node.astext()
+    text = _ROLE.sub(lambda role: role[2].strip(), _DIRECTIVE.sub("", node.astext()))
+    return " ".join(text.split())

@@ -1,0 +1,71 @@
+"""RIS, as reference managers and databases export it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from semplex.core.errors import SemplexError
+from semplex.corpora.document import Document
+from semplex.corpora.files.decoding import decode, open_lines
+from semplex.corpora.formats.references.entries import bibliography, reference_documents
+from semplex.corpora.records.columns import Columns
+from semplex.corpora.records.record import NumberedRecord
+
+TAGS = {  # the first tag that an entry has gives the value
+    "id": ("ID",),
+    "type": ("TY",),
+    "title": ("TI", "T1", "CT", "BT"),
+    "abstract": ("AB", "N2"),
+    "note": ("N1",),
+    "author": ("AU", "A1"),
+    "editor": ("ED", "A2"),
+    "keywords": ("KW",),
+    "journal": ("JF", "T2", "JO", "JA"),
+    "publisher": ("PB",),
+    "date": ("DA", "Y1"),
+    "year": ("PY", "Y1"),
+    "doi": ("DO",),
+    "url": ("UR",),
+}
+LISTS = ("author", "editor", "keywords")
+PROSE = ("title", "abstract", "note")
+
+_TAGGED = re.compile(r"\ufeff?\s*([A-Z][A-Z\d])\s{1,2}[-–—](?:\s|$)")
+
+
+def read(data: bytes, url: str) -> Document:
+    return bibliography(_entries(decode(data).split("\n")), url)
+
+
+def records(path: Path, columns: Columns) -> Iterator[Document]:
+    with open_lines(path) as lines:
+        yield from reference_documents(path, _entries(lines), columns)
+
+
+def _entries(lines: Iterable[str]) -> Iterator[NumberedRecord]:
+    """An entry runs from `TY` to `ER`, or to the next entry if that is missing."""
+    tagged: dict[str, list[str]] = {}
+    start, tag, has_text = 0, "ER", False
+    for number, line in enumerate(lines, 1):
+        has_text = has_text or bool(line.strip())
+        if match := _TAGGED.match(line):
+            if match[1] == "TY" or (tag == "ER" and match[1] != "ER"):
+                if tagged:
+                    yield start, _record(tagged)
+                tagged, start = {}, number
+            tag, line = match[1], line[match.end() :]
+        if tag != "ER" and line.strip():
+            tagged.setdefault(tag, []).append(" ".join(line.split()))
+    if tagged:
+        yield start, _record(tagged)
+    elif has_text:
+        raise SemplexError('The file has no line that starts with "TY  - ". Export it again as RIS.')
+
+
+def _record(tagged: dict[str, list[str]]) -> dict[str, Any]:
+    record: dict[str, Any] = {}
+    for name, tags in TAGS.items():
+        if lines := next((tagged[tag] for tag in tags if tag in tagged), None):
+            record[name] = lines if name in LISTS else " ".join(lines) if name in PROSE else lines[0]
+    return record

@@ -1,1 +1,0 @@
-"""Finds the content in a tree of HTML, for every format that is or renders to HTML."""

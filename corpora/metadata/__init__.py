@@ -1,0 +1,1 @@
+"""Fields, dates and links, in the same form for every format."""

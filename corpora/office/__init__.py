@@ -1,1 +1,0 @@
-"""What the readers of zipped XML formats share: Office, OpenDocument and EPUB."""

@@ -1,0 +1,1 @@
+"""Queries and their judgments, in the forms that test collections have."""

@@ -1,0 +1,1 @@
+"""From rows and objects to documents, whichever format held them."""
