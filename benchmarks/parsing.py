@@ -17,7 +17,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import shortest_path
 
-from semplex.indexer.analyser import Analyser
+from semplex.indexer.text.analyser import Analyser
 from semplex.knowledge.base import KnowledgeBase
 from semplex.search import Engine
 from semplex.search.parsing.tags import KEYWORD_TAGS

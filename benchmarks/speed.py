@@ -24,7 +24,7 @@ import Stemmer
 import tantivy
 
 from semplex.indexer import update_index
-from semplex.indexer.stopwords import ENGLISH
+from semplex.indexer.text.stopwords import ENGLISH
 from semplex.search import Engine
 
 DATA = Path(os.environ.get("SEMPLEX_DATA", Path(__file__).parents[2] / "shared" / "data"))

@@ -17,8 +17,8 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from semplex.indexer import update_index
-from semplex.indexer.analyser import words
 from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.text.analyser import words
 from semplex.search.bag import bag_of_terms
 from semplex.search.bm25 import Bm25
 from semplex.search.evaluation import Ranking, Run, read_queryset, score_run

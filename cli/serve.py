@@ -32,8 +32,8 @@ def serve(sources: tuple[Path, ...], host: str, port: int, token: str | None, ne
     Given sources, index them and follow their changes. Searching starts with the first commit.
     """
     from semplex.cli.compilation import announce_compilation
-    from semplex.indexer.manifest import MANIFEST
-    from semplex.indexer.uploads import create_empty_index
+    from semplex.indexer.sources.uploads import create_empty_index
+    from semplex.indexer.storage.manifest import MANIFEST
     from semplex.web import server
     from semplex.web.warming import warm
 
@@ -62,7 +62,7 @@ def follow(index: Path, sources: tuple[Path, ...], with_knowledge: bool = False)
     """
     from semplex.cli.progress import VECTOR_STEPS, Lines, background_progress
     from semplex.cli.updating import Outcomes, summary
-    from semplex.indexer.manifest import MANIFEST
+    from semplex.indexer.storage.manifest import MANIFEST
     from semplex.indexer.updater import State, Updater
     from semplex.search import Engine
     from semplex.web.warming import warm

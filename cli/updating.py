@@ -8,7 +8,7 @@ from typing import Any
 from semplex.cli.output import counted, note
 from semplex.cli.progress import background_progress, showing_progress
 from semplex.indexer import Report, update_index
-from semplex.indexer.catalogue import Skipped
+from semplex.indexer.sources.catalogue import Skipped
 from semplex.indexer.updater import State, Updater
 from semplex.indexer.vectors.stage import EMBEDDING
 

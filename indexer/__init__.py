@@ -2,10 +2,10 @@
 
 from semplex.core.errors import SemplexError
 from semplex.corpora.records.columns import Columns
-from semplex.indexer.check import check_index
-from semplex.indexer.export import export_knowledge
+from semplex.indexer.mining.export import export_knowledge
+from semplex.indexer.sources.unfiled import add_documents, delete_documents
 from semplex.indexer.stages import Report
-from semplex.indexer.unfiled import add_documents, delete_documents
+from semplex.indexer.storage.check import check_index
 from semplex.indexer.update import update_index
 
 __all__ = [

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from semplex.core.errors import SemplexError
-from semplex.indexer.manifest import Manifest
+from semplex.indexer.storage.manifest import Manifest
 from semplex.indexer.vectors.stage import has_model
 
 

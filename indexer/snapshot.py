@@ -13,11 +13,11 @@ from semplex.core.errors import SemplexError
 from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
 from semplex.core.strings import ABSENT, encode
-from semplex.indexer.analyser import RULES, Analyser
-from semplex.indexer.catalogue import Catalogue
-from semplex.indexer.manifest import MANIFEST, DamagedIndexError, Manifest, read_manifest
-from semplex.indexer.segment import Segment
-from semplex.indexer.store import load
+from semplex.indexer.segments.segment import Segment
+from semplex.indexer.sources.catalogue import Catalogue
+from semplex.indexer.storage.manifest import MANIFEST, DamagedIndexError, Manifest, read_manifest
+from semplex.indexer.storage.store import load
+from semplex.indexer.text.analyser import RULES, Analyser
 from semplex.knowledge.base import KnowledgeBase, MergedBase
 from semplex.knowledge.erank import CitationGraph
 

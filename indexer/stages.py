@@ -5,17 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 from msgspec.structs import replace
 
-from semplex.indexer.catalogue import Skipped
 from semplex.indexer.executors.executor import Executor
-from semplex.indexer.linking import build_citation_graph
-from semplex.indexer.manifest import Manifest
-from semplex.indexer.mining import match_segment, mine_knowledge
+from semplex.indexer.mining.concepts import match_segment, mine_knowledge
+from semplex.indexer.mining.linking import build_citation_graph
+from semplex.indexer.mining.vocabularies import have_acronyms_changed, merge_vocabularies
 from semplex.indexer.progress import Progress
-from semplex.indexer.revision import Revision
+from semplex.indexer.segments.revision import Revision
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.store import Writer, load
+from semplex.indexer.sources.catalogue import Skipped
+from semplex.indexer.storage.manifest import Manifest
+from semplex.indexer.storage.store import Writer, load
 from semplex.indexer.vectors.stage import keep_spare_vectors, update_vectors
-from semplex.indexer.vocabularies import have_acronyms_changed, merge_vocabularies
 from semplex.knowledge.base import KnowledgeBase
 
 REMINING_DRIFT = 0.2  # the knowledge base is mined afresh once this share of the words has changed

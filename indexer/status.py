@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from msgspec import to_builtins
 
-from semplex.indexer.content import FIRST_PASSAGE
+from semplex.indexer.segments.content import FIRST_PASSAGE
 from semplex.indexer.snapshot import Snapshot
 
 

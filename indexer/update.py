@@ -10,21 +10,21 @@ from msgspec.structs import replace
 from semplex.core.errors import SemplexError
 from semplex.corpora.files.decoding import printable
 from semplex.corpora.records.columns import Columns
-from semplex.indexer.catalogue import Catalogue
-from semplex.indexer.changes import find_changes, recount_sources
 from semplex.indexer.executors.choice import open_executor
-from semplex.indexer.ingest import ingest
-from semplex.indexer.languages import language_named
-from semplex.indexer.manifest import MANIFEST, DamagedIndexError, Manifest, Source, read_manifest
+from semplex.indexer.mining.vocabularies import with_vocabularies
 from semplex.indexer.progress import Progress, no_progress
-from semplex.indexer.revision import Revision
+from semplex.indexer.segments.revision import Revision
 from semplex.indexer.settings import with_settings
 from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.sources.catalogue import Catalogue
+from semplex.indexer.sources.changes import find_changes, recount_sources
+from semplex.indexer.sources.ingest import ingest
+from semplex.indexer.sources.unfiled import carry_over
 from semplex.indexer.stages import Report, run_stages
-from semplex.indexer.store import load, writing
-from semplex.indexer.unfiled import carry_over
+from semplex.indexer.storage.manifest import MANIFEST, DamagedIndexError, Manifest, Source, read_manifest
+from semplex.indexer.storage.store import load, writing
+from semplex.indexer.text.languages import language_named
 from semplex.indexer.vectors.stage import choose_model, intact_vectors
-from semplex.indexer.vocabularies import with_vocabularies
 
 type PathLike = str | os.PathLike[str]
 

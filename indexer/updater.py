@@ -14,13 +14,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from semplex.core.errors import SemplexError
-from semplex.indexer.manifest import read_manifest
 from semplex.indexer.progress import Progress, no_progress
+from semplex.indexer.sources.watcher import Watcher
 from semplex.indexer.stages import Report
-from semplex.indexer.store import BusyIndexError
+from semplex.indexer.storage.manifest import read_manifest
+from semplex.indexer.storage.store import BusyIndexError
 from semplex.indexer.update import PathLike, update_index
 from semplex.indexer.vectors.stage import EMBEDDING, PostponedError
-from semplex.indexer.watcher import Watcher
 
 FIRST_RETRY_SECONDS = 0.25  # doubled after each failure in a row
 LONGEST_RETRY_SECONDS = 60.0

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from semplex.indexer.analyser import STOP_MARK, Analyser, tokens
+from semplex.indexer.text.analyser import STOP_MARK, Analyser, tokens
 
 WHOLE_WEIGHT = 4  # for each part
 

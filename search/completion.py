@@ -11,9 +11,9 @@ import numpy as np
 
 from semplex.core.kernel import Array, kernel
 from semplex.core.strings import ABSENT, Strings
-from semplex.indexer.analyser import fold, tokens
-from semplex.indexer.segment import Segment
+from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.text.analyser import fold, tokens
 from semplex.knowledge.base import KnowledgeBase
 from semplex.search.lexicon import lexicon_of
 

@@ -7,8 +7,8 @@ import time
 from pathlib import Path
 
 from semplex.core.errors import SemplexError
-from semplex.indexer.manifest import MANIFEST
 from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.storage.manifest import MANIFEST
 from semplex.search.bm25 import Bm25
 
 RETRY_SECONDS = 5.0  # before a commit that would not open is tried again; it may be half copied

@@ -8,9 +8,9 @@ import numpy as np
 from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
 from semplex.core.strings import ABSENT
-from semplex.indexer.analyser import STOP_MARK, tokens
-from semplex.indexer.phrases import find_phrases, rows_at
+from semplex.indexer.segments.phrases import find_phrases, rows_at
 from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.text.analyser import STOP_MARK, tokens
 from semplex.knowledge.base import MergedBase
 from semplex.knowledge.sample import SPACE
 from semplex.knowledge.semnet import SYNONYM

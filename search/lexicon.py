@@ -10,8 +10,8 @@ import numpy as np
 from semplex.core.kernel import Array, kernel
 from semplex.core.ragged import Ragged
 from semplex.core.strings import ABSENT, Strings
-from semplex.indexer.content import TITLE
-from semplex.indexer.segment import Segment
+from semplex.indexer.segments.content import TITLE
+from semplex.indexer.segments.segment import Segment
 
 SPACE = ord(" ")
 BYTE_VALUES = 256

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from semplex.core.kernel import Array, kernel, lower_bound
-from semplex.indexer.content import FIRST_PASSAGE, TITLE
+from semplex.indexer.segments.content import FIRST_PASSAGE, TITLE
 from semplex.indexer.snapshot import Snapshot
 from semplex.search.bm25 import K1, Terms
 

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from semplex.indexer.analyser import LONGEST_WORD, Analyser
+from semplex.indexer.text.analyser import LONGEST_WORD, Analyser
 
 SNIPPET_CHARACTERS = 300
 LEAD_CHARACTERS = 60  # before the first match, where one sentence is too long to show

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from semplex.indexer.analyser import STOP_MARK, Analyser, tokens
+from semplex.indexer.text.analyser import STOP_MARK, Analyser, tokens
 from semplex.knowledge.base import KnowledgeBase
 from semplex.knowledge.semnet import STRATA
 from semplex.search.parsing.chunks import FRAME, TOPIC, Chunk, find_chunks

@@ -9,7 +9,7 @@ import numpy as np
 from semplex.core.errors import SemplexError
 from semplex.core.kernel import Array
 from semplex.corpora.querysets.queryset import QuerySet
-from semplex.indexer.manifest import read_manifest
+from semplex.indexer.storage.manifest import read_manifest
 from semplex.search.engine import Engine
 from semplex.search.evaluation import evaluate
 from semplex.search.fitting import CUT_OFF, Examples, fit_weights

@@ -6,8 +6,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from semplex.core.kernel import Array, kernel
-from semplex.indexer.analyser import Analyser, words
 from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.text.analyser import Analyser, words
 from semplex.indexer.vectors.embedding import quantise
 from semplex.indexer.vectors.model import SentenceModel, load_model, locate_model
 from semplex.search.bm25 import Ranking

@@ -21,7 +21,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn_crfsuite import CRF
 
 from semplex.core.ragged import Ragged
-from semplex.indexer.analyser import Analyser
+from semplex.indexer.text.analyser import Analyser
 from semplex.knowledge.semnet import STRATA, SemNet
 from semplex.search.parsing.chunks import LINKING_TAGS, find_chunks
 from semplex.search.parsing.crf import Crf, Features

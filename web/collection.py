@@ -12,10 +12,9 @@ from werkzeug.datastructures import FileStorage
 
 from semplex.core.errors import SemplexError
 from semplex.corpora.files.scan import SourceFile
-from semplex.indexer.catalogue import Entry
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.updater import State, Updater
-from semplex.indexer.uploads import (
+from semplex.indexer.sources.catalogue import Entry
+from semplex.indexer.sources.uploads import (
     UPLOADED,
     UPLOADS,
     remove_upload,
@@ -23,6 +22,7 @@ from semplex.indexer.uploads import (
     upload_name,
     uploaded_files,
 )
+from semplex.indexer.updater import State, Updater
 from semplex.search import Engine
 from semplex.web.access import is_owner, why_locked
 from semplex.web.privacy import without_paths

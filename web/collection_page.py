@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from semplex.indexer.uploads import LARGEST_UPLOAD, SUFFIXES
+from semplex.indexer.sources.uploads import LARGEST_UPLOAD, SUFFIXES
 from semplex.web.collection import Collection
 
 SKIPPED_SHOWN = 200

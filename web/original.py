@@ -8,9 +8,9 @@ from typing import BinaryIO
 from flask import Blueprint, Response, abort, request, send_file
 
 from semplex.corpora.formats.table import document_format
-from semplex.indexer.catalogue import Entry
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.uploads import UPLOADED, UPLOADS
+from semplex.indexer.sources.catalogue import Entry
+from semplex.indexer.sources.uploads import UPLOADED, UPLOADS
 from semplex.search import Engine
 
 SHOWN_AS = {  # by format; the others are downloads

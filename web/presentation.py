@@ -6,7 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from semplex.corpora.document import FieldValue
-from semplex.indexer.analyser import Analyser
+from semplex.indexer.text.analyser import Analyser
 from semplex.search import Results
 from semplex.search.snippet import Span, find_marks
 

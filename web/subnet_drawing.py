@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from semplex.indexer.analyser import Analyser, words
+from semplex.indexer.text.analyser import Analyser, words
 from semplex.search.ranking.expansion import Expansion
 from semplex.search.subnet import Node
 

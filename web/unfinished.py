@@ -2,7 +2,7 @@
 
 import re
 
-from semplex.indexer.analyser import fold
+from semplex.indexer.text.analyser import fold
 from semplex.search import Engine
 
 COMPLETIONS_WEIGHED = 18

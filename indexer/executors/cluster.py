@@ -17,9 +17,9 @@ from semplex.core.kernel import Array
 from semplex.corpora.document import Document
 from semplex.corpora.files.worker import read_isolated
 from semplex.corpora.reading import read_content
-from semplex.indexer.catalogue import Entry
 from semplex.indexer.executors.executor import Executor, Job
 from semplex.indexer.executors.remote import VERSION, ShippedModel, embed_shipped, other_version, run_job
+from semplex.indexer.sources.catalogue import Entry
 from semplex.indexer.vectors.model import identify_model
 
 CONNECTING_SECONDS = 10.0  # for the scheduler to answer, and again for a first worker to appear

@@ -9,7 +9,7 @@ import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.corpora.document import Document
-from semplex.indexer.catalogue import Entry
+from semplex.indexer.sources.catalogue import Entry
 from semplex.indexer.vectors.model import SentenceModel
 
 READ_AHEAD_BYTES = 256 << 20  # of files that are started and not yet indexed

@@ -8,8 +8,8 @@ from pathlib import Path
 from semplex.core.kernel import Array
 from semplex.corpora.document import Document
 from semplex.corpora.files.worker import read_isolated
-from semplex.indexer.catalogue import Entry
 from semplex.indexer.executors.executor import Executor, Job, embed_batch
+from semplex.indexer.sources.catalogue import Entry
 from semplex.indexer.vectors.model import load_model
 
 

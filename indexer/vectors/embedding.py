@@ -8,8 +8,8 @@ from xxhash import xxh3_64_intdigest
 
 from semplex.core.kernel import Array
 from semplex.core.ragged import spans
-from semplex.indexer.content import Content
-from semplex.indexer.segment import Segment, Vectors
+from semplex.indexer.segments.content import Content
+from semplex.indexer.segments.segment import Segment, Vectors
 
 CHECKPOINT_SECONDS = 30.0  # the most work that a kill can cost
 BATCH = 16  # passages in one job of the executor

@@ -13,7 +13,7 @@ from xxhash import xxh3_64
 
 from semplex.core.errors import SemplexError
 from semplex.core.kernel import Array
-from semplex.indexer.manifest import Model
+from semplex.indexer.storage.manifest import Model
 from semplex.indexer.vectors.hub import (
     DEFAULT_MODEL,
     LIMITS,

@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from semplex.core.errors import SemplexError
 from semplex.indexer.executors.executor import Executor
-from semplex.indexer.manifest import DamagedIndexError, Manifest, Model, Settings, StoredFile
 from semplex.indexer.progress import Progress
-from semplex.indexer.segment import Vectors
+from semplex.indexer.segments.segment import Vectors
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.store import Writer, load, verify
+from semplex.indexer.storage.manifest import DamagedIndexError, Manifest, Model, Settings, StoredFile
+from semplex.indexer.storage.store import Writer, load, verify
 from semplex.indexer.vectors.embedding import Embed, Embedding
 from semplex.indexer.vectors.hub import DEFAULT_MODEL, obtain_model
 from semplex.indexer.vectors.model import identify_model, load_model, locate_model

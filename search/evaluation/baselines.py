@@ -14,9 +14,9 @@ import regex
 import Stemmer
 
 from semplex.corpora.document import Document
-from semplex.indexer.content import LABEL_FIELDS
+from semplex.indexer.segments.content import LABEL_FIELDS
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.stopwords import stop_list
+from semplex.indexer.text.stopwords import stop_list
 from semplex.search.evaluation.run import Ranking, Run
 
 WORD = regex.compile(r"\w\w+")  # single letters cost rank-bm25 .016 on cacm

@@ -11,7 +11,7 @@ from xxhash import xxh3_64_hexdigest
 from semplex.core.errors import SemplexError
 from semplex.corpora.querysets.graded import qrels_file, queries_file
 from semplex.corpora.querysets.queryset import QuerySet, read_queries, read_query_files
-from semplex.indexer.store import replace_file, sync_folder
+from semplex.indexer.storage.store import replace_file, sync_folder
 from semplex.search.engine import LONGEST_QUERY
 
 FOLDER = "judgments"

@@ -10,11 +10,11 @@ from semplex.core.kernel import Array
 from semplex.core.ragged import gather
 from semplex.core.strings import ABSENT
 from semplex.corpora.document import Document
-from semplex.indexer.builder import ContentBuilder
-from semplex.indexer.content import FIRST_PASSAGE, LABELS
-from semplex.indexer.mining import GRAPH_SAMPLE_WORDS, match_segment
-from semplex.indexer.postings import Postings
-from semplex.indexer.segment import Segment
+from semplex.indexer.mining.concepts import GRAPH_SAMPLE_WORDS, match_segment
+from semplex.indexer.segments.builder import ContentBuilder
+from semplex.indexer.segments.content import FIRST_PASSAGE, LABELS
+from semplex.indexer.segments.postings import Postings
+from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import KnowledgeBase, Matches
 from semplex.knowledge.collocations import LONGEST

@@ -8,7 +8,7 @@ import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
-from semplex.indexer.analyser import STOP_MARK
+from semplex.indexer.text.analyser import STOP_MARK
 from semplex.knowledge.attributes import (
     attribute_tree,
     count_mentions,

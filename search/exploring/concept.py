@@ -5,8 +5,8 @@ from itertools import islice, pairwise
 from typing import Any
 
 from semplex.core.errors import SemplexError
-from semplex.indexer.analyser import words
 from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.text.analyser import words
 from semplex.knowledge.attributes import ROOT
 from semplex.knowledge.paths import cheapest_path
 from semplex.knowledge.semnet import STRATA

@@ -8,9 +8,9 @@ import numpy as np
 from semplex.core.kernel import Array, kernel
 from semplex.core.ragged import Ragged, gather, spans, starts_of
 from semplex.core.strings import ABSENT
-from semplex.indexer.content import FIRST_PASSAGE
-from semplex.indexer.mining import GRAPH_SAMPLE_WORDS
-from semplex.indexer.segment import Segment
+from semplex.indexer.mining.concepts import GRAPH_SAMPLE_WORDS
+from semplex.indexer.segments.content import FIRST_PASSAGE
+from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import KnowledgeBase
 from semplex.knowledge.collocations import LONGEST

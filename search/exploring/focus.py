@@ -7,8 +7,8 @@ import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.core.ragged import spans
-from semplex.indexer.content import FIRST_PASSAGE
-from semplex.indexer.segment import Segment
+from semplex.indexer.segments.content import FIRST_PASSAGE
+from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
 from semplex.search.exploring.mentions import Mention, find_positions, spread
 from semplex.search.exploring.names import is_in_longer_name

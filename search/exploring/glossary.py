@@ -9,8 +9,8 @@ import numpy as np
 from semplex.core.errors import SemplexError
 from semplex.core.kernel import Array
 from semplex.core.strings import ABSENT, encode
-from semplex.indexer.analyser import STOP_MARK, words
 from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.text.analyser import STOP_MARK, words
 from semplex.knowledge.base import KnowledgeBase
 from semplex.search.completion import complete
 from semplex.search.exploring.mentions import is_mentioned_title, sample_mentions

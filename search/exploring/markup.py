@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from semplex.indexer.analyser import words
+from semplex.indexer.text.analyser import words
 
 MARKUP = re.compile(
     r"\\[A-Za-z]+"  # a TeX command

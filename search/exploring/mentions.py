@@ -8,9 +8,9 @@ import numpy as np
 from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
 from semplex.core.strings import ABSENT
-from semplex.indexer.content import TITLE
-from semplex.indexer.phrases import find_phrases, rows_at
-from semplex.indexer.segment import Segment
+from semplex.indexer.segments.content import TITLE
+from semplex.indexer.segments.phrases import find_phrases, rows_at
+from semplex.indexer.segments.segment import Segment
 from semplex.knowledge.sample import SPACE
 
 

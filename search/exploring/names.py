@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from semplex.indexer.analyser import Analyser, fold
+from semplex.indexer.text.analyser import Analyser, fold
 from semplex.search.exploring.quotations import Quotation
 
 FEWEST_AGREEING = 3  # quotations with the same word beside the name

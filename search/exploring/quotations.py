@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semplex.indexer.analyser import Analyser, tokens
-from semplex.indexer.languages import DEFAULT_LANGUAGE
+from semplex.indexer.text.analyser import Analyser, tokens
+from semplex.indexer.text.languages import DEFAULT_LANGUAGE
 from semplex.knowledge.sample import SPACE
 from semplex.search.exploring.markup import MARKUP
 from semplex.search.exploring.mentions import Mention

@@ -13,9 +13,9 @@ from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
 from semplex.core.strings import Strings
 from semplex.corpora.document import FieldValue
-from semplex.indexer.analyser import fold
-from semplex.indexer.content import Content
-from semplex.indexer.segment import Segment
+from semplex.indexer.segments.content import Content
+from semplex.indexer.segments.segment import Segment
+from semplex.indexer.text.analyser import fold
 from semplex.search.operators.ranges import number, period
 from semplex.search.operators.syntax import QUOTE, QUOTES
 

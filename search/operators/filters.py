@@ -9,7 +9,7 @@ import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.corpora.formats.table import document_format
-from semplex.indexer.segment import Segment
+from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
 from semplex.search.operators.columns import Column, columns_of, key_of
 from semplex.search.operators.ranges import Range, number, period, read_range

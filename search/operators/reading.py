@@ -6,8 +6,8 @@ import numpy as np
 from msgspec import Struct
 
 from semplex.core.kernel import Array
-from semplex.indexer.analyser import STOP_MARK, words
 from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.text.analyser import STOP_MARK, words
 from semplex.search.bag import bag_of_terms
 from semplex.search.bm25 import Bm25, Terms
 from semplex.search.operators.filters import UnreadableFilterError, is_field, read_filter

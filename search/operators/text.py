@@ -6,11 +6,11 @@ import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
-from semplex.indexer.analyser import Analyser, fold, words
-from semplex.indexer.content import TITLE
-from semplex.indexer.phrases import find_phrases, rows_at
-from semplex.indexer.segment import Segment
+from semplex.indexer.segments.content import TITLE
+from semplex.indexer.segments.phrases import find_phrases, rows_at
+from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.text.analyser import Analyser, fold, words
 from semplex.knowledge.sample import JOINED, PUNCTUATION
 from semplex.search.operators.syntax import Atom, Kind
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from semplex.core.strings import ABSENT
-from semplex.indexer.analyser import STOP_MARK
+from semplex.indexer.text.analyser import STOP_MARK
 from semplex.knowledge.base import KnowledgeBase, MergedBase
 from semplex.knowledge.collocations import LONGEST
 from semplex.knowledge.semnet import STRATA

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from semplex.indexer.analyser import STOP_MARK, Analyser, tokens
+from semplex.indexer.text.analyser import STOP_MARK, Analyser, tokens
 
 PAUSE, FULL_STOP = ",", "."
 APOSTROPHES = ("'", "’")

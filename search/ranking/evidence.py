@@ -7,7 +7,7 @@ import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
-from semplex.indexer.analyser import words
+from semplex.indexer.text.analyser import words
 from semplex.search.bm25 import Bm25, Ranking
 from semplex.search.occurrences import Occurrences
 from semplex.search.operators.reading import Reading

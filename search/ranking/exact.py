@@ -3,7 +3,7 @@
 import numpy as np
 
 from semplex.core.kernel import Array
-from semplex.indexer.analyser import words
+from semplex.indexer.text.analyser import words
 from semplex.search.bag import bag_of_terms
 from semplex.search.bm25 import Bm25, Terms
 from semplex.search.occurrences import COLUMN, DOCUMENT, IN_TITLE, PASSAGE, Occurrences

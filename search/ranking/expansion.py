@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from semplex.core.kernel import Array
-from semplex.indexer.analyser import STOP_MARK
+from semplex.indexer.text.analyser import STOP_MARK
 from semplex.knowledge.base import KnowledgeBase
 from semplex.knowledge.paths import DIRECT, Reach, reach
 from semplex.search.subnet import Node

@@ -6,7 +6,7 @@ import numpy as np
 
 from semplex.core.kernel import Array, kernel
 from semplex.core.ragged import Ragged, gather, starts_of
-from semplex.indexer.content import FIRST_PASSAGE
+from semplex.indexer.segments.content import FIRST_PASSAGE
 from semplex.indexer.snapshot import Snapshot
 
 SELF_SIMILARITY = 0.3  # how far a leader counts as evidence for itself

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from semplex.core.kernel import Array
-from semplex.indexer.analyser import STOP_MARK
+from semplex.indexer.text.analyser import STOP_MARK
 from semplex.search.bm25 import Bm25
 from semplex.search.operators.reading import Reading
 from semplex.search.ranking.evidence import Evidence

@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from semplex.core.kernel import Array
-from semplex.indexer.analyser import STOP_MARK
+from semplex.indexer.text.analyser import STOP_MARK
 from semplex.knowledge.base import MergedBase
 from semplex.search.bm25 import Bm25, Terms
 from semplex.search.labels import Label, holders, is_ordinary, synonyms_of, typed_labels

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from semplex.core.kernel import Array
-from semplex.indexer.analyser import words
+from semplex.indexer.text.analyser import words
 from semplex.search.bm25 import Bm25, Terms
 from semplex.search.subnet import Node
 

@@ -10,9 +10,9 @@ import regex
 
 from semplex.core.kernel import Array
 from semplex.core.strings import ABSENT
-from semplex.indexer.analyser import STOP_MARK, Token, tokens, words
-from semplex.indexer.languages import DEFAULT_LANGUAGE
 from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.text.analyser import STOP_MARK, Token, tokens, words
+from semplex.indexer.text.languages import DEFAULT_LANGUAGE
 from semplex.search.labels import typed_labels
 from semplex.search.lexicon import lexicon_of, surely_holds
 from semplex.search.spelling.dictionary import candidates, novelty

@@ -10,7 +10,7 @@ import numpy as np
 from semplex.core.kernel import Array, kernel
 from semplex.core.ragged import Ragged
 from semplex.core.strings import encode
-from semplex.indexer.segment import Segment
+from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
 from semplex.search.lexicon import code_points, lexicon_of
 from semplex.search.spelling.channel import letter_sets, near_words

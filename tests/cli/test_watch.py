@@ -5,7 +5,7 @@ import time
 import urllib.request
 
 from semplex.indexer import update_index
-from semplex.indexer.store import writing
+from semplex.indexer.storage.store import writing
 
 PATIENCE = 60  # seconds; only a failing test waits this long
 

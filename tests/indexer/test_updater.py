@@ -4,7 +4,7 @@ import time
 import pytest
 
 from semplex.indexer import SemplexError, update_index
-from semplex.indexer.store import writing
+from semplex.indexer.storage.store import writing
 from semplex.indexer.updater import Updater
 from semplex.search import Engine
 
@@ -100,7 +100,7 @@ def test_changes_are_polled_for_when_the_system_refuses_a_watch(index, notes, mo
         raise OSError("OS file watch limit reached")
 
     monkeypatch.setattr("watchfiles.watch", refuse)
-    monkeypatch.setattr("semplex.indexer.watcher.POLLING_SECONDS", 0.05)
+    monkeypatch.setattr("semplex.indexer.sources.watcher.POLLING_SECONDS", 0.05)
     with Updater(index) as updater:
         updater.watch()
         until(lambda: updater.state.report)

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from semplex.indexer import update_index
-from semplex.indexer.manifest import read_manifest
+from semplex.indexer.storage.manifest import read_manifest
 from semplex.search import Engine
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semplex.indexer.analyser import Analyser
+from semplex.indexer.text.analyser import Analyser
 from semplex.search.snippet import SNIPPET_CHARACTERS, cut_snippet
 
 FILLER = "Nothing much happens in this sentence. "

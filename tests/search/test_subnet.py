@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semplex.indexer.analyser import STOP_MARK, Analyser, tokens
+from semplex.indexer.text.analyser import STOP_MARK, Analyser, tokens
 from semplex.knowledge.semnet import STRATA
 from semplex.search import Engine
 from semplex.search.subnet import canonical_form, parse_subnet
@@ -114,7 +114,7 @@ def test_threads_agree():
 def test_parsing_loads_no_scikit_learn():
     code = """
 import sys
-from semplex.indexer.analyser import Analyser
+from semplex.indexer.text.analyser import Analyser
 from semplex.search.subnet import parse_subnet
 assert parse_subnet("the moons of Jupiter", Analyser(), None)
 assert "sklearn" not in sys.modules

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from semplex.indexer import update_index
-from semplex.indexer.store import writing
-from semplex.indexer.uploads import store_upload
+from semplex.indexer.sources.uploads import store_upload
+from semplex.indexer.storage.store import writing
 from semplex.search import Engine
 from semplex.web.app import create_app
 from semplex.web.wsgi import application

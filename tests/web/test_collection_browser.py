@@ -5,7 +5,7 @@ from threading import Thread
 
 import pytest
 
-from semplex.indexer.uploads import create_empty_index
+from semplex.indexer.sources.uploads import create_empty_index
 from semplex.search import Engine
 from semplex.web.server import serve
 

@@ -3,7 +3,7 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semplex.indexer.analyser import Analyser
+from semplex.indexer.text.analyser import Analyser
 from semplex.search.ranking.expansion import Expansion
 from semplex.search.subnet import Node
 from semplex.web.subnet_drawing import draw_subnet

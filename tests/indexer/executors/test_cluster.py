@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from semplex.cli.main import main
 from semplex.indexer import SemplexError, check_index, update_index
-from semplex.indexer.manifest import read_manifest
+from semplex.indexer.storage.manifest import read_manifest
 from semplex.indexer.vectors.embedding import BATCH
 from semplex.indexer.vectors.stage import EMBEDDING
 

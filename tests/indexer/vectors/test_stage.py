@@ -7,8 +7,8 @@ import threading
 import pytest
 
 from semplex.indexer import SemplexError, add_documents, check_index, delete_documents, update_index
-from semplex.indexer.manifest import read_manifest
 from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.storage.manifest import read_manifest
 from semplex.indexer.updater import Updater
 from semplex.indexer.vectors.embedding import BATCH
 from semplex.indexer.vectors.hub import POOLING

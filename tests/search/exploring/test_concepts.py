@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from semplex.core.errors import SemplexError
 from semplex.indexer import update_index
-from semplex.indexer.analyser import words
+from semplex.indexer.text.analyser import words
 from semplex.search import Engine
 from semplex.search.exploring.glossary import UnknownConceptError
 

@@ -1,6 +1,6 @@
 import pytest
 
-from semplex.indexer.analyser import Analyser
+from semplex.indexer.text.analyser import Analyser
 from semplex.search.exploring.names import complete_name, is_citation, is_fragment, is_longer_form
 from semplex.search.exploring.quotations import Quotation, usual_name
 

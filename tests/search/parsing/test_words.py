@@ -1,6 +1,6 @@
 import pytest
 
-from semplex.indexer.analyser import Analyser
+from semplex.indexer.text.analyser import Analyser
 from semplex.search.parsing.words import split_words
 
 

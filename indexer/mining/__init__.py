@@ -1,0 +1,1 @@
+"""Builds the knowledge base and the citation graph from the segments."""

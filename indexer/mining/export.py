@@ -1,0 +1,79 @@
+"""Writes the knowledge base in open formats, a record at a time."""
+
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import quote
+
+import numpy as np
+
+from semplex.core.errors import SemplexError
+from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.text.languages import LANGUAGES
+from semplex.knowledge.base import KnowledgeBase
+
+PREAMBLE = "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n"
+NAMESPACE = "urn:semplex:concept:"
+PROPERTIES = {
+    "co-occurs": "skos:related",
+    "related": "skos:related",
+    "broader": "skos:broader",
+    "narrower": "skos:narrower",
+    "synonym": "skos:closeMatch",
+}
+
+
+def export_knowledge(index: str | os.PathLike[str], part: str = "semnet") -> Iterator[str]:
+    """Whole lines of one part: `semnet` as SKOS Turtle, or `simplexes` or `erank` as JSONL."""
+    if part not in PARTS:
+        raise SemplexError(f"There is no part {part!r} to export. Choose one of {', '.join(PARTS)}.")
+    snapshot = Snapshot.open(Path(index))
+    if not snapshot.knowledge or not snapshot.links:
+        raise SemplexError("This index has no knowledge base. Build it with `semplex index --knowledge`.")
+    return PARTS[part](snapshot, snapshot.knowledge)
+
+
+def _semnet(snapshot: Snapshot, knowledge: KnowledgeBase) -> Iterator[str]:
+    """A certain synonym is an alternative label, and an ambiguous one a close match."""
+    language = next(code for code, name in LANGUAGES.items() if name == snapshot.analyser.language)
+    addresses = [f"<{NAMESPACE}{quote(name, safe='')}>" for name in knowledge.concepts.tolist()]
+
+    def literal(concept: int) -> str:  # every JSON string is a Turtle string
+        return f"{json.dumps(knowledge.label(concept), ensure_ascii=False)}@{language}"
+
+    yield PREAMBLE
+    for concept, address in enumerate(addresses):
+        neighbours, costs = (array.tolist() for array in knowledge.semnet.edges(concept))
+        yield "\n"
+        yield f"{address} a skos:Concept ;\n"
+        for neighbour, cost, relation in zip(neighbours, costs, knowledge.relations(concept), strict=True):
+            if relation == "synonym" and cost == 0:
+                yield f"  skos:altLabel {literal(neighbour)} ;\n"
+            else:
+                yield f"  {PROPERTIES[relation]} {addresses[neighbour]} ;\n"
+        yield f"  skos:prefLabel {literal(concept)} .\n"
+
+
+def _simplexes(snapshot: Snapshot, knowledge: KnowledgeBase) -> Iterator[str]:
+    for simplex in range(len(knowledge.simplexes)):
+        documents = []
+        for segment in snapshot.segments:
+            if segment.matches:
+                rows = segment.matches.documents[simplex]
+                documents += [segment.content.ids[row] for row in rows[segment.live[rows]].tolist()]
+        if documents:
+            keywords = list(map(knowledge.label, knowledge.simplexes[simplex].tolist()))
+            yield json.dumps({"keywords": keywords, "documents": documents}) + "\n"
+
+
+def _erank(snapshot: Snapshot, knowledge: KnowledgeBase) -> Iterator[str]:
+    assert snapshot.links
+    scores, live = snapshot.links.erank, np.flatnonzero(snapshot.live)
+    for document in live[np.argsort(-scores[live], kind="stable")].tolist():
+        segment, row = snapshot.locate(document)
+        record = {"id": segment.content.ids[row], "title": segment.content.title(row)}
+        yield json.dumps(record | {"erank": float(scores[document])}) + "\n"
+
+
+PARTS = {"semnet": _semnet, "simplexes": _simplexes, "erank": _erank}

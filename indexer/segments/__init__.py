@@ -1,0 +1,1 @@
+"""Immutable batches of documents, with their postings."""

@@ -1,0 +1,68 @@
+"""An immutable batch of documents, and which of them have been deleted since."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from semplex.core.kernel import Array
+from semplex.core.ragged import gather
+from semplex.indexer.segments.content import Content
+from semplex.indexer.segments.postings import Postings
+from semplex.indexer.storage.manifest import SegmentFiles
+from semplex.indexer.storage.store import load
+from semplex.knowledge.base import Matches
+from semplex.knowledge.sample import count_documents
+
+
+@dataclass(frozen=True)
+class Tombstones:
+    rows: Array
+
+
+@dataclass(frozen=True)
+class Vectors:
+    """Unit vectors of passages. A segment's are in the order of `Content.vector_starts`."""
+
+    keys: Array  # a hash of the text that was embedded
+    values: Array  # (vectors, dimensions), int8
+    scales: Array  # the factor that turns each back into a unit vector; 0 where there is none
+
+    def take(self, rows: Array) -> Vectors:
+        return Vectors(self.keys[rows], self.values[rows], self.scales[rows])
+
+
+class Segment:
+    """The mapped files of one segment. A document's number within it is its row."""
+
+    def __init__(self, folder: Path, files: SegmentFiles) -> None:
+        self.files = files
+        self.content = load(folder, files.content, Content)
+        self.postings = load(folder, files.postings, Postings)
+        self.matches = load(folder, files.matches, Matches) if files.matches else None
+        self.vectors = load(folder, files.vectors, Vectors) if files.vectors else None
+        self.live = np.ones(len(self.content), bool)
+        if files.tombstones:
+            self.live[load(folder, files.tombstones, Tombstones).rows] = False
+
+    def __len__(self) -> int:
+        return len(self.live)
+
+    @cached_property
+    def document_frequencies(self) -> Array:
+        """How many live documents hold each term, with a last entry of 0 for ABSENT."""
+        counts = np.append(self.postings.documents.sizes, 0)
+        if self.files.tombstones:
+            dead, bounds = np.flatnonzero(~self.live), self.content.bounds
+            words = gather(self.content.stream.words.codes.values, bounds[dead], bounds[dead + 1])
+            terms = self.postings.word_terms[words.values].ravel()
+            counts[:-1] -= count_documents(
+                terms[terms >= 0], words.rows.repeat(2)[terms >= 0], len(counts) - 1
+            )
+        return counts
+
+    @cached_property
+    def word_count(self) -> int:
+        """The positions of its live documents."""
+        return int(np.diff(self.content.bounds)[self.live].sum())

@@ -1,0 +1,129 @@
+"""Documents that come from a program, and from no file. The index holds their only copy."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import batched
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from semplex.core.errors import SemplexError
+from semplex.core.kernel import Array
+from semplex.core.strings import ABSENT
+from semplex.corpora.document import Document
+from semplex.corpora.records.record import identifier, record_document
+from semplex.indexer.executors.choice import open_executor
+from semplex.indexer.progress import Progress, no_progress
+from semplex.indexer.segments.revision import Revision
+from semplex.indexer.settings import with_settings
+from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.sources.catalogue import Catalogue
+from semplex.indexer.sources.ingest import BATCH
+from semplex.indexer.stages import Report, run_stages
+from semplex.indexer.storage.manifest import DamagedIndexError, Manifest
+from semplex.indexer.storage.store import verify, writing
+from semplex.indexer.text.languages import language_named
+from semplex.indexer.vectors.stage import choose_model
+
+NO_FILE = -1  # their origin
+
+
+def add_documents(
+    index: str | os.PathLike[str],
+    records: Iterable[Mapping[str, Any]],
+    *,
+    language: str | None = None,
+    knowledge: bool | None = None,
+    vectors: bool | None = None,
+    model: str | os.PathLike[str] | None = None,
+    progress: Progress = no_progress,
+) -> Report:
+    """Add records such as `{"id": ..., "title": ..., "text": ...}` in one commit; it may be the first.
+
+    A record replaces one that was added earlier under its id. Other keys are as in a JSONL file.
+    The settings are those of `update_index`, but only that can change the language of stored documents.
+    """
+    language = None if language is None else language_named(language)
+    vectors, model = choose_model(vectors, model, progress)
+    with open_executor() as executor, writing(Path(index)) as writer:
+        snapshot = Snapshot.open_or_blank(writer.folder)
+        manifest = with_settings(
+            snapshot.manifest, language=language, knowledge=knowledge, vectors=vectors, model=model
+        )
+        if snapshot.segments and manifest.settings.language != snapshot.manifest.settings.language:
+            raise SemplexError(
+                f"The index is in {snapshot.manifest.settings.language}. "
+                f"Change that first, with `update_index(index, language={language!r})`."
+            )
+        revision, seen = Revision(writer, Snapshot(writer.folder, manifest, snapshot), progress), set[str]()
+        for batch in batched(_documents(records, seen), BATCH, strict=False):
+            revision.delete(_unfiled(snapshot, [document.id for document in batch]))
+            revision.add(batch, NO_FILE)
+        manifest = replace(manifest, has_unfiled=manifest.has_unfiled or bool(seen))
+        return run_stages(writer, snapshot, manifest, revision, executor, progress)
+
+
+def delete_documents(
+    index: str | os.PathLike[str], ids: Iterable[str | int], *, progress: Progress = no_progress
+) -> Report:
+    """Delete documents that `add_documents` added, in one commit. Unknown ids are ignored."""
+    ids = [ids] if isinstance(ids, str) else ids
+    snapshot = Snapshot.open(Path(index))
+    with open_executor() as executor, writing(snapshot.folder) as writer:
+        snapshot = Snapshot.open(writer.folder, snapshot)
+        manifest, revision = snapshot.manifest, Revision(writer, snapshot, progress)
+        revision.delete(_unfiled(snapshot, list(map(identifier, ids))))
+        if any(entry.shadowed for entry in snapshot.catalogue.entries):  # their ids may be free now
+            entries = [
+                replace(one, modified=0) if one.shadowed else one for one in snapshot.catalogue.entries
+            ]
+            manifest = replace(manifest, catalogue=writer.write(Catalogue.of(entries)))
+        return run_stages(writer, snapshot, manifest, revision, executor, progress)
+
+
+def carry_over(folder: Path, manifest: Manifest, revision: Revision) -> None:
+    """Put the unfiled documents of the commit that a rebuild replaces into its revision."""
+    segments = tuple(replace(files, matches=None, vectors=None) for files in manifest.segments)
+    stored = Manifest(segments=segments)
+    try:
+        for file in stored.files:
+            verify(folder, file)
+    except DamagedIndexError as error:
+        raise SemplexError(
+            f"The index in {folder} is damaged, and it held the only copy of documents added from Python. "
+            "Restore it from a backup, or build a new index in another folder."
+        ) from error
+    for segment, _ in Snapshot(folder, stored):
+        rows = np.flatnonzero(segment.live & (segment.content.origins == NO_FILE))
+        for batch in batched(map(segment.content.document, rows.tolist()), BATCH, strict=False):
+            revision.add(batch, NO_FILE)
+
+
+def _documents(records: Iterable[Mapping[str, Any]], seen: set[str]) -> Iterator[Document]:
+    for number, record in enumerate(records, 1):
+        try:
+            if not isinstance(record, Mapping):
+                raise SemplexError('this is no mapping. Pass a list of {"id": ..., "text": ...}.')
+            document = record_document(record)
+            if document.id in seen:
+                raise SemplexError(f"the id {document.id!r} is used twice. Give each record its own.")
+        except SemplexError as error:
+            raise SemplexError(f"Record {number}: {error}") from None
+        seen.add(document.id)
+        yield document
+
+
+def _unfiled(snapshot: Snapshot, ids: list[str]) -> Array:
+    """The documents with these ids. One that belongs to a file is an error: the file has the last word."""
+    documents = snapshot.find(ids)
+    documents = documents[documents != ABSENT]
+    for document in documents.tolist():
+        segment, row = snapshot.locate(document)
+        if segment.content.origins[row] != NO_FILE:
+            raise SemplexError(
+                f"The document {snapshot.identify(document)!r} comes from a file. "
+                "Change or delete the file, and update the index."
+            )
+    return np.asarray(documents)

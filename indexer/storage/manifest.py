@@ -1,0 +1,139 @@
+"""The one file that says what an index consists of. Replacing it is the commit."""
+
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+from xxhash import xxh3_64_hexdigest
+
+from semplex.core.errors import SemplexError
+from semplex.corpora.records.columns import Columns
+from semplex.indexer.text.analyser import RULES
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+
+
+class DamagedIndexError(SemplexError):
+    def __init__(self, path: Path, fault: str) -> None:
+        super().__init__(
+            f"The index in {path.parent} is damaged: {path.name} {fault}. "
+            "Run `semplex index --rebuild` to build it again from its sources."
+        )
+        self.fault = fault
+
+
+class StoredFile(Struct, frozen=True):
+    name: str
+    size: int
+    modified: int  # nanoseconds
+    checksum: str  # XXH3, 64 bits
+
+
+class SegmentFiles(Struct, frozen=True, omit_defaults=True):
+    content: StoredFile
+    postings: StoredFile
+    tombstones: StoredFile | None = None
+    matches: StoredFile | None = None  # against the manifest's knowledge base
+    vectors: StoredFile | None = None  # from the manifest's model
+
+
+class Source(Struct, frozen=True):
+    path: str  # absolute
+    columns: Columns = Columns()
+    documents: int = 0  # at the last update, readable or not
+
+
+class VocabularyFile(Struct, frozen=True):
+    """As it was when it was last read."""
+
+    path: str  # absolute
+    size: int
+    modified: int  # nanoseconds
+
+
+class Settings(Struct, frozen=True):
+    """The choices that an index remembers from one update to the next."""
+
+    language: str = "english"
+    title_weight: int = 2
+    knowledge: bool = True
+    min_cocitations: int = 1
+    vectors: bool = True
+    model: str = ""  # a name on the hub or an absolute folder; empty for the default
+
+
+class Model(Struct, frozen=True):
+    """The one model that all vectors of an index come from."""
+
+    folder: str
+    identity: str  # a checksum of its weights, tokenizer and conventions
+    name: str = ""  # the setting that chose it
+
+
+class Manifest(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT_VERSION
+    analyser: int = RULES  # when the segments were written
+    generation: int = 0
+    settings: Settings = Settings()
+    sources: tuple[Source, ...] = ()
+    vocabularies: tuple[VocabularyFile, ...] = ()
+    thesaurus: StoredFile | None = None  # what the vocabularies say
+    catalogue: StoredFile | None = None
+    segments: tuple[SegmentFiles, ...] = ()
+    knowledge: StoredFile | None = None
+    merged: StoredFile | None = None  # the knowledge base with the thesaurus and acronyms, if there are any
+    drift: int = 0  # words added or deleted since the knowledge base was mined
+    links: StoredFile | None = None
+    model: Model | None = None
+    spare_vectors: tuple[StoredFile, ...] = ()  # for the vector stage to reuse; searches ignore them
+    has_unfiled: bool = False  # whether documents were ever added without a file
+
+    def emptied(self) -> Manifest:
+        """What a rebuild starts from: the same choices, and no files."""
+        return Manifest(
+            generation=self.generation,
+            settings=self.settings,
+            sources=self.sources,
+            vocabularies=self.vocabularies,
+            has_unfiled=self.has_unfiled,
+        )
+
+    @property
+    def files(self) -> list[StoredFile]:
+        of_segments = [file for segment in self.segments for file in msgspec.structs.astuple(segment)]
+        shared = self.catalogue, self.thesaurus, self.knowledge, self.merged, self.links, *self.spare_vectors
+        return [file for file in (*shared, *of_segments) if file]
+
+
+class _Envelope(Struct):
+    checksum: str
+    manifest: msgspec.Raw
+
+
+class _Version(Struct):
+    format: int
+
+
+def encode_manifest(manifest: Manifest) -> bytes:
+    body = msgspec.json.format(msgspec.json.encode(manifest))
+    return msgspec.json.encode(_Envelope(xxh3_64_hexdigest(body), msgspec.Raw(body))) + b"\n"
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise SemplexError(f"There is no index in {folder}. Build one with `semplex index FOLDER`.")
+    try:
+        envelope = msgspec.json.decode(path.read_bytes(), type=_Envelope)
+        if xxh3_64_hexdigest(envelope.manifest) != envelope.checksum:
+            raise DamagedIndexError(path, "fails its checksum")
+        version = msgspec.json.decode(envelope.manifest, type=_Version).format
+        if version > FORMAT_VERSION:
+            raise SemplexError(
+                f"The index in {folder} has format {version}, and this semplex reads up to "
+                f"{FORMAT_VERSION}. Upgrade semplex."
+            )
+        return msgspec.json.decode(envelope.manifest, type=Manifest)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise DamagedIndexError(path, "cannot be parsed") from error

@@ -1,0 +1,134 @@
+"""The one definition of a word and a term, for documents, queries and highlights alike.
+
+A *word* takes one position and is folded for case and accents, but not stemmed. Where an identifier
+(`os.path.join`) or a pair of unspaced characters begins, the word also carries that *whole*, after a
+space. A *term* is what the postings hold: the stem of a word, a marked stop word, or a whole.
+"""
+
+import threading
+import unicodedata
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+
+import regex
+import Stemmer
+
+from semplex.indexer.text.languages import ACCENTED_ENDINGS, CONNECTORS, DEFAULT_LANGUAGE, ELISIONS
+from semplex.indexer.text.stopwords import stop_list
+
+RULES = 1  # raise it with any change that alters the words or terms of a text
+STOP_MARK = "~"  # keeps the stop word "will" apart from the stem of "willing"
+LONGEST_WORD = 100
+REMEMBERED_CHUNKS = 30_000
+
+type Token = tuple[str, int, int]  # a word, and where its characters start and end
+
+_SCRIPTS = ("Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "Myanmar")
+_UNSPACED = r"[[\p{L}\p{N}]&&[ーｰ" + "".join(rf"\p{{{script}}}" for script in _SCRIPTS) + "]]"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
+_INVISIBLE = "\u00ad\u200c\u200d\u2060"
+_RUN = rf"{_LETTER}[{_LETTER}\p{{M}}{_INVISIBLE}]*+"
+_OPENING = rf"(?<![{_LETTER}._+#-])"
+_PART = rf"(?P<part>(?i:{_OPENING}\.net|[cfj]#)(?!{_LETTER})|{_RUN}(?:['’]{_RUN})*+(?:\+\+)?)"
+_JOINT = r"(?:_{0,2}[.-]_{0,2}|_{1,3})"
+_TOKEN = regex.compile(
+    rf"(?:{_OPENING}(?:--?|__?))?{_PART}(?:{_JOINT}{_PART})*+(?:__)?|(?:(?={_UNSPACED})(?P<character>\X))++",
+    regex.VERSION1,
+)
+_IDENTIFIER = regex.compile(r"^-|[\d._]")  # "boundary-layer" is two plain words, "DEC-0054" an identifier
+_ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}еİ])[\u0300-\u036f]+|[\ufe00-\ufe0f\s]")
+_PLAIN_LETTERS = str.maketrans(
+    {"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "’": "'"}
+    | dict.fromkeys(_INVISIBLE, "")
+)
+
+
+def fold(text: str) -> str:
+    """Remove what should not matter to a match: case, accents, ligatures and the Unicode form."""
+    return (text.lower() if text.isascii() else _fold_unicode(text))[:LONGEST_WORD]
+
+
+@lru_cache(maxsize=20_000)  # unspaced scripts ask for the same few thousand characters again and again
+def _fold_unicode(text: str) -> str:
+    decomposed = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
+    plain = _ACCENTS.sub("", decomposed.translate(_PLAIN_LETTERS))
+    return unicodedata.normalize("NFC", plain)
+
+
+def tokens(text: str) -> Iterator[Token]:
+    """The words of a text, with the characters that each came from."""
+    for match in _TOKEN.finditer(text):
+        if spans := match.spans("part"):
+            whole = match[0]
+            start, end = spans[0]
+            head = fold(text[start:end])
+            is_identifier = end - start < len(whole) and _IDENTIFIER.search(whole)
+            yield f"{head} {fold(whole)}" if is_identifier else head, start, end
+            for start, end in spans[1:]:
+                yield fold(text[start:end]), start, end
+        else:
+            characters = [fold(character) for character in match.captures("character")]
+            pairs = zip(characters, [*characters[1:], ""], match.spans("character"), strict=True)
+            for character, following, (start, end) in pairs:
+                yield f"{character} {character}{following}" if following else character, start, end
+
+
+def words(text: str) -> list[str]:
+    """The words of `tokens`, skipping the pattern for the plain ones."""
+    found = []
+    for chunk in text.split():
+        if chunk.isalnum() and chunk.isascii():
+            found.append(fold(chunk))
+        else:
+            found += [word for word, _, _ in tokens(chunk)]
+    return found
+
+
+@cache
+def _stop_words(language: str) -> frozenset[str]:
+    return frozenset(map(fold, stop_list(language)))
+
+
+# One memory a language. With one for each thread and commit, a server's would fill again and again.
+_spans: dict[str, Callable[[str], tuple[Token, ...]]] = {}
+
+
+class Analyser(threading.local):
+    """Maps words to terms. Each thread gets its own stemmer, as a stemmer holds state."""
+
+    def __init__(self, language: str = DEFAULT_LANGUAGE) -> None:
+        self.language = language
+        self.stop_words = _stop_words(language)
+        self.connector = STOP_MARK + CONNECTORS.get(language, "of")  # it may link a concept's words
+        self._elisions = frozenset(ELISIONS.get(language, "").split())
+        endings = [ending.split("=") for ending in ACCENTED_ENDINGS.get(language, "").split()]
+        self._endings = {fold(forms[0]): forms[-1] for forms in endings}
+        self._ending = regex.compile(r"(?<=..)\L<endings>$", endings=list(self._endings))
+        self._snowball = Stemmer.Stemmer(language, 0).stemWord
+        self._stem = self._snowball if language == DEFAULT_LANGUAGE else self._stem_with_accents
+        self.spans = _spans.setdefault(language, lru_cache(REMEMBERED_CHUNKS)(self.find_spans))
+
+    def terms(self, word: str) -> tuple[str, ...]:
+        """The word's own term, then the whole that starts at it, if any."""
+        head, _, whole = word.partition(" ")
+        if self._elisions:
+            head = self.without_elision(head)
+        term = STOP_MARK + head if head in self.stop_words else self._stem(head)
+        return (term, whole) if whole else (term,)
+
+    def find_spans(self, text: str) -> tuple[Token, ...]:
+        """Each word's own term, and its characters. `spans` is the same for short chunks that recur."""
+        if text.isalnum() and text.isascii():
+            return ((self.terms(fold(text))[0], 0, len(text)),)
+        return tuple((self.terms(word)[0], start, end) for word, start, end in tokens(text))
+
+    def without_elision(self, word: str) -> str:
+        """`avion` for the French `l'avion`."""
+        article, _, rest = word.partition("'")
+        return rest if rest and article in self._elisions else word
+
+    def _stem_with_accents(self, word: str) -> str:
+        """Stem a folded word as if its ending had its accents. Some stemmers can use up a whole word."""
+        if self._endings and (ending := self._ending.search(word)):
+            word = word[: ending.start()] + self._endings[ending[0]]
+        return fold(self._snowball(word) or word)

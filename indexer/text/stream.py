@@ -1,0 +1,75 @@
+"""Turns the text of a segment into one stream of word ids."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+from semplex.core.coded import Coded
+from semplex.core.kernel import Array, kernel
+from semplex.core.ragged import Ragged, starts_of
+from semplex.core.strings import Strings
+from semplex.indexer.text.analyser import words
+from semplex.indexer.text.chunks import Chunks
+from semplex.knowledge.sample import JOINED, PUNCTUATION
+
+
+@dataclass(frozen=True)
+class Stream:
+    """A row of words for each part of the text. A word's place in the flat array is its position."""
+
+    words: Coded
+    gaps: Array  # what stands before each position
+
+    @staticmethod
+    def analyse(blocks: Sequence[Chunks]) -> Stream:
+        """Analyse each distinct chunk once, and spell the text out in the resulting words."""
+        chunks, numbers = Strings.of_rows(Ragged.join([block.distinct for block in blocks]))
+        spelling = Coded.of(map(words, chunks.tolist()))
+        cuts = np.cumsum([len(block.distinct) for block in blocks[:-1]], dtype=int)
+        spellings = [spelling.codes.take(own) for own in np.split(numbers, cuts)]
+        firsts = starts_of(
+            np.array([one.counts @ own.sizes for one, own in zip(blocks, spellings, strict=True)])
+        )
+        ids, gaps = np.empty(firsts[-1], np.int32), np.empty(firsts[-1], np.uint8)
+
+        def spell(block: Chunks, own: Ragged, position: int) -> Array:
+            source = block.codes.values, block.gaps, block.codes.starts
+            return _spell(*source, own.values, own.starts, ids, gaps, position)
+
+        with ThreadPoolExecutor(os.process_cpu_count()) as pool:
+            starts = np.concatenate([firsts[:1], *pool.map(spell, blocks, spellings, firsts)])
+        return Stream(Coded(spelling.table, Ragged(ids, starts)), gaps)
+
+    @staticmethod
+    def join(pieces: list[tuple[Stream, Array]]) -> Stream:
+        """The chosen parts of each stream, in order."""
+        gaps = [Ragged(stream.gaps, stream.words.codes.starts).take(parts).values for stream, parts in pieces]
+        return Stream(Coded.join([(stream.words, parts) for stream, parts in pieces]), np.concatenate(gaps))
+
+
+@kernel
+def _spell(
+    chunks: Array,
+    chunk_gaps: Array,
+    part_starts: Array,
+    spelling: Array,
+    spelling_starts: Array,
+    ids: Array,
+    gaps: Array,
+    position: int,
+) -> Array:
+    """Writes each chunk's words from `position` on. Returns where each part ends."""
+    ends, gap = np.empty(len(part_starts) - 1, np.int64), JOINED
+    for part in range(len(ends)):
+        for i in range(part_starts[part], part_starts[part + 1]):
+            first, last = spelling_starts[chunks[i]], spelling_starts[chunks[i] + 1]
+            gap = max(gap, chunk_gaps[i], PUNCTUATION if first == last else JOINED)
+            for j in range(first, last):
+                ids[position], gaps[position] = spelling[j], gap
+                position += 1
+                gap = JOINED
+        ends[part] = position
+    return ends
