@@ -14,8 +14,8 @@ from judged import collections, indexed, print_header, print_row
 
 import semplex.search.ranking
 from semplex.search.evaluation import evaluate
-from semplex.search.fitting import Examples, fit_weights
 from semplex.search.ranking.weights import DEFAULTS, default_weights
+from semplex.search.tuning.fitting import Examples, fit_weights
 
 SYNONYM_PRIOR = 2.0  # too few judged queries have a synonym to move it
 PULL = 5e-4  # toward equal weights, which carry over to other collections better than fitted ones alone

@@ -19,11 +19,11 @@ from pathlib import Path
 from semplex.indexer import update_index
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import words
-from semplex.search.bag import bag_of_terms
-from semplex.search.bm25 import Bm25
 from semplex.search.evaluation import Ranking, Run, read_queryset, score_run
-from semplex.search.lexicon import lexicon_of
+from semplex.search.retrieval.bag import bag_of_terms
+from semplex.search.retrieval.bm25 import Bm25
 from semplex.search.spelling import correct
+from semplex.search.spelling.lexicon import lexicon_of
 
 DATA = Path(os.environ.get("SEMPLEX_DATA", Path(__file__).parents[2] / "shared" / "data"))
 OUTCOMES = ("right", "left: same term", "left: other term", "left", "wrong")

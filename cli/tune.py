@@ -11,7 +11,7 @@ from semplex.cli.output import note, print_json
 from semplex.cli.querysets import load_queryset, queryset_options
 
 if TYPE_CHECKING:
-    from semplex.search.tuning import Tuning
+    from semplex.search.tuning.tuner import Tuning
 
 
 @click.command()

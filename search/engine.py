@@ -13,15 +13,13 @@ from semplex.corpora.document import Document
 from semplex.corpora.passages import split_passages
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.status import describe_index
-from semplex.search.bm25 import Bm25
-from semplex.search.completion import Completion, complete
 from semplex.search.exploring.concept import describe_concept, describe_path
 from semplex.search.exploring.documents import describe_document, describe_text
 from semplex.search.exploring.links import describe_links
 from semplex.search.exploring.overview import leading_concepts
 from semplex.search.follower import Follower
+from semplex.search.highlight.matching import Matching
 from semplex.search.hit import Hit
-from semplex.search.matching import Matching
 from semplex.search.operators.dates import date_order
 from semplex.search.operators.reading import read_query
 from semplex.search.operators.respelling import respell
@@ -29,7 +27,9 @@ from semplex.search.ranking.ranked import gather_evidence, rank
 from semplex.search.ranking.signals import SIGNALS
 from semplex.search.ranking.weights import Weights, index_weights, tuned_weights
 from semplex.search.results import Results
-from semplex.search.vectors import model_of
+from semplex.search.retrieval.bm25 import Bm25
+from semplex.search.retrieval.vectors import model_of
+from semplex.search.spelling.completion import Completion, complete
 
 MODES = ("full", "keyword")
 SORTS = ("relevance", "newest", "oldest")

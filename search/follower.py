@@ -9,7 +9,7 @@ from pathlib import Path
 from semplex.core.errors import SemplexError
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.storage.manifest import MANIFEST
-from semplex.search.bm25 import Bm25
+from semplex.search.retrieval.bm25 import Bm25
 
 RETRY_SECONDS = 5.0  # before a commit that would not open is tried again; it may be half copied
 type Stamp = tuple[int, int, int] | None

@@ -4,8 +4,8 @@ from functools import cached_property
 from typing import Any
 
 from semplex.corpora.document import FieldValue, Passage
-from semplex.search.matching import Matching
-from semplex.search.snippet import Snippet, Span, cut_snippet
+from semplex.search.highlight.matching import Matching
+from semplex.search.highlight.snippet import Snippet, Span, cut_snippet
 
 
 class Hit:

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from semplex.search.highlight.matching import Matching
+from semplex.search.highlight.snippet import Span, find_marks
 from semplex.search.hit import Hit
-from semplex.search.matching import Matching
 from semplex.search.operators.facets import FacetValue, count_facets
 from semplex.search.ranking.expansion import Expansion
-from semplex.search.snippet import Span, find_marks
+from semplex.search.retrieval.vectors import model_of
 from semplex.search.subnet import Node
-from semplex.search.vectors import model_of
 
 LONGEST_ECHO = 200  # characters of a corrected query, in its notice
 

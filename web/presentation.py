@@ -8,7 +8,7 @@ from markupsafe import Markup
 from semplex.corpora.document import FieldValue
 from semplex.indexer.text.analyser import Analyser
 from semplex.search import Results
-from semplex.search.snippet import Span, find_marks
+from semplex.search.highlight.snippet import Span, find_marks
 
 SIGNAL_WORDS = {  # a label, and what a high share means
     "bm25": ("Your words", "It uses your words often, above all the rare ones."),

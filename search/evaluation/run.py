@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from semplex.core.errors import SemplexError
 from semplex.search.engine import LONGEST_QUERY, Engine
-from semplex.search.vectors import model_of
+from semplex.search.retrieval.vectors import model_of
 
 DEPTH = 1000  # hits a query, as is usual at TREC
 

@@ -12,7 +12,7 @@ from semplex.indexer.snapshot import Snapshot
 from semplex.search.engine import Engine
 from semplex.search.evaluation.metrics import METRICS, Grades, Metric
 from semplex.search.evaluation.run import DEPTH, Run, run_queries
-from semplex.search.vectors import model_of
+from semplex.search.retrieval.vectors import model_of
 
 EXAMPLES = 5  # ids named in a note
 

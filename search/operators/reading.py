@@ -8,8 +8,6 @@ from msgspec import Struct
 from semplex.core.kernel import Array
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import STOP_MARK, words
-from semplex.search.bag import bag_of_terms
-from semplex.search.bm25 import Bm25, Terms
 from semplex.search.operators.filters import UnreadableFilterError, is_field, read_filter
 from semplex.search.operators.syntax import (
     EXCLUDED,
@@ -22,6 +20,8 @@ from semplex.search.operators.syntax import (
     parse,
 )
 from semplex.search.operators.text import completions, holding
+from semplex.search.retrieval.bag import bag_of_terms
+from semplex.search.retrieval.bm25 import Bm25, Terms
 
 MOST_COMPLETIONS = 64  # of a prefix, that score
 MOST_OPERATORS = 100  # each costs a pass over the collection

@@ -8,8 +8,6 @@ import numpy as np
 from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
 from semplex.indexer.text.analyser import words
-from semplex.search.bm25 import Bm25, Ranking
-from semplex.search.occurrences import Occurrences
 from semplex.search.operators.reading import Reading
 from semplex.search.ranking.exact import has_title, held_by_titles, identifier_holders
 from semplex.search.ranking.expansion import Expansion, expand, subnet_concepts
@@ -17,8 +15,10 @@ from semplex.search.ranking.profiles import Profiles
 from semplex.search.ranking.senses import presence_in_contexts, without_other_senses
 from semplex.search.ranking.synonyms import Synonyms
 from semplex.search.ranking.weighting import weigh_terms
+from semplex.search.retrieval.bm25 import Bm25, Ranking
+from semplex.search.retrieval.occurrences import Occurrences
+from semplex.search.retrieval.vectors import LEAST_UNSUPPORTED, VectorMatch, is_intelligible, model_of
 from semplex.search.subnet import Node, parse_subnet
-from semplex.search.vectors import LEAST_UNSUPPORTED, VectorMatch, is_intelligible, model_of
 
 # Candidates from each source. They do not depend on k, so pages of results fit together.
 DEPTH, VECTOR_DEPTH, RELATED_DEPTH = 100, 70, 30

@@ -4,11 +4,11 @@ import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.indexer.text.analyser import words
-from semplex.search.bag import bag_of_terms
-from semplex.search.bm25 import Bm25, Terms
-from semplex.search.occurrences import COLUMN, DOCUMENT, IN_TITLE, PASSAGE, Occurrences
 from semplex.search.operators.syntax import Atom, Kind
 from semplex.search.operators.text import holding
+from semplex.search.retrieval.bag import bag_of_terms
+from semplex.search.retrieval.bm25 import Bm25, Terms
+from semplex.search.retrieval.occurrences import COLUMN, DOCUMENT, IN_TITLE, PASSAGE, Occurrences
 
 
 def identifier_holders(typed: list[str], terms: Terms, bm25: Bm25) -> Array | None:

@@ -8,7 +8,7 @@ import numpy as np
 from semplex.core.kernel import Array, kernel
 from semplex.core.strings import encode
 from semplex.knowledge.base import KnowledgeBase
-from semplex.search.bm25 import Terms
+from semplex.search.retrieval.bm25 import Terms
 
 REVERSED = 0.5  # what an edge is worth when a passage has its words the other way round
 

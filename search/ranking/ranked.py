@@ -7,11 +7,11 @@ from msgspec import Struct
 
 from semplex.core.kernel import Array
 from semplex.indexer.text.analyser import STOP_MARK
-from semplex.search.bm25 import Bm25
 from semplex.search.operators.reading import Reading
 from semplex.search.ranking.evidence import Evidence
 from semplex.search.ranking.fusion import fuse
 from semplex.search.ranking.weights import Weights
+from semplex.search.retrieval.bm25 import Bm25
 
 
 class Ranked(Struct, frozen=True):  # every query makes one, and a dataclass is slow to construct

@@ -10,9 +10,9 @@ import numpy as np
 from semplex.core.kernel import Array
 from semplex.indexer.text.analyser import STOP_MARK
 from semplex.knowledge.base import MergedBase
-from semplex.search.bm25 import Bm25, Terms
-from semplex.search.labels import Label, holders, is_ordinary, synonyms_of, typed_labels
 from semplex.search.ranking.expansion import Expansion
+from semplex.search.retrieval.bm25 import Bm25, Terms
+from semplex.search.retrieval.labels import Label, holders, is_ordinary, synonyms_of, typed_labels
 
 MOST_LABELS = 16  # of a query
 MOST_SYNONYMS = 12  # of a label, among those that documents have

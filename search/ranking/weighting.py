@@ -7,7 +7,7 @@ import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.indexer.text.analyser import words
-from semplex.search.bm25 import Bm25, Terms
+from semplex.search.retrieval.bm25 import Bm25, Terms
 from semplex.search.subnet import Node
 
 ROLE_WEIGHTS = {"topic": 1.0, "action": 1.0, "frame": 0.5}  # the tagger takes too many nouns for verbs

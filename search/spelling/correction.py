@@ -13,10 +13,10 @@ from semplex.core.strings import ABSENT
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import STOP_MARK, Token, tokens, words
 from semplex.indexer.text.languages import DEFAULT_LANGUAGE
-from semplex.search.labels import typed_labels
-from semplex.search.lexicon import lexicon_of, surely_holds
+from semplex.search.retrieval.labels import typed_labels
+from semplex.search.retrieval.vectors import model_of
 from semplex.search.spelling.dictionary import candidates, novelty
-from semplex.search.vectors import model_of
+from semplex.search.spelling.lexicon import lexicon_of, surely_holds
 
 SHORTEST_WORD, LONGEST_WORD = 4, 30
 MOST_UNKNOWN_WORDS = 12  # looked up for one query

@@ -12,8 +12,8 @@ from semplex.core.ragged import Ragged
 from semplex.core.strings import encode
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
-from semplex.search.lexicon import code_points, lexicon_of
 from semplex.search.spelling.channel import letter_sets, near_words
+from semplex.search.spelling.lexicon import code_points, lexicon_of
 
 SYMBOLS = 33  # a letter's last five bits, which tell the letters of one alphabet apart, or the word's edge
 EDGE = SYMBOLS - 1

@@ -57,5 +57,7 @@ def test_a_query_without_a_typo_does_not_count_the_words_of_the_index(tmp_path, 
     records = [{"id": str(number), "text": f"Wings stall in trial {number}."} for number in range(20)]
     add_documents(tmp_path, records, vectors=False)
     delete_documents(tmp_path, deleted)
-    monkeypatch.setattr("semplex.search.lexicon._derive", lambda _: pytest.fail("derived the lexicon"))
+    monkeypatch.setattr(
+        "semplex.search.spelling.lexicon._derive", lambda _: pytest.fail("derived the lexicon")
+    )
     assert Engine.open(tmp_path).search("wings stall").total == len(records) - len(deleted)

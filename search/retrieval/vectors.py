@@ -10,7 +10,7 @@ from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import Analyser, words
 from semplex.indexer.vectors.embedding import quantise
 from semplex.indexer.vectors.model import SentenceModel, load_model, locate_model
-from semplex.search.bm25 import Ranking
+from semplex.search.retrieval.bm25 import Ranking
 
 # On a scale from 0, the model's cosine for unrelated texts, to 1. A vector alone makes a hit if...
 LEAST_SIMILARITY = 0.25  # ...it reaches this,

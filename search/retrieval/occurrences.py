@@ -7,7 +7,7 @@ import numpy as np
 from semplex.core.kernel import Array, kernel, lower_bound
 from semplex.indexer.segments.content import FIRST_PASSAGE, TITLE
 from semplex.indexer.snapshot import Snapshot
-from semplex.search.bm25 import K1, Terms
+from semplex.search.retrieval.bm25 import K1, Terms
 
 MOST_TERMS = 32  # the heaviest ones; merging their positions costs their number squared
 USUAL_PASSAGE_WORDS = 150

@@ -7,7 +7,7 @@ import pytest
 
 from semplex.indexer import update_index
 from semplex.search import Engine
-from semplex.search.bm25 import K1, B
+from semplex.search.retrieval.bm25 import K1, B
 
 VOCABULARY = np.array([f"w{number}" for number in range(300)])
 ZIPF = 1 / np.arange(1, 301) / (1 / np.arange(1, 301)).sum()

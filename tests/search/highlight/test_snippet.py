@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semplex.indexer.text.analyser import Analyser
-from semplex.search.snippet import SNIPPET_CHARACTERS, cut_snippet
+from semplex.search.highlight.snippet import SNIPPET_CHARACTERS, cut_snippet
 
 FILLER = "Nothing much happens in this sentence. "
 PIECES = ["wing ", "Wings. ", "swing ", "🙂 ", "\n\n", "語。", FILLER, "long " * 70, "z" * 400 + " "]

@@ -11,7 +11,7 @@ from semplex.indexer import SemplexError, add_documents, update_index
 from semplex.search import Engine
 from semplex.search.evaluation import evaluate
 from semplex.search.ranking.weights import TUNED, default_weights, index_weights, save_weights
-from semplex.search.tuning import _chance_of, reset_weights, tune
+from semplex.search.tuning.tuner import _chance_of, reset_weights, tune
 
 TOPICS = [f"topic{number}" for number in range(40)]
 

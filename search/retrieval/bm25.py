@@ -9,7 +9,7 @@ import numpy as np
 from semplex.core.kernel import Array, kernel, lower_bound
 from semplex.core.strings import encode
 from semplex.indexer.snapshot import Snapshot
-from semplex.search.maxscore import drain, max_score
+from semplex.search.retrieval.maxscore import drain, max_score
 
 K1, B = 1.5, 0.6  # B from 0.5 to 0.75 moves the mean nDCG@10 of the judged collections by 0.005
 

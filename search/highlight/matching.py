@@ -5,11 +5,11 @@ from functools import cached_property
 import numpy as np
 
 from semplex.core.kernel import Array
-from semplex.search.bm25 import Bm25, Terms
-from semplex.search.occurrences import Occurrences
 from semplex.search.operators.reading import Reading
 from semplex.search.ranking.evidence import Evidence, scaled
 from semplex.search.ranking.expansion import Expansion
+from semplex.search.retrieval.bm25 import Bm25, Terms
+from semplex.search.retrieval.occurrences import Occurrences
 
 MEANING_WEIGHT = 3.0  # in choosing a passage: a cosine that is a third higher outweighs all its words
 EXPANSION_MARK_WEIGHT = 0.2  # in choosing a passage and a snippet, beside a typed word

@@ -7,7 +7,7 @@ import pytest
 from semplex.indexer import add_documents, delete_documents, update_index
 from semplex.indexer.vectors.embedding import passage_text
 from semplex.search import Engine
-from semplex.search.vectors import VectorMatch, model_of
+from semplex.search.retrieval.vectors import VectorMatch, model_of
 
 TINY = {
     "car": "The car would not start, so the mechanic replaced its battery.",

@@ -15,7 +15,7 @@ from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import fold, tokens
 from semplex.knowledge.base import KnowledgeBase
-from semplex.search.lexicon import lexicon_of
+from semplex.search.spelling.lexicon import lexicon_of
 
 LONGEST_TEXT = 300  # characters; longer text was pasted, and gets no completions
 MOST_CONCEPT_WORDS = 4  # of the text's last words, that a concept may begin with

@@ -1,0 +1,1 @@
+"""Shows why a hit matches: its passage, snippet and marks."""

@@ -1,0 +1,1 @@
+"""Finds documents and passages by their terms, labels and vectors."""
