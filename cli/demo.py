@@ -32,8 +32,8 @@ ANY_FREE_PORT = 0
 def demo(context: click.Context, host: str, port: int | None, index: Path | None, token: str | None) -> None:
     """Index the sample collection and open its search page."""
     from semplex.cli.compilation import announce_compilation
-    from semplex.web.server import serve
-    from semplex.web.warming import warm
+    from semplex.web.serving.server import serve
+    from semplex.web.serving.warming import warm
 
     articles = (
         context.with_resource(resources.as_file(resources.files("semplex.corpora"))) / "sample/articles"

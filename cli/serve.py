@@ -34,8 +34,8 @@ def serve(sources: tuple[Path, ...], host: str, port: int, token: str | None, ne
     from semplex.cli.compilation import announce_compilation
     from semplex.indexer.sources.uploads import create_empty_index
     from semplex.indexer.storage.manifest import MANIFEST
-    from semplex.web import server
-    from semplex.web.warming import warm
+    from semplex.web.serving import server
+    from semplex.web.serving.warming import warm
 
     if not sources and not (index / MANIFEST).exists():
         if not new:
@@ -65,7 +65,7 @@ def follow(index: Path, sources: tuple[Path, ...], with_knowledge: bool = False)
     from semplex.indexer.storage.manifest import MANIFEST
     from semplex.indexer.updater import State, Updater
     from semplex.search import Engine
-    from semplex.web.warming import warm
+    from semplex.web.serving.warming import warm
 
     engine: Engine | None = None
     outcomes = Outcomes(lambda report: note(summary(report)))

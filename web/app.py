@@ -7,22 +7,22 @@ from werkzeug.exceptions import BadRequest, HTTPException
 from semplex.core.errors import SemplexError
 from semplex.indexer.updater import Updater
 from semplex.search import Engine
-from semplex.web.access import OWN_MACHINE, Access, protect
-from semplex.web.api import API_PREFIX, api_routes
+from semplex.web.api.collection import collection_api_routes
+from semplex.web.api.concept import concept_api_routes
+from semplex.web.api.document import document_api_routes
+from semplex.web.api.judgments import judgment_api_routes
+from semplex.web.api.search import API_PREFIX, api_routes
 from semplex.web.collection import Collection
-from semplex.web.collection_api import collection_api_routes
-from semplex.web.collection_page import collection_routes
-from semplex.web.concept_api import concept_api_routes
-from semplex.web.document_api import document_api_routes
-from semplex.web.document_page import document_routes
-from semplex.web.evaluate_page import evaluate_routes
-from semplex.web.explore_page import explore_routes
-from semplex.web.guards import add_security_headers
-from semplex.web.judgment_api import judgment_api_routes
-from semplex.web.original import original_routes
-from semplex.web.presentation import FILTERS
-from semplex.web.privacy import DiscreetJson, without_paths
-from semplex.web.search_page import search_routes
+from semplex.web.evaluation.routes import evaluate_routes
+from semplex.web.pages.collection import collection_routes
+from semplex.web.pages.document import document_routes
+from semplex.web.pages.explore import explore_routes
+from semplex.web.pages.original import original_routes
+from semplex.web.pages.presentation import FILTERS
+from semplex.web.pages.search import search_routes
+from semplex.web.security.access import OWN_MACHINE, Access, protect
+from semplex.web.security.guards import add_security_headers
+from semplex.web.security.privacy import DiscreetJson, without_paths
 
 
 def create_app(engine: Engine, access: Access = OWN_MACHINE, updater: Updater | None = None) -> Flask:

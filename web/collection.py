@@ -24,8 +24,8 @@ from semplex.indexer.sources.uploads import (
 )
 from semplex.indexer.updater import State, Updater
 from semplex.search import Engine
-from semplex.web.access import is_owner, why_locked
-from semplex.web.privacy import without_paths
+from semplex.web.security.access import is_owner, why_locked
+from semplex.web.security.privacy import without_paths
 
 FAILED = "The last update failed. Whoever has the token can see why."
 

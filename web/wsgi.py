@@ -5,8 +5,8 @@ import os
 from flask import Flask
 
 from semplex.search import Engine
-from semplex.web.access import TOKEN_VARIABLE, Access
 from semplex.web.app import create_app
+from semplex.web.security.access import TOKEN_VARIABLE, Access
 
 
 def application(index: str | os.PathLike[str], *, public: bool = False, token: str | None = None) -> Flask:

@@ -8,7 +8,7 @@ import pytest
 from semplex.indexer import update_index
 from semplex.search import Engine
 from semplex.web.app import create_app
-from semplex.web.server import serve
+from semplex.web.serving.server import serve
 
 ATTACK = "\"'><script>document.title='owned'</script><img src=x onerror=\"document.title='owned'\">"
 ODD_IDS = ["a/b c.md", "../../up", "..", "/x//y/", "a?b=1&c#d", "100%2F+", "日本語", "two\nlines", "<b>"]

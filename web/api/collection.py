@@ -1,0 +1,46 @@
+"""The JSON API for the collection's status, its uploads and its updates."""
+
+from http import HTTPStatus
+from typing import Any
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+
+from semplex.core.errors import SemplexError
+from semplex.web.api.search import API_PREFIX
+from semplex.web.collection import Collection
+
+
+def collection_api_routes(collection: Collection) -> Blueprint:
+    routes = Blueprint("collection_api", __name__, url_prefix=API_PREFIX)
+
+    @routes.get("/status")
+    def status() -> dict[str, Any]:
+        return collection.status()
+
+    @routes.get("/progress")
+    def progress() -> dict[str, Any]:
+        return collection.progress()
+
+    @routes.post("/uploads")
+    def upload() -> ResponseReturnValue:
+        outcome = collection.upload(file for _, file in request.files.items(multi=True))
+        if outcome["stored"]:
+            return outcome, HTTPStatus.ACCEPTED
+        error = "{file}: {reason}".format_map(outcome["refused"][0])
+        return {"error": error, **outcome}, HTTPStatus.BAD_REQUEST
+
+    @routes.delete("/uploads")
+    def remove() -> ResponseReturnValue:
+        if "name" not in request.args:
+            raise SemplexError("name is missing. Give it as in /api/uploads?name=notes.md.")
+        collection.remove(request.args["name"])
+        return collection.progress(), HTTPStatus.ACCEPTED
+
+    @routes.post("/rescan", endpoint="rescan", defaults={"rebuild": False})
+    @routes.post("/rebuild", endpoint="rebuild", defaults={"rebuild": True})
+    def update(rebuild: bool) -> ResponseReturnValue:
+        collection.update(rebuild=rebuild)
+        return collection.progress(), HTTPStatus.ACCEPTED
+
+    return routes

@@ -1,0 +1,55 @@
+"""The JSON API for one document, for a text that is not in the index, and for the links."""
+
+from typing import Any
+
+from flask import Blueprint, abort, request
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from semplex.core.errors import SemplexError
+from semplex.search import Engine
+from semplex.search.exploring.documents import UnknownDocumentError
+from semplex.web.api.search import API_PREFIX, DEFAULT_K
+from semplex.web.parameters import LARGEST_K, whole_number
+
+LARGEST_BODY_MB = 2
+
+
+def document_api_routes(engine: Engine) -> Blueprint:
+    routes = Blueprint("document_api", __name__, url_prefix=API_PREFIX)
+
+    @routes.get("/document")
+    def document() -> dict[str, Any]:
+        if "id" not in request.args:
+            raise SemplexError("id is missing. Give it as in /api/document?id=wings.md.")
+        try:
+            return engine.explore_document(request.args["id"], _k())
+        except UnknownDocumentError as error:
+            abort(404, str(error))
+
+    @routes.post("/analyse")
+    def analyse() -> dict[str, Any]:
+        return engine.analyse(_posted_text(), _k())
+
+    @routes.get("/links")
+    def links() -> dict[str, Any]:
+        return engine.links(_k())
+
+    return routes
+
+
+def _k() -> int:
+    return whole_number("k", default=DEFAULT_K, least=1, most=LARGEST_K)
+
+
+def _posted_text() -> str:
+    request.max_content_length = LARGEST_BODY_MB * 2**20
+    try:
+        body = request.get_json(force=True, silent=True)
+    except RequestEntityTooLarge:
+        abort(413, f"The request is over {LARGEST_BODY_MB} MB. Analyse the text in parts.")
+    except RecursionError:
+        body = None
+    match body:
+        case {"text": str(text)}:
+            return text
+    raise SemplexError('Send the text as JSON, as in {"text": "A wing stalls at a steep angle."}.')

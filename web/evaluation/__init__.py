@@ -1,0 +1,1 @@
+"""Evaluations that are run from the page."""

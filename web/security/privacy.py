@@ -1,0 +1,45 @@
+"""Keeps the server's paths from readers who do not own the collection."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from flask import Response
+from flask.json.provider import DefaultJSONProvider
+
+from semplex.indexer.snapshot import Snapshot
+from semplex.web.security.access import is_owner
+
+
+class DiscreetJson(DefaultJSONProvider):
+    """Empties every `url` that is a file's, whichever route answers with it."""
+
+    def response(self, *args: Any, **kwargs: Any) -> Response:
+        if not is_owner():
+            args = _without_file_urls(args)
+        response = super().response(*args, **kwargs)
+        assert isinstance(response, Response)
+        return response
+
+
+def without_paths(message: str, snapshot: Snapshot) -> str:
+    """The message without the folders above the index and its sources, unless the owner is reading."""
+    if is_owner():
+        return message
+    manifest = snapshot.manifest
+    paths = [snapshot.folder, snapshot.folder.resolve()]
+    paths += [Path(source.path) for source in manifest.sources]
+    paths += [Path(file.path) for file in manifest.vocabularies]
+    paths += [Path(manifest.model.folder)] if manifest.model else []
+    for folder in sorted({str(path.parent) for path in paths}, key=len, reverse=True):
+        message = message.replace(folder + os.sep, "")
+    return message
+
+
+def _without_file_urls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {
+            key: "" if key == "url" and str(inner).startswith("file:") else _without_file_urls(inner)
+            for key, inner in value.items()
+        }
+    return tuple(map(_without_file_urls, value)) if isinstance(value, list | tuple) else value

@@ -1,0 +1,1 @@
+"""The server of `semplex serve`, and its searcher processes."""
