@@ -10,7 +10,7 @@ from functools import partial
 
 import click
 
-from semplex.cli import (
+from semplex.cli.commands import (
     analyse,
     check,
     compare,
@@ -27,7 +27,7 @@ from semplex.cli import (
     status,
     tune,
 )
-from semplex.cli.output import inert
+from semplex.cli.display.output import inert
 from semplex.core.errors import SemplexError
 
 INTERRUPTED = 128 + signal.SIGINT  # the exit status that shells give Ctrl-C

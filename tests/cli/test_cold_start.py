@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 
 from semplex import core
-from semplex.cli.compilation import ANNOUNCEMENT
+from semplex.cli.display.compilation import ANNOUNCEMENT
 from semplex.indexer import add_documents, delete_documents
 from semplex.search import Engine
 
 ONE_KERNEL = """
 import click
-from semplex.cli.compilation import announce_compilation
+from semplex.cli.display.compilation import announce_compilation
 from semplex.core.ragged import Ragged
 
 with click.Context(click.Command("any")):

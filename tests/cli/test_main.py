@@ -47,14 +47,14 @@ def test_ctrl_c_while_indexing_is_quiet(semplex, notes, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("semplex.cli.progress.Lines.__call__", interrupt)
+    monkeypatch.setattr("semplex.cli.display.progress.Lines.__call__", interrupt)
     assert semplex("index", notes, status=130).output == ""
 
 
 def test_compilation_is_announced_once_and_only_when_it_happens(capsys):
     import numba
 
-    from semplex.cli.compilation import ANNOUNCEMENT, announce_compilation
+    from semplex.cli.display.compilation import ANNOUNCEMENT, announce_compilation
 
     kernels = [numba.njit(lambda: 1), numba.njit(lambda: 2)]
     for expected in (ANNOUNCEMENT + "\n", ""):

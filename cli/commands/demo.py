@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from semplex.cli.commands.serve import announce_address, announce_token, follow
+from semplex.cli.display.output import note
 from semplex.cli.options import DEFAULT_PORT, PORTS, host_option, token_option
-from semplex.cli.output import note
-from semplex.cli.serve import announce_address, announce_token, follow
 from semplex.core.errors import SemplexError
 
 ANY_FREE_PORT = 0
@@ -31,7 +31,7 @@ ANY_FREE_PORT = 0
 @click.pass_context
 def demo(context: click.Context, host: str, port: int | None, index: Path | None, token: str | None) -> None:
     """Index the sample collection and open its search page."""
-    from semplex.cli.compilation import announce_compilation
+    from semplex.cli.display.compilation import announce_compilation
     from semplex.web.serving.server import serve
     from semplex.web.serving.warming import warm
 

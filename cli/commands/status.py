@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from semplex.cli.display.output import inert, print_json
 from semplex.cli.options import index_option, json_option
-from semplex.cli.output import inert, print_json
 
 COUNTS = ("documents", "passages", "words", "concepts", "simplexes", "links", "endorsed")
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from semplex.cli.display.output import note
 from semplex.cli.options import DEFAULT_PORT, PORTS, host_option, index_option, sources_argument, token_option
-from semplex.cli.output import note
 from semplex.core.errors import SemplexError
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ def serve(sources: tuple[Path, ...], host: str, port: int, token: str | None, ne
 
     Given sources, index them and follow their changes. Searching starts with the first commit.
     """
-    from semplex.cli.compilation import announce_compilation
+    from semplex.cli.display.compilation import announce_compilation
     from semplex.indexer.sources.uploads import create_empty_index
     from semplex.indexer.storage.manifest import MANIFEST
     from semplex.web.serving import server
@@ -60,8 +60,8 @@ def follow(index: Path, sources: tuple[Path, ...], with_knowledge: bool = False)
     A wrong argument ends the command, as does any fault before there is an index.
     `with_knowledge` waits for every stage but the vectors. Without sources, the updater waits for requests.
     """
-    from semplex.cli.progress import VECTOR_STEPS, Lines, background_progress
-    from semplex.cli.updating import Outcomes, summary
+    from semplex.cli.display.progress import VECTOR_STEPS, Lines, background_progress
+    from semplex.cli.display.updating import Outcomes, summary
     from semplex.indexer.storage.manifest import MANIFEST
     from semplex.indexer.updater import State, Updater
     from semplex.search import Engine

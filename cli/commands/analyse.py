@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from semplex.cli.document import entries_option, print_analysis
+from semplex.cli.commands.document import entries_option, print_analysis
+from semplex.cli.display.output import inert, print_json
 from semplex.cli.options import index_option, json_option
-from semplex.cli.output import inert, print_json
 from semplex.core.errors import SemplexError
 
 LARGEST_INPUT_MB = 8
@@ -19,7 +19,7 @@ LARGEST_INPUT_MB = 8
 @json_option
 def analyse(file: str, k: int, index: Path, as_json: bool) -> None:
     """Find the collection's concepts in a file, or with - in standard input, without indexing it."""
-    from semplex.cli.compilation import announce_compilation
+    from semplex.cli.display.compilation import announce_compilation
     from semplex.corpora.reading import read_document
     from semplex.search import Engine
 

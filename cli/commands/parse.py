@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import click
 from click.core import ParameterSource
 
+from semplex.cli.display.output import inert, print_json
 from semplex.cli.options import index_option, json_option
-from semplex.cli.output import inert, print_json
 from semplex.core.errors import SemplexError
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ DEEPEST_INDENT = 20  # levels; a pasted page may make a chain of thousands
 @click.pass_context
 def parse(context: click.Context, words: tuple[str, ...], index: Path, as_json: bool) -> None:
     """Show how a query is understood. With `-`, read one query a line from standard input."""
-    from semplex.cli.compilation import announce_compilation
+    from semplex.cli.display.compilation import announce_compilation
     from semplex.indexer.text.analyser import Analyser
     from semplex.search import Engine
     from semplex.search.engine import LONGEST_QUERY

@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
+from semplex.cli.display.output import counted, inert, print_json
 from semplex.cli.options import index_option, json_option
-from semplex.cli.output import counted, inert, print_json
 
 INDENT = "  "
 WIDEST = 110  # columns
@@ -25,7 +25,7 @@ def concept(name: tuple[str, ...], to: str | None, k: int, index: Path, as_json:
     """Describe a concept, or list the collection's leading concepts."""
     if to is not None and not name:
         raise click.UsageError("--to needs a concept to start from, as in `semplex concept wing --to lift`.")
-    from semplex.cli.compilation import announce_compilation
+    from semplex.cli.display.compilation import announce_compilation
     from semplex.search import Engine
 
     announce_compilation()

@@ -6,7 +6,7 @@ import click
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semplex.cli.output import inert
+from semplex.cli.display.output import inert
 from semplex.search import Engine
 
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
+from semplex.cli.display.studies import gain_option, metric_option, report_option, show_study
 from semplex.cli.options import index_option, json_option, mode_option
 from semplex.cli.querysets import FILE, topic_field_option
-from semplex.cli.studies import gain_option, metric_option, report_option, show_study
 
 
 @click.command()
@@ -37,7 +37,7 @@ def compare(
     Given one RUN and --queries, compare the index as it is now against that run. Only then are --index and
     --mode used.
     """
-    from semplex.cli.compilation import announce_compilation
+    from semplex.cli.display.compilation import announce_compilation
     from semplex.search import Engine, evaluation
 
     if not queries and (len(files) == 1 or topic_field):

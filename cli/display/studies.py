@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from semplex.cli.output import inert, note, print_json
+from semplex.cli.display.output import inert, note, print_json
 from semplex.cli.querysets import FILE
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ import rich.console
 import rich.progress
 from rich.text import Text
 
-from semplex.cli.output import note
+from semplex.cli.display.output import note
 from semplex.indexer.progress import Progress
 from semplex.indexer.vectors.hub import DOWNLOADING
 from semplex.indexer.vectors.stage import EMBEDDING

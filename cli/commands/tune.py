@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from semplex.cli.display.output import note, print_json
 from semplex.cli.options import index_option, json_option
-from semplex.cli.output import note, print_json
 from semplex.cli.querysets import load_queryset, queryset_options
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def tune(reset: bool, index: Path, as_json: bool, **source: Any) -> None:
     QUERYSET is a BEIR folder, with queries.jsonl and qrels/test.tsv. By default it is the grades
     that you gave on the search page.
     """
-    from semplex.cli.compilation import announce_compilation
+    from semplex.cli.display.compilation import announce_compilation
     from semplex.search import tuning
 
     if reset:

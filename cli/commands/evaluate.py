@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
+from semplex.cli.display.output import note
+from semplex.cli.display.studies import gain_option, metric_option, report_option, show_study
 from semplex.cli.options import index_option, json_option, mode_option
-from semplex.cli.output import note
 from semplex.cli.querysets import FILE, load_queryset, queryset_options
-from semplex.cli.studies import gain_option, metric_option, report_option, show_study
 
 
 @click.command("eval")
@@ -43,7 +43,7 @@ def evaluate(
     QUERYSET is a BEIR folder, with queries.jsonl and qrels/test.tsv. By default it is the grades
     that you gave on the search page.
     """
-    from semplex.cli.compilation import announce_compilation
+    from semplex.cli.display.compilation import announce_compilation
     from semplex.search import Engine
     from semplex.search.evaluation import Experiment, Study, choose_metrics, write_run
 

@@ -6,7 +6,7 @@ import urllib.request
 
 import pytest
 
-from semplex.cli.progress import NO_NEED_TO_WAIT, Lines, Reassuring
+from semplex.cli.display.progress import NO_NEED_TO_WAIT, Lines, Reassuring
 from semplex.indexer.vectors.stage import EMBEDDING
 
 PATIENCE = 60  # seconds; only a failing test waits this long
@@ -76,7 +76,7 @@ def test_serving_starts_before_the_vectors_are_done(start, notes, default_model,
 def test_a_slow_embedding_shows_the_time_left_and_reassures_once(monkeypatch, capsys):
     progress = Reassuring(Lines())
     for seconds in range(21):
-        monkeypatch.setattr("semplex.cli.progress.time.monotonic", lambda now=seconds: now)
+        monkeypatch.setattr("semplex.cli.display.progress.time.monotonic", lambda now=seconds: now)
         progress(EMBEDDING, seconds, 100)
     assert capsys.readouterr().err.splitlines() == [
         f"{EMBEDDING}...",

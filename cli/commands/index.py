@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from semplex.cli.display.output import print_json
 from semplex.cli.options import index_option, json_option, sources_argument
-from semplex.cli.output import print_json
 
 
 @click.command()
@@ -85,8 +85,8 @@ def index(
     """
     from msgspec import to_builtins
 
-    from semplex.cli.compilation import announce_compilation
-    from semplex.cli.updating import summary, update_with_progress, watch_forever
+    from semplex.cli.display.compilation import announce_compilation
+    from semplex.cli.display.updating import summary, update_with_progress, watch_forever
     from semplex.indexer import Columns, Report
 
     def show(report: Report) -> None:

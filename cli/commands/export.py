@@ -15,7 +15,7 @@ def export(part: str, index: Path) -> None:
 
     semnet, the default, is SKOS Turtle. simplexes and erank are JSON, a record on each line.
     """
-    from semplex.cli.compilation import announce_compilation
+    from semplex.cli.display.compilation import announce_compilation
     from semplex.indexer import export_knowledge
 
     announce_compilation()

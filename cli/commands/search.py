@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from semplex.cli.display.output import counted, highlighted, inert, note, print_json
 from semplex.cli.options import count_option, index_option, json_option, mode_option
-from semplex.cli.output import counted, highlighted, inert, note, print_json
 
 if TYPE_CHECKING:
     from semplex.search import Hit, Results
@@ -57,7 +57,7 @@ def search(
     such as title:wing, type:pdf or date:2010..2015. Put it in single quotes to keep the shell off them,
     and put `--` before a word that starts with a dash.
     """
-    from semplex.cli.compilation import announce_compilation
+    from semplex.cli.display.compilation import announce_compilation
     from semplex.search import Engine
 
     announce_compilation()

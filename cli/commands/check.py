@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
+from semplex.cli.display.output import counted, inert, print_json
 from semplex.cli.options import index_option, json_option
-from semplex.cli.output import counted, inert, print_json
 from semplex.core.errors import SemplexError
 
 

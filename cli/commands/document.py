@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
+from semplex.cli.display.output import counted, inert, print_json
 from semplex.cli.options import index_option, json_option
-from semplex.cli.output import counted, inert, print_json
 
 entries_option = click.option(
     "-k", type=click.IntRange(min=1), default=10, show_default=True, help="How many entries each list has."
@@ -20,7 +20,7 @@ entries_option = click.option(
 @json_option
 def document(id: str, k: int, index: Path, as_json: bool) -> None:
     """Show a document's concepts, related documents and links."""
-    from semplex.cli.compilation import announce_compilation
+    from semplex.cli.display.compilation import announce_compilation
     from semplex.search import Engine
 
     announce_compilation()

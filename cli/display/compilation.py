@@ -5,7 +5,7 @@ from typing import Any
 import click
 from numba.core import event
 
-from semplex.cli.output import note
+from semplex.cli.display.output import note
 
 ANNOUNCEMENT = "Compiling kernels for this machine. Each is compiled once; this can take about 15 seconds."
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from semplex.cli.display.output import counted, inert, print_json
 from semplex.cli.options import count_option, index_option, json_option
-from semplex.cli.output import counted, inert, print_json
 
 
 @click.command()
@@ -14,7 +14,7 @@ from semplex.cli.output import counted, inert, print_json
 @json_option
 def links(k: int, index: Path, as_json: bool) -> None:
     """Show the endorsed links, and the top documents by ERank."""
-    from semplex.cli.compilation import announce_compilation
+    from semplex.cli.display.compilation import announce_compilation
     from semplex.search import Engine
 
     announce_compilation()
