@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from semplex.indexer.text.analyser import STOP_MARK, Analyser, tokens
+from semplex.indexer.text.analyser import STOP_MARK, Analyser, head_of, tokens
 from semplex.knowledge.base import KnowledgeBase
 from semplex.knowledge.semnet import STRATA
 from semplex.search.parsing.chunks import FRAME, TOPIC, Chunk, find_chunks
@@ -103,7 +103,7 @@ def _chain(text: str, analyser: Analyser, knowledge: KnowledgeBase | None) -> li
         if at < done or (has_content and term[0] == STOP_MARK):
             continue
         mention = mentions.get(at)
-        relation = " ".join(word.partition(" ")[0] for word, _, _ in found[done:at]) if nodes else ""
+        relation = " ".join(head_of(word) for word, _, _ in found[done:at]) if nodes else ""
         done = mention.end if mention else at + 1
         start, end = found[at][1], found[done - 1][2]
         stratum, concepts = (mention.stratum, (mention.concept,)) if mention else (UNIT, ())

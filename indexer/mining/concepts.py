@@ -13,7 +13,7 @@ from semplex.indexer.segments.content import FIRST_PASSAGE, LABELS
 from semplex.indexer.segments.postings import stop_terms
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.text.analyser import Analyser
+from semplex.indexer.text.analyser import Analyser, head_of
 from semplex.knowledge.base import KnowledgeBase, Matches
 from semplex.knowledge.collocations import Collocations, concepts_by_passage, find_collocations
 from semplex.knowledge.sample import CONNECTOR, OTHER_WORD, Sample, draw, intern_sequences
@@ -35,7 +35,7 @@ def mine_knowledge(snapshot: Snapshot) -> KnowledgeBase:
     members = gather(sample.keywords.values, *usual)
     terms = keywords.tolist()
     names = terms + _spell_out(members, [*terms, snapshot.analyser.connector, ""])[len(terms) :]
-    heads = [word.partition(" ")[0] for word in spelling.table.tolist()]
+    heads = [head_of(word) for word in spelling.table.tolist()]
     labels = _spell_out(gather(spelling.codes.values, *usual), heads)
     costs = np.maximum(sample.keywords.sizes, LEAST_PASSAGE_COST)
     simplexes = find_simplexes(sample.take(draw(costs, SIMPLEX_SAMPLE_WORDS)), idf)
@@ -90,7 +90,7 @@ def _keywords_of_words(segment: Segment, concepts: Strings, analyser: Analyser) 
 
 def _passages(segment: Segment, rows: Array) -> tuple[Array, Array, Array]:
     """Where each passage of the rows begins and ends, and its row. The first includes the title."""
-    parts, positions = segment.content.parts, segment.content.stream.words.codes.starts
+    parts, positions = segment.content.parts, segment.content.stream.starts
     last_parts = spans(np.minimum(parts[rows] + FIRST_PASSAGE, parts[rows + 1] - 1), parts[rows + 1])
     first_parts = last_parts.values.copy()
     first_parts[last_parts.starts[:-1]] = parts[rows]
@@ -100,8 +100,8 @@ def _passages(segment: Segment, rows: Array) -> tuple[Array, Array, Array]:
 def _read(segment: Segment, keywords: Array, begins: Array, ends: Array, rows: Array) -> Sample:
     """Passages as keywords. Labels are blanked out: a list of authors is no text about anything."""
     stream, labels = segment.content.stream, segment.content.parts[:-1] + LABELS
-    positions = stream.words.codes.starts
-    values = keywords[stream.words.codes.values]
+    positions = stream.starts
+    values = keywords[stream.codes]
     values[spans(positions[labels], positions[labels + 1]).values] = OTHER_WORD
     return Sample(gather(values, begins, ends), gather(stream.gaps, begins, ends).values, rows)
 
@@ -112,10 +112,10 @@ def _draw_sample(snapshot: Snapshot, keywords: Strings) -> tuple[Sample, Coded]:
     for segment, base in snapshot:
         begins, ends, rows = _passages(segment, np.flatnonzero(segment.live))
         chosen = draw(ends - begins, GRAPH_SAMPLE_WORDS * segment.word_count // max(snapshot.word_count, 1))
-        begins, ends, words = begins[chosen], ends[chosen], segment.content.stream.words
+        begins, ends, stream = begins[chosen], ends[chosen], segment.content.stream
         word_keywords = _keywords_of_words(segment, keywords, snapshot.analyser)
         samples.append(_read(segment, word_keywords, begins, ends, rows[chosen] + base))
-        written = Coded(words.table, gather(words.codes.values, begins, ends))
+        written = Coded(stream.table, stream.between(begins, ends))
         spellings.append((written, np.arange(len(chosen))))
     sample = Sample(
         Ragged.join([piece.keywords for piece in samples]),

@@ -7,8 +7,8 @@ import numpy as np
 from semplex.core.coded import Coded
 from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
-from semplex.indexer.segments.content import FIRST_PASSAGE, TITLE
-from semplex.indexer.segments.phrases import find_phrases, rows_at
+from semplex.indexer.segments.content import TITLE
+from semplex.indexer.segments.phrases import find_phrases
 from semplex.indexer.segments.postings import stop_terms
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
@@ -29,8 +29,8 @@ def find_mentions(snapshot: Snapshot) -> Iterator[tuple[Array, Array]]:
         wanted = np.unique(names.codes.rows[counts <= MOST_TRIES])
         phrases = Ragged(terms, names.codes.starts).take(wanted)
         found = find_phrases(segment, phrases, np.full(len(phrases.values), PUNCTUATION, np.uint8))
-        rows, content = rows_at(segment, found.values), segment.content
-        is_in_text = found.values >= content.stream.words.codes.starts[content.parts[rows] + FIRST_PASSAGE]
+        rows, content = segment.content.rows_at(found.values), segment.content
+        is_in_text = found.values >= content.body_starts(rows)
         is_kept = is_in_text & segment.live[rows] & ~_states_its_links(segment)[rows]
         yield rows[is_kept] + base, owners[wanted[found.rows[is_kept]]]
 
@@ -39,12 +39,9 @@ def _names(snapshot: Snapshot) -> tuple[Coded, Array]:
     """Titles and DOIs as rows of terms, and the document that each names."""
     pieces, owners = [], []
     for segment, base in snapshot:
-        postings, stream = segment.postings, segment.content.stream.words.codes
-        titles = segment.content.parts[:-1] + TITLE
-        rows = np.flatnonzero(
-            (stream.starts[titles + 1] - stream.starts[titles] >= TITLE_WORDS) & segment.live
-        )
-        written = stream.take(titles[rows])
+        postings, content = segment.postings, segment.content
+        rows = np.flatnonzero((content.title_sizes(np.arange(len(segment))) >= TITLE_WORDS) & segment.live)
+        written = content.stream.of_parts(content.parts[rows] + TITLE)
         terms = Ragged(postings.word_terms[written.values, 0], written.starts)
         long_enough = np.flatnonzero(
             terms.where(~stop_terms(postings.terms)[terms.values]).sizes >= TITLE_KEYWORDS

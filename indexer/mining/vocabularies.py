@@ -136,7 +136,7 @@ def _count_passages(snapshot: Snapshot, terms: Coded, count: int) -> Array:
         numbers = segment.postings.terms.find_rows(terms.table.text)[phrases.values]
         gaps = np.full(len(numbers), PUNCTUATION, np.uint8)
         found = find_phrases(segment, Ragged(numbers, phrases.starts), gaps)
-        parts = np.searchsorted(segment.content.stream.words.codes.starts, found.values, side="right") - 1
+        parts = segment.content.stream.parts_at(found.values)
         is_live = np.repeat(segment.live, np.diff(segment.content.parts))[parts]
         counts += count_documents(found.rows[is_live], parts[is_live].astype(np.int32), count)
     return counts

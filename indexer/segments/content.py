@@ -55,12 +55,23 @@ class Content:
     @cached_property
     def bounds(self) -> Array:
         """Each document's first position in the stream, and one more entry for the end."""
-        return self.stream.words.codes.starts[self.parts]
+        return self.stream.starts[self.parts]
 
     @cached_property
     def vector_starts(self) -> Array:
         """Each document's first vector: it has one for each passage, or one for its title if it has none."""
         return starts_of(np.maximum(np.diff(self.parts) - FIRST_PASSAGE, 1))
+
+    def body_starts(self, rows: Array | int) -> Array:
+        """The position at which each document's passages begin."""
+        return np.asarray(self.stream.starts[self.parts[rows] + FIRST_PASSAGE])
+
+    def title_sizes(self, rows: Array | int) -> Array:
+        """In words. A title begins at the document's first position."""
+        return np.asarray(self.stream.starts[self.parts[rows] + TITLE + 1] - self.bounds[rows])
+
+    def rows_at(self, positions: Array) -> Array:
+        return np.searchsorted(self.bounds, positions, side="right") - 1
 
     def title(self, row: int) -> str:
         return self.text[self.parts[row] + TITLE].tobytes().decode()

@@ -15,14 +15,10 @@ def find_phrases(segment: Segment, phrases: Ragged, gaps: Array) -> Ragged:
     """
     stream, postings = segment.content.stream, segment.postings
     positions, starts = _find(
-        stream.words.codes.values, stream.gaps, postings.word_terms, postings.positions.values,
+        stream.codes, stream.gaps, postings.word_terms, postings.positions.values,
         postings.positions.starts, phrases.values, phrases.starts, gaps,
     )  # fmt: skip
     return Ragged(positions, starts)
-
-
-def rows_at(segment: Segment, positions: Array) -> Array:
-    return np.searchsorted(segment.content.bounds, positions, side="right") - 1
 
 
 @kernel

@@ -8,7 +8,7 @@ from semplex.core.coded import Coded
 from semplex.core.kernel import Array, kernel
 from semplex.core.ragged import Ragged, starts_of
 from semplex.core.strings import ABSENT, Strings
-from semplex.indexer.segments.content import FIRST_PASSAGE, Content
+from semplex.indexer.segments.content import Content
 from semplex.indexer.text.analyser import STOP_MARK, Analyser
 
 HIGHEST_FREQUENCY = 65_535  # BM25 has long saturated by then
@@ -31,10 +31,9 @@ class Postings:
 
     @staticmethod
     def invert(content: Content, analyser: Analyser, title_weight: int) -> Postings:
-        words = content.stream.words
-        terms, word_terms = _terms_of_words(words.table, analyser)
-        stream = words.codes.values
-        body_starts = words.codes.starts[content.parts[:-1] + FIRST_PASSAGE]
+        terms, word_terms = _terms_of_words(content.stream.table, analyser)
+        stream = content.stream.codes
+        body_starts = content.body_starts(np.arange(len(content)))
         is_counted = ~stop_terms(terms)[word_terms[:, 0]]
         counts, lengths = _count(
             stream, content.bounds, body_starts, title_weight, word_terms, is_counted, len(terms)

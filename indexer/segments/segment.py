@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from semplex.core.kernel import Array
-from semplex.core.ragged import gather
 from semplex.indexer.segments.content import Content
 from semplex.indexer.segments.postings import Postings
 from semplex.indexer.storage.manifest import SegmentFiles
@@ -55,7 +54,7 @@ class Segment:
         counts = np.append(self.postings.documents.sizes, 0)
         if self.files.tombstones:
             dead, bounds = np.flatnonzero(~self.live), self.content.bounds
-            words = gather(self.content.stream.words.codes.values, bounds[dead], bounds[dead + 1])
+            words = self.content.stream.between(bounds[dead], bounds[dead + 1])
             terms = self.postings.word_terms[words.values].ravel()
             counts[:-1] -= count_documents(
                 terms[terms >= 0], words.rows.repeat(2)[terms >= 0], len(counts) - 1

@@ -84,6 +84,16 @@ def words(text: str) -> list[str]:
     return found
 
 
+def head_of(word: str) -> str:
+    """A word without the whole that it may carry."""
+    return word.partition(" ")[0]
+
+
+def whole_of(word: str) -> str:
+    """The identifier or pair of characters that begins at a word, or nothing."""
+    return word.partition(" ")[2]
+
+
 @cache
 def _stop_words(language: str) -> frozenset[str]:
     return frozenset(map(fold, stop_list(language)))

@@ -9,19 +9,52 @@ import numpy as np
 
 from semplex.core.coded import Coded
 from semplex.core.kernel import Array, kernel
-from semplex.core.ragged import Ragged, starts_of
+from semplex.core.ragged import Ragged, gather, starts_of
 from semplex.core.strings import Strings
-from semplex.indexer.text.analyser import words
+from semplex.indexer.text.analyser import head_of, words
 from semplex.indexer.text.chunks import Chunks
 from semplex.knowledge.sample import JOINED, PUNCTUATION
 
 
 @dataclass(frozen=True)
 class Stream:
-    """A row of words for each part of the text. A word's place in the flat array is its position."""
+    """A row of words for each part of the text. A word's place in the flat array is its position.
+
+    `words` is how they are stored, and only this class reads it.
+    """
 
     words: Coded
     gaps: Array  # what stands before each position
+
+    @property
+    def table(self) -> Strings:
+        """The distinct words. A word's place here is its code."""
+        return self.words.table
+
+    @property
+    def codes(self) -> Array:
+        """By position."""
+        return self.words.codes.values
+
+    @property
+    def starts(self) -> Array:
+        """Each part's first position, and one more entry for the end."""
+        return self.words.codes.starts
+
+    def of_parts(self, parts: Array) -> Ragged:
+        """The codes of each of these parts."""
+        return self.words.codes.take(parts)
+
+    def between(self, begins: Array, ends: Array) -> Ragged:
+        """The codes in each range of positions."""
+        return gather(self.codes, begins, ends)
+
+    def parts_at(self, positions: Array | int) -> Array:
+        return np.asarray(np.searchsorted(self.starts, positions, side="right") - 1)
+
+    def spell(self, position: int) -> str:
+        """The word there: folded, but not stemmed."""
+        return head_of(self.table[self.codes.item(position)])
 
     @staticmethod
     def analyse(blocks: Sequence[Chunks]) -> Stream:
@@ -46,7 +79,7 @@ class Stream:
     @staticmethod
     def join(pieces: list[tuple[Stream, Array]]) -> Stream:
         """The chosen parts of each stream, in order."""
-        gaps = [Ragged(stream.gaps, stream.words.codes.starts).take(parts).values for stream, parts in pieces]
+        gaps = [Ragged(stream.gaps, stream.starts).take(parts).values for stream, parts in pieces]
         return Stream(Coded.join([(stream.words, parts) for stream, parts in pieces]), np.concatenate(gaps))
 
 

@@ -92,9 +92,9 @@ class _Text:
         stream, first = segment.content.stream, segment.content.parts[row]
         begin, end = segment.content.bounds[row : row + 2]
         self.segment, self.begin = segment, int(begin)
-        self.words, self.gaps = stream.words.codes.values[begin:end], stream.gaps[begin:end]
+        self.words, self.gaps = stream.codes[begin:end], stream.gaps[begin:end]
         self.keywords = matches.keywords[self.words]
-        self.title_end, body = stream.words.codes.starts[[first + LABELS, first + FIRST_PASSAGE]] - begin
+        self.title_end, body = stream.starts[[first + LABELS, first + FIRST_PASSAGE]] - begin
         self.keywords[self.title_end : body] = OTHER_WORD  # a list of authors is no text about anything
         held = np.flatnonzero(matches.documents.values == row)
         self.simplexes = np.searchsorted(matches.documents.starts, held, side="right") - 1
@@ -183,7 +183,7 @@ class _Text:
         return np.where(places < self.title_end, TITLE_MENTIONS, 1)
 
     def _spell(self, place: int) -> str:
-        return self.segment.content.stream.words.table[self.words.item(place)].partition(" ")[0]
+        return self.segment.content.stream.spell(self.begin + place)
 
     def _name(self, places: Array, size: int) -> str:
         sampled = spread(places, MENTIONS_SAMPLED).tolist()

@@ -34,7 +34,7 @@ class Contexts:
         """`parts` has the passages to read in each segment."""
         pieces, places = [], []
         for number, (segment, own) in enumerate(zip(segments, parts, strict=True)):
-            starts = segment.content.stream.words.codes.starts
+            starts = segment.content.stream.starts
             text = spans(starts[own], np.minimum(starts[own + 1], starts[own] + LONGEST_CONTEXT))
             concepts, sizes = _concepts_at(segment, text.values, knowledge)
             begins = _without_overlaps(sizes)
@@ -64,7 +64,7 @@ def support(snapshot: Snapshot, knowledge: KnowledgeBase, concepts: Array) -> Ar
 def _concepts_at(segment: Segment, positions: Array, knowledge: KnowledgeBase) -> tuple[Array, Array]:
     """The longest concept that starts at each position, and its number of words; 0 where there is none."""
     stream, postings = segment.content.stream, segment.postings
-    terms = postings.terms.text.take(postings.word_terms[stream.words.codes.values[positions], 0])
+    terms = postings.terms.text.take(postings.word_terms[stream.codes[positions], 0])
     concepts = knowledge.concepts.find_rows(terms)
     sizes = (concepts != ABSENT).astype(np.int32)
     text, starts = np.insert(terms.values, terms.starts[1:], ord(" ")), starts_of(terms.sizes + 1)

@@ -77,12 +77,10 @@ def _tabulate(segment: Segment, base: int, positions: Array, size: int) -> Array
     The columns: devotion, the share of the title that the concept covers, the document, the place of its
     first mention in `positions`, and its number of mentions.
     """
-    content, starts = segment.content, segment.content.stream.words.codes.starts
-    parts = np.searchsorted(starts, positions, side="right") - 1
-    rows = np.searchsorted(content.parts, parts, side="right") - 1
-    rows, firsts, counts = np.unique(rows, return_index=True, return_counts=True)
-    titles = content.parts[rows]
-    cover = (parts[firsts] == titles) * size / np.maximum(starts[titles + 1] - starts[titles], 1)
+    content = segment.content
+    rows, firsts, counts = np.unique(content.rows_at(positions), return_index=True, return_counts=True)
+    title_sizes = content.title_sizes(rows)
+    cover = (positions[firsts] < content.bounds[rows] + title_sizes) * size / np.maximum(title_sizes, 1)
     density = counts / (content.bounds[rows + 1] - content.bounds[rows] + LENGTH_PRIOR)
     devotion = np.sqrt(density * np.log1p(counts)) * (1 + TITLE_WEIGHT * cover**4)
     return np.column_stack([devotion, cover, rows + base, firsts, counts])
@@ -126,7 +124,7 @@ def _centralities(
     segment: Segment, positions: Array, rows: Array, devotion: Array, cover: Array
 ) -> tuple[Array, Array]:
     """The passages of the rows, and how central the concept is in each."""
-    content, starts = segment.content, segment.content.stream.words.codes.starts
+    content, starts = segment.content, segment.content.stream.starts
     own = spans(content.parts[rows] + FIRST_PASSAGE, content.parts[rows + 1])
     begins, ends = starts[own.values], starts[own.values + 1]
     mentions = np.searchsorted(positions, ends) - np.searchsorted(positions, begins)
@@ -143,7 +141,7 @@ def _as_typed(segments: Sequence[Segment], terms: Sequence[str], last_word: str)
     """By segment, the mentions that end in the typed word, if there are enough; or else all."""
     everywhere, typed = [find_positions(segment, terms) for segment in segments], []
     for segment, positions in zip(segments, everywhere, strict=True):
-        words = segment.content.stream.words
-        forms = words.table.find([last_word, last_word + "s", last_word + "'s", last_word.removesuffix("s")])
-        typed.append(positions[np.isin(words.codes.values[positions + len(terms) - 1], forms)])
+        stream = segment.content.stream
+        forms = stream.table.find([last_word, last_word + "s", last_word + "'s", last_word.removesuffix("s")])
+        typed.append(positions[np.isin(stream.codes[positions + len(terms) - 1], forms)])
     return typed if sum(map(len, typed)) >= FEWEST_AS_TYPED else everywhere

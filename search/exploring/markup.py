@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from semplex.indexer.text.analyser import words
+from semplex.indexer.text.analyser import head_of, words
 
 MARKUP = re.compile(
     r"\\[A-Za-z]+"  # a TeX command
@@ -14,4 +14,4 @@ MARKUP = re.compile(
 
 def count_markup(text: str) -> Counter[str]:
     """How often each folded word stands inside markup."""
-    return Counter(word.partition(" ")[0] for word in words(" ".join(MARKUP.findall(text))))
+    return Counter(head_of(word) for word in words(" ".join(MARKUP.findall(text))))

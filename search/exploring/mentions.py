@@ -8,8 +8,7 @@ import numpy as np
 from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
 from semplex.core.strings import ABSENT
-from semplex.indexer.segments.content import TITLE
-from semplex.indexer.segments.phrases import find_phrases, rows_at
+from semplex.indexer.segments.phrases import find_phrases
 from semplex.indexer.segments.segment import Segment
 from semplex.knowledge.sample import SPACE
 
@@ -22,9 +21,7 @@ class Mention(NamedTuple):
     @property
     def words(self) -> list[str]:
         """Folded, but not stemmed."""
-        stream = self.segment.content.stream.words
-        codes = stream.codes.values[self.position : self.position + self.size].tolist()
-        return [stream.table[code].partition(" ")[0] for code in codes]
+        return list(map(self.segment.content.stream.spell, range(self.position, self.position + self.size)))
 
 
 def find_positions(segment: Segment, terms: Sequence[str]) -> Array:
@@ -37,18 +34,19 @@ def find_positions(segment: Segment, terms: Sequence[str]) -> Array:
     else:
         gaps = np.full(len(terms), SPACE, np.uint8)
         positions = find_phrases(segment, Ragged.of([numbers.tolist()]), gaps).values
-    return positions[segment.live[rows_at(segment, positions)]] if segment.files.tombstones else positions
+    return (
+        positions[segment.live[segment.content.rows_at(positions)]] if segment.files.tombstones else positions
+    )
 
 
 def is_mentioned_title(segments: Sequence[Segment], terms: Sequence[str]) -> bool:
     """Whether the terms are the whole title of a live document, and stand in another as well."""
     is_title, documents = False, 0
     for segment in segments:
-        positions, starts = find_positions(segment, terms), segment.content.stream.words.codes.starts
-        rows = rows_at(segment, positions)
-        titles = segment.content.parts[rows] + TITLE
+        positions, content = find_positions(segment, terms), segment.content
+        rows = content.rows_at(positions)
         is_title |= bool(
-            np.any((starts[titles] == positions) & (starts[titles + 1] == positions + len(terms)))
+            np.any((content.bounds[rows] == positions) & (content.title_sizes(rows) == len(terms)))
         )
         documents += len(np.unique(rows))
     return is_title and documents > 1

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
-import numpy as np
-
 from semplex.indexer.text.analyser import Analyser, tokens
 from semplex.indexer.text.languages import DEFAULT_LANGUAGE
 from semplex.knowledge.sample import SPACE
@@ -80,9 +78,8 @@ def is_noun(quotations: Sequence[Quotation], analyser: Analyser) -> bool:
 
 def _quotation(mention: Mention, form: str) -> Quotation:
     content = mention.segment.content
-    starts = content.stream.words.codes.starts
-    part = int(np.searchsorted(starts, mention.position, side="right")) - 1
-    text, offset = content.text[part].tobytes().decode(), mention.position - int(starts[part])
+    part = int(content.stream.parts_at(mention.position))
+    text, offset = content.text[part].tobytes().decode(), mention.position - int(content.stream.starts[part])
     start, end = _search(text, form, offset) or _count_to(text, offset, mention.size)
     return Quotation(
         text[max(start - SURROUNDINGS, 0) : start], text[start:end], text[end : end + SURROUNDINGS]

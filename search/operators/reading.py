@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from semplex.core.kernel import Array
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.text.analyser import STOP_MARK, words
+from semplex.indexer.text.analyser import STOP_MARK, whole_of, words
 from semplex.search.operators.filters import UnreadableFilterError, is_field, read_filter
 from semplex.search.operators.syntax import (
     EXCLUDED,
@@ -172,5 +172,5 @@ def _prefer_phrase(snapshot: Snapshot, stop_words: str, allowed: Array) -> Array
 
 
 def _is_literal(bm25: Bm25, option: str) -> bool:
-    whole = "".join(words(option)[:1]).partition(" ")[2]
+    whole = whole_of("".join(words(option)[:1]))
     return bool(whole and bm25.look_up({whole: 1.0}).frequencies[0])

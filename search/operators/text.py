@@ -6,11 +6,10 @@ import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
-from semplex.indexer.segments.content import TITLE
-from semplex.indexer.segments.phrases import find_phrases, rows_at
+from semplex.indexer.segments.phrases import find_phrases
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.text.analyser import Analyser, fold, words
+from semplex.indexer.text.analyser import Analyser, fold, whole_of, words
 from semplex.knowledge.sample import JOINED, PUNCTUATION
 from semplex.search.operators.syntax import Atom, Kind
 
@@ -48,35 +47,31 @@ def _terms_with_prefix(segment: Segment, prefix: str) -> Array:
     postings, folded = segment.postings, fold(prefix)
     if not folded.isalnum() or len(words(prefix)) > 1:
         return postings.terms.starting_with(folded.encode())
-    return np.unique(
-        postings.word_terms[segment.content.stream.words.table.starting_with(folded.encode()), 0]
-    )
+    return np.unique(postings.word_terms[segment.content.stream.table.starting_with(folded.encode()), 0])
 
 
 def _phrase_starts(segment: Segment, phrase: list[str], analyser: Analyser) -> Array:
     """A phrase may span punctuation but no paragraph break. An identifier's parts must be joined."""
     postings, gaps = segment.postings, np.full(len(phrase), PUNCTUATION, np.uint8)
     for place, word in enumerate(phrase):
-        gaps[place + 1 : place + len(words(word.partition(" ")[2]))] = JOINED
+        gaps[place + 1 : place + len(words(whole_of(word)))] = JOINED
     terms = postings.terms.find([analyser.terms(word)[0] for word in phrase])
     starts = find_phrases(segment, Ragged(terms, np.array([0, len(terms)])), gaps).values
     for place, word in enumerate(phrase):
         if option := _option(word):
-            wholes = postings.word_terms[segment.content.stream.words.codes.values[starts + place], 1]
+            wholes = postings.word_terms[segment.content.stream.codes[starts + place], 1]
             starts = starts[(wholes >= 0) & (wholes == postings.terms.find([option])[0])]
     return starts
 
 
 def _option(word: str) -> str:
     """The whole of a word such as `--verbose`, which its parts alone do not match; otherwise nothing."""
-    whole = word.partition(" ")[2]
+    whole = whole_of(word)
     return whole if whole.startswith("-") else ""
 
 
 def _rows(segment: Segment, positions: Array, atom: Atom) -> Array:
-    rows, content = rows_at(segment, positions), segment.content
+    rows, content = segment.content.rows_at(positions), segment.content
     if atom.field:
-        return np.asarray(
-            rows[positions < content.stream.words.codes.starts[content.parts[rows] + TITLE + 1]]
-        )
+        return np.asarray(rows[positions < content.bounds[rows] + content.title_sizes(rows)])
     return rows

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from semplex.indexer.text.analyser import STOP_MARK, Analyser, tokens
+from semplex.indexer.text.analyser import STOP_MARK, Analyser, head_of, tokens, whole_of
 
 PAUSE, FULL_STOP = ",", "."
 APOSTROPHES = ("'", "’")
@@ -32,7 +32,7 @@ def split_words(text: str, analyser: Analyser) -> list[Word]:
     has_case, done = not text.isupper(), 0
     for token, start, end in tokens(text):
         gap, done = text[done:start], end
-        form, _, whole = token.partition(" ")
+        form, whole = head_of(token), whole_of(token)
         term = analyser.terms(token)[0]
         is_stop = term[0] == STOP_MARK and not whole
         last = words[-1] if words else None

@@ -3,7 +3,7 @@
 import numpy as np
 
 from semplex.core.kernel import Array
-from semplex.indexer.text.analyser import words
+from semplex.indexer.text.analyser import whole_of, words
 from semplex.search.operators.syntax import Atom, Kind
 from semplex.search.operators.text import holding
 from semplex.search.retrieval.bag import bag_of_terms
@@ -16,7 +16,7 @@ def identifier_holders(typed: list[str], terms: Terms, bm25: Bm25) -> Array | No
 
     Where none has it on its own, it counts inside a longer one, as `path.join` is in `os.path.join`.
     """
-    wholes = {word.partition(" ")[2] for word in typed} - {""}
+    wholes = {whole_of(word) for word in typed} - {""}
     if len(wholes) != 1:
         return None
     (whole,) = wholes

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from semplex.core.kernel import Array, kernel
-from semplex.core.ragged import Ragged, gather, starts_of
+from semplex.core.ragged import Ragged, starts_of
 from semplex.indexer.segments.content import FIRST_PASSAGE
 from semplex.indexer.snapshot import Snapshot
 
@@ -29,10 +29,10 @@ class Profiles:
             if not segment.matches:
                 pieces.append(Ragged(np.empty(0, np.int32), starts_of(np.zeros(len(rows), np.int64))))
                 continue
-            titles, words = content.parts[rows], content.stream.words.codes
+            titles = content.parts[rows]
             best = np.minimum(titles + FIRST_PASSAGE + passages[first:last], content.parts[rows + 1] - 1)
             parts = np.column_stack([titles, best]).ravel()
-            text = gather(words.values, words.starts[parts], words.starts[parts + 1])
+            text = content.stream.of_parts(parts)
             pieces.append(Ragged(segment.matches.keywords[text.values], text.starts[::2]))
         mentions = Ragged.join(pieces)
         keywords, columns, starts, weights = _weigh(mentions.values, mentions.starts, idf)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from semplex.indexer.text.analyser import STOP_MARK, Analyser, tokens
+from semplex.indexer.text.analyser import STOP_MARK, Analyser, tokens, whole_of
 
 WHOLE_WEIGHT = 4  # for each part
 
@@ -18,7 +18,7 @@ def bag_of_terms(words: Sequence[str], analyser: Analyser) -> dict[str, float]:
         for term in analyser.terms(word):
             bag = stops if term[0] == STOP_MARK else content
             bag[term] = bag.get(term, 0) + 1
-    if words and (whole := words[0].partition(" ")[2]) and _is_lone_identifier(words, whole):
+    if words and (whole := whole_of(words[0])) and _is_lone_identifier(words, whole):
         content[whole] = WHOLE_WEIGHT * len(words)
     return content or stops
 

@@ -8,7 +8,7 @@ import numpy as np
 from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
 from semplex.core.strings import ABSENT
-from semplex.indexer.segments.phrases import find_phrases, rows_at
+from semplex.indexer.segments.phrases import find_phrases
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import STOP_MARK, tokens
 from semplex.knowledge.base import MergedBase
@@ -96,7 +96,7 @@ def holders(terms: Sequence[str], snapshot: Snapshot) -> tuple[Array, Array]:
         if ABSENT not in numbers:
             phrase = Ragged(numbers, np.array([0, len(numbers)]))
             found = find_phrases(segment, phrase, np.full(len(numbers), SPACE, np.uint8))
-            rows, frequencies = np.unique(rows_at(segment, found.values), return_counts=True)
+            rows, frequencies = np.unique(segment.content.rows_at(found.values), return_counts=True)
             documents.append(rows[segment.live[rows]] + base)
             counts.append(frequencies[segment.live[rows]])
     return np.concatenate(documents).astype(np.int32), np.concatenate(counts)

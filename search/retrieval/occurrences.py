@@ -46,7 +46,7 @@ class Occurrences:
         for (segment, base), numbers in zip(snapshot, terms.numbers, strict=True):
             positions, content = segment.postings.positions, segment.content
             table = _merge(
-                positions.values, positions.starts, content.parts, content.stream.words.codes.starts,
+                positions.values, positions.starts, content.parts, content.stream.starts,
                 numbers, columns[numbers[columns] >= 0], documents, base,
             )  # fmt: skip
             tables.append(table)

@@ -7,7 +7,7 @@ import numpy as np
 
 from semplex.core.kernel import Array, kernel
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.text.analyser import Analyser, words
+from semplex.indexer.text.analyser import Analyser, head_of, words
 from semplex.indexer.vectors.embedding import quantise
 from semplex.indexer.vectors.model import SentenceModel, load_model, locate_model
 from semplex.search.retrieval.bm25 import Ranking
@@ -54,7 +54,7 @@ def _text_to_embed(text: str, snapshot: Snapshot, model: SentenceModel) -> str:
 
 
 def _content_words(text: str) -> list[str]:
-    typed = (word.partition(" ")[0] for word in words(text))
+    typed = (head_of(word) for word in words(text))
     return [word for word in typed if word not in _ENGLISH.stop_words]
 
 

@@ -13,7 +13,7 @@ from semplex.core.kernel import Array, kernel
 from semplex.core.strings import ABSENT, Strings
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.text.analyser import fold, tokens
+from semplex.indexer.text.analyser import fold, head_of, tokens
 from semplex.knowledge.base import KnowledgeBase
 from semplex.search.spelling.lexicon import lexicon_of
 
@@ -37,7 +37,7 @@ def complete(snapshot: Snapshot, text: str, k: int) -> list[Completion]:
     found = list(tokens(text)) if len(text) <= LONGEST_TEXT else []
     if not found:
         return []
-    typed = [word.partition(" ")[0] for word, _, _ in found]
+    typed = [head_of(word) for word, _, _ in found]
     starts = [start for _, start, _ in found]
     if text[-1].isspace():
         typed.append("")
@@ -108,7 +108,7 @@ def _holds(segment: Segment, phrase: Sequence[str]) -> bool:
     rarest = int(np.argmin(lexicon.counts[words]))
     term = postings.word_terms[lexicon.examples[words[rarest]], 0]
     return _has_phrase(
-        segment.content.stream.words.codes.values, lexicon.heads, segment.content.bounds, segment.live,
+        segment.content.stream.codes, lexicon.heads, segment.content.bounds, segment.live,
         postings.positions[term] - rarest, words,
     )  # fmt: skip
 

@@ -57,22 +57,22 @@ def lexicon_of(segment: Segment) -> Lexicon:
 
 def surely_holds(segment: Segment, words: Sequence[str]) -> Array:
     """Marks words that a live document has, without the cost of deriving the lexicon. It may miss some."""
-    stream, postings = segment.content.stream.words, segment.postings
+    stream, postings = segment.content.stream, segment.postings
     entries = stream.table.find(words)
     is_held: Array = entries != ABSENT
     if segment.files.tombstones:
         for place in np.flatnonzero(is_held).tolist():
             positions = postings.positions[postings.word_terms[entries[place], 0]][:PROBED_POSITIONS]
-            positions = positions[stream.codes.values[positions] == entries[place]]
-            rows = np.searchsorted(segment.content.bounds, positions, side="right") - 1
+            positions = positions[stream.codes[positions] == entries[place]]
+            rows = segment.content.rows_at(positions)
             is_held[place] = segment.live[rows].any()
     return is_held
 
 
 def _derive(segment: Segment) -> Lexicon:
-    stream = segment.content.stream.words
+    stream = segment.content.stream
     text = stream.table.text
-    counts = _count_live(stream.codes.values, segment.content.bounds, segment.live, len(text))
+    counts = _count_live(stream.codes, segment.content.bounds, segment.live, len(text))
     spaces = np.flatnonzero(text.values == SPACE)  # each is between a word and the whole that starts at it
     carriers = np.searchsorted(text.starts, spaces, side="right") - 1
     begins = np.concatenate([text.starts[:-1], spaces + 1])
@@ -98,10 +98,9 @@ def _derive(segment: Segment) -> Lexicon:
 
 
 def _titles(segment: Segment, heads: Array) -> Titles:
-    codes, rows = segment.content.stream.words.codes, np.flatnonzero(segment.live)
-    parts = segment.content.parts[rows] + TITLE
-    order = np.argsort(codes.starts[parts + 1] - codes.starts[parts], kind="stable")
-    entries = codes.take(parts[order])
+    content, rows = segment.content, np.flatnonzero(segment.live)
+    order = np.argsort(content.title_sizes(rows), kind="stable")
+    entries = content.stream.of_parts(content.parts[rows[order]] + TITLE)
     return Titles(rows[order], entries.sizes, Ragged(heads[entries.values], entries.starts))
 
 

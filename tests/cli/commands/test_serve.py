@@ -31,7 +31,7 @@ def test_serve_indexes_its_sources_and_stops_quietly(start, notes):
 
 def test_demo_avoids_a_busy_port_and_leaves_nothing_behind(start, busy_port, tmp_path):
     setup = (
-        f"import semplex.cli.commands.demo, tempfile, webbrowser; semplex.cli.commands.demo.DEFAULT_PORT = {busy_port}\n"
+        f"import semplex.cli.commands.demo as demo, tempfile, webbrowser; demo.DEFAULT_PORT = {busy_port}\n"
         "tempfile.tempdir = '.'; webbrowser.open = lambda url: open('browser-opened', 'w')"
     )
     process = start("demo", setup=setup)
