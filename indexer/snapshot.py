@@ -127,6 +127,17 @@ class Snapshot:
             places = places[segment.postings.terms.find_rows(terms.take(places)) == ABSENT]
         return places
 
+    def holders(self, simplexes: Array) -> Ragged:
+        """For each of the simplexes, the live documents that hold it, ascending."""
+        rows, documents = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
+        for segment, base in self:
+            if segment.matches:
+                held = segment.matches.documents.take(simplexes)
+                held = held.where(segment.live[held.values])
+                rows.append(held.rows)
+                documents.append(held.values + base)
+        return Ragged.grouped(np.concatenate(rows), np.concatenate(documents), len(simplexes))
+
     def file_address(self, id: str) -> str:
         """The `file:` URL of a document that is a file of its own, or nothing."""
         path = self.catalogue.paths.get(id)

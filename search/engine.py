@@ -20,6 +20,7 @@ from semplex.search.exploring.overview import leading_concepts
 from semplex.search.follower import Follower
 from semplex.search.highlight.matching import Matching
 from semplex.search.hit import Hit
+from semplex.search.limits import check_count, check_length
 from semplex.search.operators.dates import date_order
 from semplex.search.operators.reading import read_query
 from semplex.search.operators.respelling import respell
@@ -33,7 +34,6 @@ from semplex.search.spelling.completion import Completion, complete
 
 MODES = ("full", "keyword")
 SORTS = ("relevance", "newest", "oldest")
-LONGEST_QUERY = 10_000  # characters
 
 
 class Engine:
@@ -123,7 +123,7 @@ class Engine:
 
     def complete(self, text: str, k: int = 10) -> list[Completion]:
         """At most `k` words, concepts and titles that complete what is being typed."""
-        return complete(self.snapshot, text, _at_least_one(k))
+        return complete(self.snapshot, text, check_count(k))
 
     def document(self, id: str) -> Document | None:
         """The stored document with this id."""
@@ -136,7 +136,7 @@ class Engine:
 
     def concept(self, name: str, k: int = 10) -> dict[str, Any]:
         """A concept's attributes, neighbours, simplexes and documents, or an error with suggestions."""
-        return describe_concept(self.snapshot, name, k)
+        return describe_concept(self.snapshot, name, check_count(k))
 
     def concept_path(self, name: str, to: str) -> dict[str, Any]:
         """The cheapest short path through semNet from one concept to another."""
@@ -144,7 +144,7 @@ class Engine:
 
     def concepts(self, k: int = 10) -> dict[str, Any]:
         """The collection's `k` leading concepts."""
-        return leading_concepts(self.snapshot, k)
+        return leading_concepts(self.snapshot, check_count(k))
 
     def status(self) -> dict[str, Any]:
         """What the index holds, and what it had to skip."""
@@ -154,23 +154,17 @@ class Engine:
 
     def links(self, k: int = 10) -> dict[str, Any]:
         """The endorsed graph's size, components and agreement with PageRank, and its top `k` by ERank."""
-        return describe_links(self.snapshot, _at_least_one(k))
+        return describe_links(self.snapshot, check_count(k))
 
     def explore_document(self, id: str, k: int = 10) -> dict[str, Any]:
         """A document's concepts, simplexes, related documents and links, at most `k` of each."""
-        return describe_document(self.snapshot, id, _at_least_one(k))
+        return describe_document(self.snapshot, id, check_count(k))
 
     def analyse(self, text: str | Document, k: int = 10) -> dict[str, Any]:
         """The concepts, simplexes and related documents of a text, without indexing it."""
         if isinstance(text, str):
             text = Document("new", passages=split_passages(text.encode(errors="replace").decode()))
-        return describe_text(self.snapshot, text, _at_least_one(k))
-
-
-def _at_least_one(k: int) -> int:
-    if k < 1:
-        raise SemplexError("k must be at least 1.")
-    return k
+        return describe_text(self.snapshot, text, check_count(k))
 
 
 def _check_request(query: str, k: int, mode: str, offset: int, sort: str) -> None:
@@ -178,7 +172,6 @@ def _check_request(query: str, k: int, mode: str, offset: int, sort: str) -> Non
         raise SemplexError(f"There is no mode {mode!r}. Choose {' or '.join(MODES)}.")
     if sort not in SORTS:
         raise SemplexError(f"There is no sort {sort!r}. Choose one of {', '.join(SORTS)}.")
-    if k < 1 or offset < 0:
-        raise SemplexError("k must be at least 1, and offset at least 0.")
-    if len(query) > LONGEST_QUERY:
-        raise SemplexError(f"The query has {len(query):,} characters. Shorten it to {LONGEST_QUERY:,}.")
+    check_count(k)
+    check_count(offset, "offset", least=0)
+    check_length(query)

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import click
 
-from semplex.cli.display.output import counted, inert, print_json
+from semplex.cli.display.output import inert, print_json
 from semplex.cli.options import index_option, json_option
 from semplex.core.errors import SemplexError
+from semplex.core.wording import counted
 
 
 @click.command()

@@ -8,8 +8,9 @@ from typing import Any
 
 import click
 
-from semplex.cli.display.output import counted, inert, print_json
+from semplex.cli.display.output import inert, print_json
 from semplex.cli.options import index_option, json_option
+from semplex.core.wording import counted
 
 INDENT = "  "
 WIDEST = 110  # columns

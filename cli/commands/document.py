@@ -5,8 +5,9 @@ from typing import Any
 
 import click
 
-from semplex.cli.display.output import counted, inert, print_json
+from semplex.cli.display.output import inert, print_json
 from semplex.cli.options import index_option, json_option
+from semplex.core.wording import counted
 
 entries_option = click.option(
     "-k", type=click.IntRange(min=1), default=10, show_default=True, help="How many entries each list has."

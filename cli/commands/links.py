@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from semplex.cli.display.output import counted, inert, print_json
+from semplex.cli.display.output import inert, print_json
 from semplex.cli.options import count_option, index_option, json_option
+from semplex.core.wording import counted
 
 
 @click.command()

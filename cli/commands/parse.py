@@ -11,7 +11,6 @@ from click.core import ParameterSource
 
 from semplex.cli.display.output import inert, print_json
 from semplex.cli.options import index_option, json_option
-from semplex.core.errors import SemplexError
 
 if TYPE_CHECKING:
     from semplex.search.subnet import Node
@@ -29,7 +28,7 @@ def parse(context: click.Context, words: tuple[str, ...], index: Path, as_json: 
     from semplex.cli.display.compilation import announce_compilation
     from semplex.indexer.text.analyser import Analyser
     from semplex.search import Engine
-    from semplex.search.engine import LONGEST_QUERY
+    from semplex.search.limits import check_length
     from semplex.search.subnet import parse_subnet
 
     announce_compilation()
@@ -38,8 +37,7 @@ def parse(context: click.Context, words: tuple[str, ...], index: Path, as_json: 
     analyser = engine.snapshot.analyser if engine else Analyser()
     knowledge = engine.snapshot.knowledge if engine else None
     for query in _lines() if words == ("-",) else [" ".join(words)]:
-        if len(query) > LONGEST_QUERY:
-            raise SemplexError(f"The query has {len(query):,} characters. Shorten it to {LONGEST_QUERY:,}.")
+        check_length(query)
         nodes = parse_subnet(query, analyser, knowledge)
         expansions = engine.search(query, operators=False, correct=False).expansions if engine else []
         if as_json:

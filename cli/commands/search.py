@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from semplex.cli.display.output import counted, highlighted, inert, note, print_json
+from semplex.cli.display.output import highlighted, inert, note, print_json
 from semplex.cli.options import count_option, index_option, json_option, mode_option
+from semplex.core.wording import counted
 
 if TYPE_CHECKING:
     from semplex.search import Hit, Results

@@ -26,11 +26,6 @@ def highlighted(text: str, marks: Iterable[tuple[int, int]]) -> str:
     return "".join(pieces) + text[done:]
 
 
-def counted(number: int, noun: str) -> str:
-    """As in "1 link" and "2,000 links"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def print_json(value: object) -> None:
     """One line of ASCII, so that it is safe in any terminal and any pipe."""
     click.echo(json.dumps(value))

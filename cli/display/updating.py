@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from semplex.cli.display.output import counted, note
+from semplex.cli.display.output import note
 from semplex.cli.display.progress import background_progress, showing_progress
+from semplex.core.wording import counted
 from semplex.indexer import Report, update_index
 from semplex.indexer.sources.catalogue import Skipped
 from semplex.indexer.updater import State, Updater

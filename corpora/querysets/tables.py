@@ -5,7 +5,7 @@ from pathlib import Path
 
 from semplex.core.errors import SemplexError
 from semplex.corpora.files.decoding import printable
-from semplex.corpora.records.rows import SEPARATORS, MalformedRowError, Row, are_float_ids, read_rows
+from semplex.corpora.records.rows import MalformedRowError, Row, are_float_ids, guess_separator, read_rows
 
 HEADER_ROWS = 5  # a header may stand this far down, under a title
 
@@ -37,11 +37,10 @@ def read_columns(path: Path, lines: list[str], *names: tuple[str, ...]) -> list[
 
 
 def _rows(lines: list[str], width: int) -> list[Row]:
-    """Splits at the separator that most lines have enough of, or else at spaces."""
+    """Splits at its separator if most lines have enough of that, or else at spaces."""
     filled = [line for line in lines if line.strip()]
-    counts = {mark: sum(line.count(mark) >= width - 1 for line in filled) for mark in SEPARATORS}
-    separator = max(counts, key=counts.__getitem__)
-    if 2 * counts[separator] >= len(filled):
+    separator = guess_separator(filled, least_cells=width)
+    if 2 * sum(line.count(separator) >= width - 1 for line in filled) >= len(filled):
         return list(read_rows(lines, separator))
     rows = enumerate((line.strip().split(None, 1 if width == 2 else -1) for line in lines), 1)
     return [(number, cells) for number, cells in rows if cells]

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice, tee
 
@@ -32,7 +32,7 @@ def read_rows(lines: Iterable[str], separator: str = "") -> Iterator[Row]:
     sample = list(islice(lines, SAMPLE_LINES))
     if sample and (declared := _DECLARED.fullmatch(sample[0])):
         separator, sample[0] = declared[1], ""
-    separator = separator or max(SEPARATORS, key=lambda mark: _fit(sample, mark))
+    separator = separator or guess_separator(sample)
     for number, cells in _split(chain(sample, lines), separator):
         cells = [cell.strip() for cell in cells]
         while cells and not cells[-1]:
@@ -41,17 +41,25 @@ def read_rows(lines: Iterable[str], separator: str = "") -> Iterator[Row]:
             yield number, cells
 
 
+def guess_separator(lines: Sequence[str], separators: str = SEPARATORS, least_cells: int = 2) -> str:
+    """The one that cuts most early rows into the same number of cells, or else that most lines have."""
+    sample = lines[:SAMPLE_LINES]
+    return max(
+        separators, key=lambda mark: (_fit(sample, mark, least_cells), sum(mark in line for line in sample))
+    )
+
+
 def are_float_ids(ids: Iterable[object]) -> bool:
     """Whether a column holds only ids like `7.0`, which is how a data frame with gaps writes `7`."""
     return all(isinstance(id, str) and _POINT_ZERO.fullmatch(id) for id in ids)
 
 
-def _fit(sample: list[str], separator: str) -> int:
+def _fit(sample: Sequence[str], separator: str, least_cells: int) -> int:
     """How many rows the separator cuts into the same number of cells."""
     widths: Counter[int] = Counter()
     with suppress(MalformedRowError):
         for _, cells in _split(iter(sample), separator):
-            widths[len(cells)] += len(cells) > 1
+            widths[len(cells)] += len(cells) >= least_cells
     return max(widths.values(), default=0)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from semplex.core.errors import SemplexError
 from semplex.corpora.files.decoding import at_line, open_lines, printable
+from semplex.corpora.records.rows import guess_separator
 from semplex.corpora.vocabularies.vocabulary import Vocabulary
 
 SEPARATORS = "\t;|,，、"  # the first of these that a line has outside quotes separates it
@@ -29,7 +30,7 @@ def read_synonyms(path: Path) -> Vocabulary:
 
 def _labels(line: str) -> list[str]:
     bare = _QUOTED.sub("", line).strip().strip(SEPARATORS)
-    separator = next((sign for sign in SEPARATORS if sign in bare), ",")
+    separator = guess_separator([bare], SEPARATORS) if set(bare) & set(SEPARATORS) else ","
     try:
         cells = next(csv.reader([_EQUALS.sub(separator, line)], delimiter=separator, skipinitialspace=True))
     except csv.Error as error:

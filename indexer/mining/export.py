@@ -56,13 +56,9 @@ def _semnet(snapshot: Snapshot, knowledge: KnowledgeBase) -> Iterator[str]:
 
 
 def _simplexes(snapshot: Snapshot, knowledge: KnowledgeBase) -> Iterator[str]:
-    for simplex in range(len(knowledge.simplexes)):
-        documents = []
-        for segment in snapshot.segments:
-            if segment.matches:
-                rows = segment.matches.documents[simplex]
-                documents += [segment.content.ids[row] for row in rows[segment.live[rows]].tolist()]
-        if documents:
+    holders = snapshot.holders(np.arange(len(knowledge.simplexes)))
+    for simplex in range(len(holders)):
+        if documents := snapshot.identify_all(holders[simplex]):
             keywords = list(map(knowledge.label, knowledge.simplexes[simplex].tolist()))
             yield json.dumps({"keywords": keywords, "documents": documents}) + "\n"
 

@@ -4,13 +4,13 @@ Each has a folder of its own under a random name, so that no name can reach or r
 """
 
 import filecmp
-import os
 import re
 import secrets
 import shutil
 import threading
 import time
 import unicodedata
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
@@ -19,12 +19,13 @@ from typing import IO
 
 from msgspec.structs import replace
 
+from semplex.core.durable import sync_folder, write_new
 from semplex.core.errors import SemplexError
 from semplex.corpora.files.scan import SourceFile, scan
 from semplex.corpora.formats import table
 from semplex.corpora.reading import LARGEST_DOCUMENT_MB
 from semplex.indexer.storage.manifest import MANIFEST, Manifest
-from semplex.indexer.storage.store import sync_folder, writing
+from semplex.indexer.storage.store import writing
 
 UPLOADS = "uploads"  # the folder, and the start of an upload's id
 UPLOADED = -1  # the source of an upload's entry in the catalogue
@@ -78,7 +79,7 @@ def store_upload(index: Path, name: str, content: IO[bytes]) -> Stored:
     draft = folder / f"{DRAFT}{key}"
     try:
         draft.mkdir(parents=True)
-        _write(draft / key, content)
+        write_new(draft / key, _blocks(content))
         with _changing:
             _clear_abandoned_drafts(folder)
             stored = _choose_name(index, stem, suffix, draft / key)
@@ -128,16 +129,14 @@ def _split_name(given: str) -> tuple[str, str]:
     return f"_{stem}" if _WINDOWS_DEVICE.fullmatch(stem) else stem or "untitled", suffix
 
 
-def _write(path: Path, content: IO[bytes]) -> None:
-    with path.open("xb") as file:
-        while block := content.read(1 << 20):
-            file.write(block)
-            if file.tell() > LARGEST_UPLOAD:
-                raise SemplexError(f"The file is over {LARGEST_DOCUMENT_MB} MB. Split it into smaller files.")
-        if not file.tell():
-            raise SemplexError("The file is empty. Check that it was saved.")
-        file.flush()
-        os.fsync(file.fileno())
+def _blocks(content: IO[bytes]) -> Iterator[bytes]:
+    size = 0
+    while block := content.read(1 << 20):
+        if (size := size + len(block)) > LARGEST_UPLOAD:
+            raise SemplexError(f"The file is over {LARGEST_DOCUMENT_MB} MB. Split it into smaller files.")
+        yield block
+    if not size:
+        raise SemplexError("The file is empty. Check that it was saved.")
 
 
 def _choose_name(index: Path, stem: str, suffix: str, content: Path) -> Stored:

@@ -1,6 +1,5 @@
 """The index folder: files that are written once, checked before use, and switched by one rename."""
 
-import os
 import re
 import secrets
 from collections.abc import Iterable, Iterator
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from xxhash import xxh3_64
 
+from semplex.core.durable import sync_folder, write_new
 from semplex.core.errors import SemplexError
 from semplex.indexer.storage.arrayfile import map_file, serialise
 from semplex.indexer.storage.manifest import (
@@ -70,15 +70,21 @@ class Writer:
     def write(self, record: object) -> StoredFile:
         """Put a dataclass of arrays in a new file, durably. It counts once a commit names it."""
         path = self._new_path(type(record).__name__.lower())
-        checksum = _write_durably(path, serialise(record))
+        state = xxh3_64()
+
+        def summed(block: bytes | memoryview) -> bytes | memoryview:
+            state.update(block)
+            return block
+
+        write_new(path, map(summed, serialise(record)))
         stat = path.stat()
-        return StoredFile(path.name, stat.st_size, stat.st_mtime_ns, checksum)
+        return StoredFile(path.name, stat.st_size, stat.st_mtime_ns, state.hexdigest())
 
     def commit(self, manifest: Manifest) -> None:
         """Switch to `manifest` at one stroke, and only then delete the files that it does not name."""
         sync_folder(self.folder)
         draft = self._new_path("manifest")
-        _write_durably(draft, [encode_manifest(manifest)])
+        write_new(draft, [encode_manifest(manifest)])
         self._uncommitted.clear()  # from here on, only the manifest on disk can say what is left over
         draft.replace(self.folder / MANIFEST)
         sync_folder(self.folder)
@@ -124,15 +130,6 @@ def writing(folder: Path) -> Iterator[Writer]:
         ) from error
 
 
-def replace_file(path: Path, content: bytes) -> None:
-    """Replace a file of the user's own data at one stroke, durably. The caller keeps other writers out."""
-    draft = path.with_name(f".{path.name}.draft")
-    draft.unlink(missing_ok=True)  # left by a kill
-    _write_durably(draft, [content])
-    draft.replace(path)
-    sync_folder(path.parent)
-
-
 def _claim(folder: Path) -> None:
     if (folder / MARKER).exists():
         return
@@ -152,26 +149,6 @@ def _claim(folder: Path) -> None:
 def _unnamed(folder: Path, files: Iterable[StoredFile]) -> list[Path]:
     named = {file.name for file in files}
     return [path for path in folder.iterdir() if _OWN_FILE.fullmatch(path.name) and path.name not in named]
-
-
-def _write_durably(path: Path, blocks: Iterable[bytes | memoryview]) -> str:
-    state = xxh3_64()
-    with path.open("xb") as file:
-        for block in blocks:
-            state.update(block)
-            file.write(block)
-        file.flush()
-        os.fsync(file.fileno())
-    return state.hexdigest()
-
-
-def sync_folder(folder: Path) -> None:
-    if os.name == "posix":  # Windows cannot open a folder, and journals renames by itself
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
 
 
 def _delete(paths: Iterable[Path]) -> None:

@@ -8,11 +8,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from xxhash import xxh3_64_hexdigest
 
+from semplex.core.durable import delete_file, replace_file, sync_folder
 from semplex.core.errors import SemplexError
 from semplex.corpora.querysets.graded import qrels_file, queries_file
 from semplex.corpora.querysets.queryset import QuerySet, read_queries, read_query_files
-from semplex.indexer.storage.store import replace_file, sync_folder
-from semplex.search.engine import LONGEST_QUERY
+from semplex.search.limits import check_length
 
 FOLDER = "judgments"
 GRADES = {0: "Not relevant", 1: "Helpful", 2: "Answers it"}
@@ -94,8 +94,7 @@ def _put(path: Path, text: str) -> None:
     if text:
         replace_file(path, text.encode())
     else:
-        path.unlink()
-        sync_folder(path.parent)
+        delete_file(path)
 
 
 def _tidy(text: str) -> str:
@@ -111,7 +110,6 @@ def _identify(text: str, queryset: QuerySet) -> str:
 def _check(text: str, document: str, grade: int | None) -> None:
     if not text or not document:
         raise SemplexError("A grade needs a query and a document id. Give both.")
-    if len(text) > LONGEST_QUERY:
-        raise SemplexError(f"The query has {len(text):,} characters. Shorten it to {LONGEST_QUERY:,}.")
+    check_length(text)
     if grade is not None and grade not in GRADES:
         raise SemplexError(f"There is no grade {grade}. Choose among {', '.join(map(str, GRADES))}.")

@@ -5,8 +5,8 @@ from array import array
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from semplex.core.errors import SemplexError
-from semplex.search.engine import LONGEST_QUERY, Engine
+from semplex.search.engine import Engine
+from semplex.search.limits import check_length
 from semplex.search.retrieval.vectors import model_of
 
 DEPTH = 1000  # hits a query, as is usual at TREC
@@ -57,10 +57,7 @@ def run_queries(
     rankings, mode_used = {}, mode
     signals: set[str] = set()
     for query, text in queries.items():
-        if len(text) > LONGEST_QUERY:
-            raise SemplexError(
-                f"Query {query!r} has {len(text):,} characters. Shorten it to {LONGEST_QUERY:,}."
-            )
+        check_length(text, f"Query {query!r}")
         results = engine.search(text, depth + drop_self, mode, operators=operators)
         hits = [hit for hit in results.hits if not (drop_self and hit.id == query)][:depth]
         rankings[query] = Ranking.of([(hit.id, hit.score) for hit in hits])

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from semplex.core.kernel import Array
-from semplex.core.ragged import gather
-from semplex.core.strings import ABSENT
+from semplex.core.ragged import starts_of
 from semplex.corpora.document import Document
 from semplex.indexer.mining.concepts import GRAPH_SAMPLE_WORDS, match_segment
 from semplex.indexer.segments.builder import ContentBuilder
@@ -17,9 +16,10 @@ from semplex.indexer.segments.postings import Postings
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import KnowledgeBase, Matches
-from semplex.knowledge.collocations import LONGEST
-from semplex.knowledge.sample import OTHER_WORD, SPACE, intern_sequences
+from semplex.knowledge.naming import Named
+from semplex.knowledge.sample import OTHER_WORD
 from semplex.knowledge.semnet import STRATA
+from semplex.search.exploring.contexts import concepts_at
 from semplex.search.exploring.markup import count_markup
 from semplex.search.exploring.mentions import Mention, spread
 from semplex.search.exploring.quotations import MENTIONS_SAMPLED, quote, usual_name
@@ -92,7 +92,7 @@ class _Text:
         stream, first = segment.content.stream, segment.content.parts[row]
         begin, end = segment.content.bounds[row : row + 2]
         self.segment, self.begin = segment, int(begin)
-        self.words, self.gaps = stream.codes[begin:end], stream.gaps[begin:end]
+        self.words = stream.codes[begin:end]
         self.keywords = matches.keywords[self.words]
         self.title_end, body = stream.starts[[first + LABELS, first + FIRST_PASSAGE]] - begin
         self.keywords[self.title_end : body] = OTHER_WORD  # a list of authors is no text about anything
@@ -134,9 +134,8 @@ class _Text:
 
     def _leading_concepts(self, snapshot: Snapshot, knowledge: KnowledgeBase, k: int) -> list[dict[str, Any]]:
         """By TF-IDF. A concept is left out if its words include, or are among, a heavier one's."""
-        concepts, sizes = self._longest_mentions(knowledge)
-        places = np.flatnonzero(concepts != ABSENT)
-        found, codes = np.unique(concepts[places], return_inverse=True)
+        named = self._mentions(knowledge)
+        places, (found, codes) = named.begins, np.unique(named.numbers, return_inverse=True)
         mentions = np.bincount(codes, self._worth(places))
         weights = mentions**REPETITION * _specificity(found, snapshot, knowledge)
         listed: list[dict[str, Any]] = []
@@ -150,7 +149,7 @@ class _Text:
             own = places[codes == i]
             listed.append(
                 {
-                    "concept": self._name(own, sizes.item(own[0])),
+                    "concept": self._name(own, named.sizes[codes == i].item(0)),
                     "stratum": STRATA[knowledge.semnet.strata[found[i]]],
                     "mentions": len(own),
                     "score": weights.item(i),
@@ -160,24 +159,11 @@ class _Text:
                 break
         return listed
 
-    def _longest_mentions(self, knowledge: KnowledgeBase) -> tuple[Array, Array]:
-        """By position: the concept that starts there and lies in no longer one, or ABSENT; and its size."""
-        concepts = np.where(self.keywords >= 0, self.keywords, ABSENT)
-        sizes = np.ones(len(concepts), np.int64)
-        continues = np.append((self.keywords != OTHER_WORD) & (self.gaps <= SPACE), np.zeros(LONGEST, bool))
-        begins = np.flatnonzero(self.keywords >= 0)
-        terms = self.segment.postings.word_terms[self.words, 0]
-        for size in range(2, LONGEST + 1):
-            begins = begins[continues[begins + size - 1]]
-            _, codes = intern_sequences(terms, begins, begins + size)
-            examples = begins[np.unique(codes, return_index=True)[1]]
-            runs = gather(terms, examples, examples + size).values.reshape(-1, size).tolist()
-            phrases = [[self.segment.postings.terms[term] for term in run] for run in runs]
-            found = knowledge.find(phrases)[codes]
-            concepts[begins[found != ABSENT]], sizes[begins[found != ABSENT]] = found[found != ABSENT], size
-        ends = np.arange(len(sizes)) + sizes
-        concepts[1:][ends[1:] <= np.maximum.accumulate(ends)[:-1]] = ABSENT
-        return concepts, sizes
+    def _mentions(self, knowledge: KnowledgeBase) -> Named:
+        """The concepts, without those that take in a label or markup."""
+        named = concepts_at(self.segment, self.begin + np.arange(len(self.words)), knowledge)
+        others = starts_of(self.keywords == OTHER_WORD)
+        return named.where(others[named.begins + named.sizes] == others[named.begins]).longest_first()
 
     def _worth(self, places: Array) -> Array:
         return np.where(places < self.title_end, TITLE_MENTIONS, 1)

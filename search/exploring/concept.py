@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 from typing import Any
 
-from semplex.core.errors import SemplexError
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import words
 from semplex.knowledge.attributes import ROOT
@@ -25,8 +24,6 @@ TITLE_STRATUM = STRATA[0]  # of a title that semNet lacks: it has no edges
 
 def describe_concept(snapshot: Snapshot, name: str, k: int) -> dict[str, Any]:
     """The JSON of `semplex concept NAME`. Lists have at most `k` items, and those of simplexes half that."""
-    if k < 1:
-        raise SemplexError("k must be at least 1.")
     glossary = Glossary(snapshot)
     knowledge = glossary.knowledge
     concept, focus = _focus_on(glossary, name)

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semplex.core.kernel import Array, kernel
-from semplex.core.ragged import Ragged, gather, spans, starts_of
-from semplex.core.strings import ABSENT
+from semplex.core.kernel import Array
+from semplex.core.ragged import Ragged, spans
 from semplex.indexer.mining.concepts import GRAPH_SAMPLE_WORDS
 from semplex.indexer.segments.content import FIRST_PASSAGE
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import KnowledgeBase
 from semplex.knowledge.collocations import LONGEST
+from semplex.knowledge.naming import Named
 from semplex.knowledge.sample import SPACE
 from semplex.search.exploring.mentions import Mention, spread
 
@@ -36,10 +36,10 @@ class Contexts:
         for number, (segment, own) in enumerate(zip(segments, parts, strict=True)):
             starts = segment.content.stream.starts
             text = spans(starts[own], np.minimum(starts[own + 1], starts[own] + LONGEST_CONTEXT))
-            concepts, sizes = _concepts_at(segment, text.values, knowledge)
-            begins = _without_overlaps(sizes)
-            pieces.append(Ragged(concepts, text.starts).where(begins))
-            places.append(np.column_stack([np.full(len(sizes), number), text.values, sizes])[begins])
+            found = concepts_at(segment, text.values, knowledge).longest_first()
+            pieces.append(Ragged(found.numbers, np.searchsorted(found.begins, text.starts)))
+            numbers = np.full(len(found.sizes), number)
+            places.append(np.column_stack([numbers, text.values[found.begins], found.sizes]))
         return Contexts(Ragged.join(pieces), segments, np.concatenate(places))
 
     def sample(self, concept: int, most: int) -> list[Mention]:
@@ -61,27 +61,9 @@ def support(snapshot: Snapshot, knowledge: KnowledgeBase, concepts: Array) -> Ar
     return np.asarray(np.clip(knowledge.semnet.passages[concepts], 1, sampled) / sampled)
 
 
-def _concepts_at(segment: Segment, positions: Array, knowledge: KnowledgeBase) -> tuple[Array, Array]:
-    """The longest concept that starts at each position, and its number of words; 0 where there is none."""
+def concepts_at(segment: Segment, positions: Array, knowledge: KnowledgeBase) -> Named:
+    """The concepts that begin with a concept of one word. They are placed among the positions."""
     stream, postings = segment.content.stream, segment.postings
     terms = postings.terms.text.take(postings.word_terms[stream.codes[positions], 0])
-    concepts = knowledge.concepts.find_rows(terms)
-    sizes = (concepts != ABSENT).astype(np.int32)
-    text, starts = np.insert(terms.values, terms.starts[1:], ord(" ")), starts_of(terms.sizes + 1)
-    continues, runs = np.append(stream.gaps[positions] <= SPACE, False), np.flatnonzero(sizes)
-    for size in range(2, LONGEST + 1):
-        runs = runs[continues[runs + size - 1]]
-        longer = knowledge.concepts.find_rows(gather(text, starts[runs], starts[runs + size] - 1))
-        is_concept = longer != ABSENT
-        concepts[runs[is_concept]], sizes[runs[is_concept]] = longer[is_concept], size
-    return concepts, sizes
-
-
-@kernel
-def _without_overlaps(sizes: Array) -> Array:
-    """Marks the concepts that a reading from the left takes."""
-    begins, at = np.zeros(len(sizes), np.bool_), 0
-    while at < len(sizes):
-        begins[at] = sizes[at] > 0
-        at += max(sizes[at], 1)
-    return begins
+    found = Named.find(knowledge.concepts, terms, stream.gaps[positions] <= SPACE, LONGEST)
+    return found.where(np.isin(found.begins, found.begins[found.sizes == 1]))

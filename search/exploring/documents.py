@@ -56,7 +56,7 @@ def _knowledge(snapshot: Snapshot) -> KnowledgeBase:
 
 def _describe(analysis: Analysis, snapshot: Snapshot, document: int | None, k: int) -> dict[str, Any]:
     listed = analysis.distinct(analysis.simplexes, k)
-    counts = _holders(snapshot, np.array(listed, np.int64)).sizes.tolist()
+    counts = snapshot.holders(np.array(listed, np.int64)).sizes.tolist()
     return {
         "concepts": analysis.concepts,
         "simplex_count": len(analysis.simplexes),
@@ -71,7 +71,7 @@ def _describe(analysis: Analysis, snapshot: Snapshot, document: int | None, k: i
 def _related(analysis: Analysis, snapshot: Snapshot, document: int | None, k: int) -> list[dict[str, Any]]:
     """Shared simplexes and co-citation each give a score from 0 to 1, and the two are averaged."""
     telling = analysis.simplexes[:TELLING_SIMPLEXES]
-    holders = _holders(snapshot, telling)
+    holders = snapshot.holders(telling)
     shared = _simplex_scores(analysis, holders, snapshot) * _topicality(analysis, snapshot)
     cocitations, cocited = np.zeros(len(shared), np.int64), np.zeros(len(shared))
     if document is not None:
@@ -94,18 +94,6 @@ def _related(analysis: Analysis, snapshot: Snapshot, document: int | None, k: in
         }
         related.append(name_document(snapshot, other) | evidence)
     return related
-
-
-def _holders(snapshot: Snapshot, simplexes: Array) -> Ragged:
-    """For each of the simplexes, the live documents that hold it."""
-    rows, documents = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
-    for segment, base in snapshot:
-        if segment.matches:
-            held = segment.matches.documents.take(simplexes)
-            held = held.where(segment.live[held.values])
-            rows.append(held.rows)
-            documents.append(held.values + base)
-    return Ragged.grouped(np.concatenate(rows), np.concatenate(documents), len(simplexes))
 
 
 def _simplex_scores(analysis: Analysis, holders: Ragged, snapshot: Snapshot) -> Array:

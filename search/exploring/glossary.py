@@ -14,6 +14,7 @@ from semplex.indexer.text.analyser import STOP_MARK, words
 from semplex.knowledge.base import KnowledgeBase
 from semplex.search.exploring.mentions import is_mentioned_title, sample_mentions
 from semplex.search.exploring.quotations import MENTIONS_SAMPLED, is_markup, quote, usual_name
+from semplex.search.limits import check_length
 from semplex.search.parsing.concepts import find_mentions
 from semplex.search.spelling import correct
 from semplex.search.spelling.completion import complete
@@ -83,8 +84,7 @@ class Glossary:
 
     def look_up(self, name: str) -> int:
         """The concept with this name, in any case or inflection, or else an UnknownConceptError."""
-        if len(name) > LONGEST_NAME:
-            raise SemplexError(f"The name has {len(name):,} characters. Shorten it to {LONGEST_NAME}.")
+        check_length(name, "The name", LONGEST_NAME)
         if (concept := self._find(name)) == ABSENT:
             names = dict.fromkeys(self.name(near) for near in self._near(name) if near != ABSENT)
             raise UnknownConceptError(name, list(islice(filter(None, names), SUGGESTIONS)))

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from semplex.core.errors import SemplexError
 from semplex.core.kernel import Array, kernel
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import KnowledgeBase
@@ -31,8 +30,6 @@ LONGEST_NEIGHBOUR = 3  # words; a longer one is often a piece of a repeated sent
 
 def leading_concepts(snapshot: Snapshot, k: int) -> dict[str, Any]:
     """The JSON of `semplex concept`: at most `k` concepts that lead many documents, the coherent first."""
-    if k < 1:
-        raise SemplexError("k must be at least 1.")
     glossary = Glossary(snapshot)
     knowledge = glossary.knowledge
     prominence = _prominence(snapshot, knowledge)

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from semplex.core.kernel import Array
-from semplex.indexer.snapshot import Snapshot
 from semplex.search.exploring.glossary import Glossary
 from semplex.search.exploring.links import name_document
 
@@ -25,7 +24,7 @@ def describe_simplexes(glossary: Glossary, concept: int, central: Array, k: int)
     knowledge = glossary.knowledge
     own = glossary.keywords_of(concept)
     holding = reduce(np.intersect1d, map(knowledge.holders.__getitem__, own)) if len(own) else own
-    counts = _count_documents(glossary.snapshot, holding)
+    counts = glossary.snapshot.holders(holding).sizes
     shown = list(islice(_varied(glossary, holding, counts, set(own.tolist())), k))
     intersecting, taken = [], holding
     for place, simplex in enumerate(shown):
@@ -40,15 +39,6 @@ def describe_simplexes(glossary: Glossary, concept: int, central: Array, k: int)
         "simplexes": [_describe(glossary, simplex, central) for simplex in shown],
         "intersecting": intersecting,
     }
-
-
-def _count_documents(snapshot: Snapshot, simplexes: Array) -> Array:
-    counts = np.zeros(len(simplexes), np.int64)
-    for segment in snapshot.segments:
-        if segment.matches:
-            rows = segment.matches.documents.take(simplexes)
-            counts += rows.where(segment.live[rows.values]).sizes
-    return counts
 
 
 def _varied(glossary: Glossary, simplexes: Array, counts: Array, own: set[int]) -> Iterator[int]:
@@ -73,17 +63,14 @@ def _closest(glossary: Glossary, face: Array, taken: Array) -> list[int]:
     order = np.argsort(-shared, kind="stable")
     is_new = (knowledge.simplexes.take(simplexes).sizes > np.bincount(cells)) & ~np.isin(simplexes, taken)
     order = order[is_new[order]][:MOST_WEIGHED]
-    counts = _count_documents(glossary.snapshot, simplexes[order])
+    counts = glossary.snapshot.holders(simplexes[order]).sizes
     best = np.lexsort((-counts, -shared[order]))
     return list(map(int, simplexes[order[best[counts[best] > 0][:1]]]))
 
 
 def _describe(glossary: Glossary, simplex: int, central: Array) -> dict[str, Any]:
-    snapshot, documents = glossary.snapshot, []
-    for segment, base in snapshot:
-        if segment.matches:
-            rows = segment.matches.documents[simplex]
-            documents += (rows[segment.live[rows]] + base).tolist()
+    snapshot = glossary.snapshot
+    documents = snapshot.holders(np.array([simplex])).values.tolist()
     examples = list(dict.fromkeys(central[np.isin(central, documents)].tolist() + documents))
     return {
         "keywords": list(map(glossary.name, glossary.knowledge.simplexes[simplex].tolist())),

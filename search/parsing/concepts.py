@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from semplex.core.strings import ABSENT
-from semplex.indexer.text.analyser import STOP_MARK
+import numpy as np
+
+from semplex.core.strings import encode
 from semplex.knowledge.base import KnowledgeBase, MergedBase
 from semplex.knowledge.collocations import LONGEST
+from semplex.knowledge.naming import Named
 from semplex.knowledge.semnet import STRATA
 
 
@@ -23,19 +25,15 @@ def find_mentions(runs: Sequence[Sequence[str]], knowledge: KnowledgeBase | None
     Only mined concepts count: one that a vocabulary adds has no co-occurrences, and would hide its words'.
     """
     mentions: list[list[Mention]] = [[] for _ in runs]
-    spans = [
-        (number, start, end)
-        for number, terms in enumerate(runs)
-        for start in range(len(terms))
-        if terms[start][0] != STOP_MARK
-        for end in range(min(start + LONGEST, len(terms)), start, -1)
-    ]
-    if knowledge is None or not spans:
+    places = [(number, at) for number, run in enumerate(runs) for at in range(len(run))]
+    if knowledge is None or not places:
         return mentions
-    concepts = knowledge.find([runs[number][start:end] for number, start, end in spans]).tolist()
-    limit = knowledge.mined_count if isinstance(knowledge, MergedBase) else len(knowledge.concepts)
-    for (number, start, end), concept in zip(spans, concepts, strict=True):
-        found = mentions[number]
-        if ABSENT < concept < limit and (not found or found[-1].end <= start):
-            found.append(Mention(start, end, concept, STRATA[knowledge.semnet.strata.item(concept)]))
+    terms = encode([term for run in runs for term in run])
+    named = Named.find(knowledge.concepts, terms, np.array([at > 0 for _, at in places]), LONGEST)
+    if isinstance(knowledge, MergedBase):
+        named = named.where(named.numbers < knowledge.mined_count)
+    for begin, end, concept in named.longest_first().tolist():
+        number, at = places[begin]
+        stratum = STRATA[knowledge.semnet.strata.item(concept)]
+        mentions[number].append(Mention(at, at + end - begin, concept, stratum))
     return mentions

@@ -4,8 +4,6 @@ The defaults ship with the package. Those that a user has tuned are a plain file
 """
 
 import json
-import os
-import secrets
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -14,6 +12,7 @@ from typing import Annotated
 
 import msgspec
 
+from semplex.core.durable import delete_file, replace_file
 from semplex.core.errors import SemplexError
 
 type Weights = Mapping[str, float]
@@ -58,21 +57,17 @@ def tuned_weights(index: Path) -> Mapping[str, Weights]:
 def save_weights(index: Path, has_vectors: bool, weights: Weights) -> None:
     """Replace one column, at one stroke."""
     table = {**tuned_weights(index), COLUMNS[has_vectors]: dict(weights)}
-    draft = index / f"{TUNED}.{secrets.token_hex(4)}"
+    text = json.dumps({"version": TUNED_VERSION, "weights": table}, indent=2)
     try:
-        with draft.open("x", encoding="utf-8") as file:
-            print(json.dumps({"version": TUNED_VERSION, "weights": table}, indent=2), file=file, flush=True)
-            os.fsync(file.fileno())
-        draft.replace(index / TUNED)
+        replace_file(index / TUNED, f"{text}\n".encode())
     except OSError as error:
-        draft.unlink(missing_ok=True)
         raise SemplexError(f"Could not save the weights in {index}: {error.strerror}.") from error
 
 
 def drop_weights(index: Path) -> bool:
     """Whether there were any."""
     try:
-        (index / TUNED).unlink()
+        delete_file(index / TUNED)
     except FileNotFoundError:
         return False
     except OSError as error:

@@ -7,11 +7,12 @@ import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
-from semplex.core.strings import ABSENT
+from semplex.core.strings import ABSENT, encode
 from semplex.indexer.segments.phrases import find_phrases
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import STOP_MARK, tokens
 from semplex.knowledge.base import MergedBase
+from semplex.knowledge.naming import Named
 from semplex.knowledge.sample import SPACE
 from semplex.knowledge.semnet import SYNONYM
 
@@ -58,20 +59,19 @@ def typed_labels(text: str, snapshot: Snapshot) -> Iterator[tuple[Label, int, in
         return
     found = list(tokens(text))[:MOST_WORDS]
     terms = [snapshot.analyser.terms(word)[0] for word, _, _ in found]
-    spans = [(i, j) for i in range(len(terms)) for j in range(min(i + LONGEST_LABEL, len(terms)), i, -1)]
-    names, done = [" ".join(terms[i:j]) for i, j in spans], 0
-    for place in np.flatnonzero(knowledge.stated.find(names) != ABSENT).tolist():
-        first, last = spans[place]
-        if first < done:
-            continue
-        concept = knowledge.concepts.find([names[place]]).item()
+    named = Named.find(knowledge.stated, encode(terms), np.ones(len(terms), bool), LONGEST_LABEL)
+    labels: dict[tuple[int, int], tuple[Label, int, int]] = {}
+    for first, last, entry in named.tolist():
+        concept = knowledge.concepts.find([knowledge.stated[entry]]).item()
         if not synonyms_of(concept, knowledge):
             continue
         label, start, end = Label.of(concept, knowledge), found[first][1], found[last - 1][2]
         is_stressed = text[start:end].removesuffix("s").isupper() and (len(terms) == 1 or not text.isupper())
         if (label.is_acronym and is_stressed) or not is_ordinary(label, snapshot):
-            done = last
-            yield label, start, end
+            labels[first, last] = label, start, end
+    if labels:
+        named = named.where(np.array([(first, last) in labels for first, last, _ in named.tolist()]))
+        yield from (labels[first, last] for first, last, _ in named.longest_first().tolist())
 
 
 def is_ordinary(label: Label, snapshot: Snapshot) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from semplex.core.wording import counted
 from semplex.corpora.document import FieldValue
 from semplex.indexer.text.analyser import Analyser
 from semplex.search import Results
@@ -72,10 +73,6 @@ def is_web_address(url: str) -> bool:
 
 def field_text(value: FieldValue) -> str:
     return "; ".join(map(str, value)) if isinstance(value, list) else str(value)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def duration(seconds: float) -> str:

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from flask import Response, abort, request
 
-from semplex.search.engine import LONGEST_QUERY
+from semplex.search.limits import check_length
 
 LARGEST_REQUEST = 128 * 2**20  # bytes
 TOO_LARGE = f"The request is over {LARGEST_REQUEST >> 20} MB. Send fewer or smaller files at a time."
@@ -57,8 +57,7 @@ def refuse_oversized_request() -> None:
     if (request.content_length or 0) > LARGEST_REQUEST:
         abort(413, TOO_LARGE)
     for name, value in request.args.items(multi=True):
-        if len(value) > LONGEST_QUERY:
-            abort(400, f"{name} has {len(value):,} characters. Shorten it to {LONGEST_QUERY:,}.")
+        check_length(value, name)
 
 
 def _is_loopback(host: str) -> bool:

@@ -1,0 +1,6 @@
+"""Small pieces of the messages that people read."""
+
+
+def counted(number: int, noun: str) -> str:
+    """As in "1 link" and "2,000 links"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
