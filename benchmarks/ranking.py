@@ -13,11 +13,12 @@ from judged import collections, indexed, print_header, print_row
 
 from semplex.search.evaluation import evaluate, score_run
 from semplex.search.evaluation.baselines import BASELINES, run_baselines
+from semplex.search.ranking.signals import SIGNALS
 from semplex.search.ranking.weights import default_weights
 
 K = 10
 METRIC = f"nDCG@{K}"
-LINK_SIGNALS = ("erank", "links", "cocitation")
+LINK_SIGNALS = tuple(name for name, signal in SIGNALS.items() if signal.needs == "links")
 
 
 def search_bm25s(documents, queries, depth):

@@ -19,9 +19,10 @@ from pathlib import Path
 from semplex.indexer import update_index
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import words
-from semplex.search.evaluation import Ranking, Run, read_queryset, score_run
+from semplex.search.evaluation import Run, read_queryset, score_run
+from semplex.search.ranked import Ranked
 from semplex.search.retrieval.bag import bag_of_terms
-from semplex.search.retrieval.bm25 import Bm25
+from semplex.search.searcher import Searcher
 from semplex.search.spelling import correct
 from semplex.search.spelling.lexicon import lexicon_of
 
@@ -47,23 +48,23 @@ def typos(snapshot):
     return pairs
 
 
-def outcome(wrong, rights, bm25):
-    if correction := correct(wrong, bm25.snapshot):
+def outcome(wrong, rights, searcher):
+    if correction := correct(wrong, searcher.snapshot):
         return "right" if correction.text in rights else "wrong"
-    terms = bm25.snapshot.analyser.terms
+    terms = searcher.snapshot.analyser.terms
     if terms(wrong) in map(terms, rights):
         return "left: same term"
-    return "left: other term" if bm25.look_up({terms(wrong)[0]: 1}).frequencies[0] else "left"
+    return "left: other term" if searcher.bm25.look_up({terms(wrong)[0]: 1}).frequencies[0] else "left"
 
 
 def report_typos(snapshot):
-    pairs, bm25 = typos(snapshot), Bm25(snapshot)
+    pairs, searcher = typos(snapshot), Searcher(snapshot)
     halves = {"tuning": Counter(), "held out": Counter()}
     correct("warmming", snapshot)
     start = time.perf_counter()
     for wrong, rights in pairs.items():
         halves["held out" if zlib.crc32(rights[0].encode()) % 2 else "tuning"][
-            outcome(wrong, rights, bm25)
+            outcome(wrong, rights, searcher)
         ] += 1
     print(f"{1000 * (time.perf_counter() - start) / len(pairs):.1f} ms a word\n")
     print("| typos | count |", " | ".join(OUTCOMES), "|\n" + "| --- " * (len(OUTCOMES) + 2) + "|")
@@ -72,22 +73,23 @@ def report_typos(snapshot):
         print(f"| {name} | {counts.total():,} | {shares} |")
 
 
-def ndcg(queries, judgments, bm25):
-    snapshot, rankings = bm25.snapshot, {}
+def ndcg(queries, judgments, searcher):
+    snapshot, rankings = searcher.snapshot, {}
     for query, text in queries.items():
-        documents, scores = bm25.top(
-            bm25.look_up(bag_of_terms(words(text), snapshot.analyser)), K, snapshot.live
+        terms = searcher.bm25.look_up(bag_of_terms(words(text), snapshot.analyser))
+        top = searcher.bm25.top(terms, K, snapshot.live)
+        rankings[query] = Ranked.of_ids(
+            list(zip(snapshot.identify_all(top.documents), top.scores, strict=True))
         )
-        rankings[query] = Ranking([snapshot.identify(document) for document in documents.tolist()], scores)
     return score_run(Run("semplex", "keyword", ("keyword",), rankings), judgments).metrics[f"nDCG@{K}"]
 
 
 def report_judged(folder, snapshot):
-    queryset, bm25 = read_queryset(folder), Bm25(snapshot)
+    queryset, searcher = read_queryset(folder), Searcher(snapshot)
     typed = {query: queryset.queries[query] for query in queryset.judgments}
     corrections = {query: found for query, text in typed.items() if (found := correct(text, snapshot))}
     corrected = typed | {query: found.text for query, found in corrections.items()}
-    before, after = (ndcg(queries, queryset.judgments, bm25) for queries in (typed, corrected))
+    before, after = (ndcg(queries, queryset.judgments, searcher) for queries in (typed, corrected))
     print(f"\n{folder.name}: {len(corrections)} of {len(typed)} changed, {before:.4f} -> {after:.4f}")
     print(*sorted({">".join(change) for found in corrections.values() for change in found.changes}))
 

@@ -35,6 +35,7 @@ class Snapshot:
             )
         known = {segment.files: segment for segment in earlier.segments} if earlier else {}
         self.folder, self.manifest = folder, manifest
+        self.has_vectors = manifest.has_vectors
         self.analyser = Analyser(manifest.settings.language)
         self.segments: list[Segment] = [
             known.get(files) or Segment(folder, files) for files in manifest.segments
@@ -86,16 +87,6 @@ class Snapshot:
     @cached_property
     def word_count(self) -> int:
         return sum(segment.word_count for segment in self.segments)
-
-    @cached_property
-    def stages(self) -> list[str]:
-        """The stages that are complete."""
-        is_complete = {
-            "keyword": True,
-            "knowledge": self.knowledge and self.links,
-            "vectors": self.segments and all(segment.vectors for segment in self.segments),
-        }
-        return [stage for stage, complete in is_complete.items() if complete]
 
     def locate(self, document: int) -> tuple[Segment, int]:
         """A document's segment and row."""

@@ -7,6 +7,7 @@ from msgspec import to_builtins
 
 from semplex.indexer.segments.content import FIRST_PASSAGE
 from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.stages import built_stages
 
 
 def describe_index(snapshot: Snapshot) -> dict[str, Any]:
@@ -18,7 +19,7 @@ def describe_index(snapshot: Snapshot) -> dict[str, Any]:
         "documents": snapshot.document_count,
         "passages": sum(int(counts.sum()) for counts in passages),
         "words": snapshot.word_count,
-        "stages": snapshot.stages,
+        "stages": built_stages(manifest),
         "concepts": len(knowledge.concepts) if knowledge else None,
         "simplexes": len(knowledge.simplexes) if knowledge else None,
         "links": len(links.endorsements) if links else None,

@@ -11,6 +11,7 @@ from semplex.core.errors import SemplexError
 from semplex.corpora.files.decoding import printable
 from semplex.corpora.records.columns import Columns
 from semplex.indexer.executors.choice import open_executor
+from semplex.indexer.job import UNSUPERVISED, Job, Supervisor
 from semplex.indexer.mining.vocabularies import with_vocabularies
 from semplex.indexer.progress import Progress, no_progress
 from semplex.indexer.segments.revision import Revision
@@ -20,7 +21,7 @@ from semplex.indexer.sources.catalogue import Catalogue
 from semplex.indexer.sources.changes import find_changes, recount_sources
 from semplex.indexer.sources.ingest import ingest
 from semplex.indexer.sources.unfiled import carry_over
-from semplex.indexer.stages import Report, run_stages
+from semplex.indexer.stages import KEYWORD, Report, run_stages
 from semplex.indexer.storage.manifest import MANIFEST, DamagedIndexError, Manifest, Source, read_manifest
 from semplex.indexer.storage.store import load, writing
 from semplex.indexer.text.languages import language_named
@@ -44,6 +45,7 @@ def update_index(
     model: PathLike | None = None,
     cluster: str | None = None,
     progress: Progress = no_progress,
+    supervisor: Supervisor = UNSUPERVISED,
 ) -> Report:
     """Index `sources` in the folder `index`, together with the sources that it remembers.
 
@@ -75,6 +77,7 @@ def update_index(
         if old and old.has_unfiled:
             carry_over(folder, old, revision)
 
+        supervisor.enter(KEYWORD.name)
         progress("Scanning", 0, None)
         changes = find_changes(
             snapshot, manifest.sources, _given_ids(folder, old) if old else snapshot.catalogue.ids
@@ -84,7 +87,7 @@ def update_index(
         manifest = replace(manifest, sources=recount_sources(manifest.sources, entries))
         if entries != snapshot.catalogue.entries or not manifest.catalogue:
             manifest = replace(manifest, catalogue=writer.write(Catalogue.of(entries)))
-        return run_stages(writer, snapshot, manifest, revision, executor, progress)
+        return run_stages(Job(writer, executor, snapshot, manifest, progress, supervisor), revision)
 
 
 def _absolute(paths: Iterable[PathLike]) -> list[str]:

@@ -14,13 +14,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from semplex.core.errors import SemplexError
+from semplex.indexer.job import Supervisor
 from semplex.indexer.progress import Progress, no_progress
 from semplex.indexer.sources.watcher import Watcher
 from semplex.indexer.stages import Report
 from semplex.indexer.storage.manifest import read_manifest
 from semplex.indexer.storage.store import BusyIndexError
 from semplex.indexer.update import PathLike, update_index
-from semplex.indexer.vectors.stage import EMBEDDING, PostponedError
 
 FIRST_RETRY_SECONDS = 0.25  # doubled after each failure in a row
 LONGEST_RETRY_SECONDS = 60.0
@@ -38,13 +38,29 @@ class State:
     report: Report | None = None  # of the last update that succeeded
     error: str | None = None  # of the last update, if it failed
     is_waiting: bool = False  # that failure was only another writer's lock
+    stage: str | None = None  # that the running update works on, once it has accepted its arguments
 
 
 @dataclass(frozen=True)
 class _Request:
-    update: Callable[..., Report]  # takes `progress`
+    update: Callable[..., Report]  # takes `progress` and `supervisor`
     progress: Progress
     future: Future[Report]
+
+
+class _Turns(Supervisor):
+    """Gives a slow stage TURN_SECONDS before it asks whether anything waits."""
+
+    def __init__(self, on_stage: Callable[[str], None], is_wanted: Callable[[], bool]) -> None:
+        self._on_stage, self._is_wanted, self._turn_ends = on_stage, is_wanted, inf
+
+    def enter(self, stage: str) -> None:
+        self._turn_ends = inf
+        self._on_stage(stage)
+
+    def wants_pause(self) -> bool:
+        self._turn_ends = min(self._turn_ends, time.monotonic() + TURN_SECONDS)
+        return time.monotonic() >= self._turn_ends and self._is_wanted()
 
 
 class Updater:
@@ -165,24 +181,23 @@ class Updater:
     def _attempt(
         self, update: Callable[..., Report], progress: Progress, request: _Request | None = None
     ) -> Report | Exception:
-        turn_ends = inf
-
         def advance(step: str, done: int, total: int | None) -> None:
-            nonlocal turn_ends
             if self._is_closed:
                 raise CancelledError
             self.state = replace(self.state, step=step, done=done, total=total)
             progress(step, done, total)
-            if step == EMBEDDING and done != total:
-                turn_ends = min(turn_ends, time.monotonic() + TURN_SECONDS)
-                is_wanted = self._is_stale or len(self._requests) > (1 if request else 0)
-                if is_wanted and done and time.monotonic() >= turn_ends:
-                    self._is_stale = True
-                    raise PostponedError
+
+        def wants_pause() -> bool:
+            is_wanted = self._is_stale or len(self._requests) > (1 if request else 0)
+            self._is_stale |= is_wanted  # so that the rest is taken up again
+            return is_wanted
+
+        def enter(stage: str) -> None:
+            self.state = replace(self.state, stage=stage)
 
         outcome: Report | Exception
         try:
-            outcome = update(progress=advance)
+            outcome = update(progress=advance, supervisor=_Turns(enter, wants_pause))
             self.state = State(report=outcome)
         except Exception as error:
             if not isinstance(error, SemplexError) and not self._is_closed:

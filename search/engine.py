@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Collection
-from itertools import repeat
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -13,23 +12,22 @@ from semplex.corpora.document import Document
 from semplex.corpora.passages import split_passages
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.status import describe_index
+from semplex.search.expansion.candidates import expand
 from semplex.search.exploring.concept import describe_concept, describe_path
 from semplex.search.exploring.documents import describe_document, describe_text
 from semplex.search.exploring.links import describe_links
 from semplex.search.exploring.overview import leading_concepts
 from semplex.search.follower import Follower
-from semplex.search.highlight.matching import Matching
-from semplex.search.hit import Hit
 from semplex.search.limits import check_count, check_length
-from semplex.search.operators.dates import date_order
-from semplex.search.operators.reading import read_query
-from semplex.search.operators.respelling import respell
-from semplex.search.ranking.ranked import gather_evidence, rank
+from semplex.search.operators.dates import by_date
+from semplex.search.query import understand
+from semplex.search.ranking.fusion import score, score_plainly
 from semplex.search.ranking.signals import SIGNALS
 from semplex.search.ranking.weights import Weights, index_weights, tuned_weights
 from semplex.search.results import Results
-from semplex.search.retrieval.bm25 import Bm25
+from semplex.search.retrieval.leaders import retrieve
 from semplex.search.retrieval.vectors import model_of
+from semplex.search.searcher import Searcher
 from semplex.search.spelling.completion import Completion, complete
 
 MODES = ("full", "keyword")
@@ -39,7 +37,7 @@ SORTS = ("relevance", "newest", "oldest")
 class Engine:
     """Searches an index. Each call sees one whole commit. Safe to share among threads."""
 
-    def __init__(self, current: Callable[[], Bm25], weights: Weights | None = None) -> None:
+    def __init__(self, current: Callable[[], Searcher], weights: Weights | None = None) -> None:
         self._current, self._weights = current, weights
 
     @staticmethod
@@ -49,8 +47,8 @@ class Engine:
 
     def pinned(self) -> Engine:
         """An engine that stays on the present commit, for calls that must agree with one another."""
-        bm25 = self._current()
-        return Engine(lambda: bm25, self._weights)
+        searcher = self._current()
+        return Engine(lambda: searcher, self._weights)
 
     def with_weights(self, weights: Weights) -> Engine:
         """An engine that ranks by these signals alone, with these weights."""
@@ -95,31 +93,21 @@ class Engine:
         `newest` or `oldest`. `without` names expansions to leave out.
         """
         _check_request(query, k, mode, offset, sort)
-        bm25 = self._current()
-        snapshot = bm25.snapshot
-        reading = read_query(query, bm25, operators)
-        corrected = respell(query, reading, snapshot) if correct and mode == "full" else None
-        if corrected:
-            reading = read_query(corrected, bm25, operators)
-        evidence = (
-            gather_evidence(reading, bm25, self._weights_for(snapshot), without) if mode == "full" else None
-        )
-        if sort == "relevance":
-            ranked = rank(reading, bm25, evidence, offset + k)
+        searcher = self._current()
+        weights = self._weights_for(searcher.snapshot) if mode == "full" else None
+        depth = offset + k if sort == "relevance" else searcher.snapshot.document_count + 1
+
+        understood = understand(searcher, query, weights, operators, correct, without)
+        if understood.subnet and (retrieved := retrieve(searcher, understood)):
+            expanded = expand(searcher, understood, retrieved)
+            ranked = score(searcher, understood, expanded, depth)
         else:
-            ranked = rank(reading, bm25, evidence, snapshot.document_count + 1)
-            ranked = ranked.take(date_order(snapshot, ranked.documents, sort == "newest")[: offset + k])
+            understood, expanded = understood.plain(), None
+            ranked = score_plainly(searcher, understood, depth)
+        if sort != "relevance":
+            ranked = by_date(searcher.snapshot, ranked, sort == "newest").take(slice(offset + k))
         page = ranked.take(slice(offset, None)) if offset else ranked
-        matching = Matching(bm25, reading, evidence, page.documents)
-        columns = page.documents.tolist(), snapshot.identify_all(page.documents), page.scores.tolist()
-        hits = list(map(Hit, repeat(matching), *columns, page.shares()))
-        return Results(
-            query,
-            mode if snapshot.knowledge or "vectors" in snapshot.stages else "keyword",
-            matching,
-            hits,
-            corrected,
-        )
+        return Results(searcher, understood, mode, expanded, page)
 
     def complete(self, text: str, k: int = 10) -> list[Completion]:
         """At most `k` words, concepts and titles that complete what is being typed."""

@@ -9,7 +9,7 @@ from pathlib import Path
 from semplex.core.errors import SemplexError
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.storage.manifest import MANIFEST
-from semplex.search.retrieval.bm25 import Bm25
+from semplex.search.searcher import Searcher
 
 RETRY_SECONDS = 5.0  # before a commit that would not open is tried again; it may be half copied
 type Stamp = tuple[int, int, int] | None
@@ -23,16 +23,16 @@ class Follower:
         self._opening = threading.Lock()
         self._refused: tuple[Stamp, float] | None = None  # a commit, and when to try it again
         self._stamp = self._read_stamp()  # first, so that a commit made meanwhile is not missed
-        self._bm25 = Bm25(Snapshot.open(folder))
+        self._searcher = Searcher(Snapshot.open(folder))
 
-    def latest(self) -> Bm25:
+    def latest(self) -> Searcher:
         """The newest commit that opens. While there is no new one, this costs one `stat`."""
         stamp = self._read_stamp()
         if stamp != self._stamp:
             with self._opening:
                 if stamp != self._stamp:
                     self._advance(stamp)
-        return self._bm25
+        return self._searcher
 
     def _advance(self, stamp: Stamp) -> None:
         is_known_bad = False
@@ -41,7 +41,7 @@ class Follower:
                 return
             is_known_bad = True
         try:
-            self._bm25 = Bm25(Snapshot.open(self._folder, self._bm25.snapshot))
+            self._searcher = Searcher(Snapshot.open(self._folder, self._searcher.snapshot))
             self._stamp, self._refused = stamp, None
         except (SemplexError, OSError) as error:
             self._refused = stamp, time.monotonic() + RETRY_SECONDS

@@ -4,7 +4,8 @@ from functools import cached_property
 from typing import Any
 
 from semplex.corpora.document import FieldValue, Passage
-from semplex.search.highlight.matching import Matching
+from semplex.indexer.snapshot import Snapshot
+from semplex.search.highlight.passages import LazyHighlights
 from semplex.search.highlight.snippet import Snippet, Span, cut_snippet
 
 
@@ -12,9 +13,15 @@ class Hit:
     """One document in the results. `signals` gives each signal's share of the score; they add up to 1."""
 
     def __init__(
-        self, matching: Matching, document: int, id: str, score: float, signals: dict[str, float]
+        self,
+        snapshot: Snapshot,
+        highlights: LazyHighlights,
+        document: int,
+        id: str,
+        score: float,
+        signals: dict[str, float],
     ) -> None:
-        self._matching, self._document = matching, document
+        self._snapshot, self._highlights, self._document = snapshot, highlights, document
         self.id, self.score, self.signals = id, score, signals
 
     def __repr__(self) -> str:
@@ -22,12 +29,12 @@ class Hit:
 
     @property
     def title(self) -> str:
-        segment, row = self._matching.bm25.snapshot.locate(self._document)
+        segment, row = self._snapshot.locate(self._document)
         return segment.content.title(row)
 
     @cached_property
     def fields(self) -> dict[str, FieldValue]:
-        segment, row = self._matching.bm25.snapshot.locate(self._document)
+        segment, row = self._snapshot.locate(self._document)
         return segment.content.field_values(row)
 
     @property
@@ -35,18 +42,18 @@ class Hit:
         """The address that the document states, or else that of its file; empty for a plain record."""
         if url := self.fields.get("url"):
             return str(url)
-        address, place = self._matching.bm25.snapshot.file_address(self.id), self.passage
+        address, place = self._snapshot.file_address(self.id), self.passage
         fragment = place.anchor or (f"page={place.page}" if place.page else "")
         return f"{address}#{fragment}" if address and fragment else address
 
     @property
     def passage_number(self) -> int:
         """The place of the best passage among the document's passages."""
-        return self._matching.best_passages[self._document]
+        return self._highlights.get().passages[self._document]
 
     @cached_property
     def passage(self) -> Passage:
-        segment, row = self._matching.bm25.snapshot.locate(self._document)
+        segment, row = self._snapshot.locate(self._document)
         return (
             segment.content.passage(row, self.passage_number)
             if segment.content.passage_count(row)
@@ -66,7 +73,7 @@ class Hit:
     @cached_property
     def _snippet(self) -> Snippet:
         text = self.passage.text.removeprefix(f"{self.passage.heading or self.title}\n\n")
-        return cut_snippet(text, self._matching.weights, self._matching.bm25.snapshot.analyser)
+        return cut_snippet(text, self._highlights.get().weights, self._snapshot.analyser)
 
     def to_json(self) -> dict[str, Any]:
         return {

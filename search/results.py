@@ -2,17 +2,22 @@
 
 from dataclasses import asdict
 from functools import cached_property
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 
-from semplex.search.highlight.matching import Matching
+from semplex.core.kernel import Array
+from semplex.search.expansion.candidates import Expanded
+from semplex.search.expansion.paths import Expansion
+from semplex.search.highlight.passages import LazyHighlights
 from semplex.search.highlight.snippet import Span, find_marks
 from semplex.search.hit import Hit
 from semplex.search.operators.facets import FacetValue, count_facets
-from semplex.search.ranking.expansion import Expansion
+from semplex.search.query import Query
+from semplex.search.ranked import Ranked
 from semplex.search.retrieval.vectors import model_of
-from semplex.search.subnet import Node
+from semplex.search.searcher import Searcher
 
 LONGEST_ECHO = 200  # characters of a corrected query, in its notice
 
@@ -24,16 +29,21 @@ class Results:
     """
 
     def __init__(
-        self, query: str, mode: str, matching: Matching, hits: list[Hit], corrected: str | None
+        self, searcher: Searcher, query: Query, mode: str, expanded: Expanded | None, page: Ranked
     ) -> None:
-        self.query, self.mode, self.hits, self.corrected = query, mode, hits, corrected
-        self._matching = matching
+        self.query, self.corrected, self.subnet = query.typed, query.corrected, query.subnet
+        self.mode = mode if searcher.has_full_mode else "keyword"
+        self._searcher, self._query, self._expanded = searcher, query, expanded
+        self._highlights = LazyHighlights(searcher, query, expanded, page.documents)
+        snapshot = searcher.snapshot
+        columns = page.documents.tolist(), snapshot.identify_all(page.documents), page.scores.tolist()
+        self.hits = list(map(Hit, repeat(snapshot), repeat(self._highlights), *columns, page.shares()))
 
     @property
     def notices(self) -> list[str]:
         """Where the query was not taken literally. A correction comes first."""
-        notices, snapshot = self._matching.reading.notices, self._matching.bm25.snapshot
-        if self.mode == "full" and "vectors" in snapshot.stages and not model_of(snapshot):
+        notices, snapshot = self._query.reading.notices, self._searcher.snapshot
+        if self.mode == "full" and snapshot.has_vectors and not model_of(snapshot):
             notices = [*notices, "The index's model is gone, so vectors played no part. Run `semplex index`."]
         if not self.corrected:
             return notices
@@ -43,24 +53,20 @@ class Results:
     @cached_property
     def total(self) -> int:
         """How many hits all pages hold together."""
-        return int(np.count_nonzero(self._matching.all_hits))
+        return int(np.count_nonzero(self._all_hits()))
 
     @cached_property
     def facets(self) -> dict[str, list[FacetValue]]:
         """By field: its commonest values among the hits of all pages."""
-        return count_facets(self._matching.bm25.snapshot, self._matching.all_hits)
-
-    @property
-    def subnet(self) -> list[Node]:
-        return self._matching.evidence.subnet if self._matching.evidence else []
+        return count_facets(self._searcher.snapshot, self._all_hits())
 
     @property
     def expansions(self) -> list[Expansion]:
-        return self._matching.expansions
+        return self._expanded.additions if self._expanded else []
 
     def marks(self, text: str) -> list[Span]:
         """The matches of this query in any text, such as a title or a passage."""
-        found = find_marks(text, self._matching.weights, self._matching.bm25.snapshot.analyser)
+        found = find_marks(text, self._highlights.get().weights, self._searcher.snapshot.analyser)
         return [(start, end) for start, end, _ in found]
 
     def to_json(self, *, facets: bool = False) -> dict[str, Any]:
@@ -77,3 +83,13 @@ class Results:
         if facets:
             answer["facets"] = {name: list(map(asdict, values)) for name, values in self.facets.items()}
         return answer
+
+    def _all_hits(self) -> Array:
+        """Marks the hits of all pages."""
+        reading = self._query.reading
+        if reading.is_listing:
+            return reading.allowed
+        marks = self._searcher.bm25.matches(self._query.terms) & reading.allowed
+        if self._expanded:
+            marks[self._expanded.candidates] = marks[self._expanded.retrieved.synonyms.documents] = True
+        return np.asarray(marks)

@@ -1,6 +1,5 @@
 """`semplex serve`"""
 
-import threading
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -60,8 +59,9 @@ def follow(index: Path, sources: tuple[Path, ...], with_knowledge: bool = False)
     A wrong argument ends the command, as does any fault before there is an index.
     `with_knowledge` waits for every stage but the vectors. Without sources, the updater waits for requests.
     """
-    from semplex.cli.display.progress import VECTOR_STEPS, Lines, background_progress
+    from semplex.cli.display.progress import Lines, background_progress
     from semplex.cli.display.updating import Outcomes, summary
+    from semplex.indexer.stages import SLOW_STAGES
     from semplex.indexer.storage.manifest import MANIFEST
     from semplex.indexer.updater import State, Updater
     from semplex.search import Engine
@@ -70,13 +70,6 @@ def follow(index: Path, sources: tuple[Path, ...], with_knowledge: bool = False)
     engine: Engine | None = None
     outcomes = Outcomes(lambda report: note(summary(report)))
 
-    lines, has_begun = Lines(), threading.Event()
-
-    def progress(step: str, done: int, total: int | None) -> None:
-        if step in VECTOR_STEPS or not with_knowledge:
-            has_begun.set()  # so the arguments were sound
-        lines(step, done, total)
-
     def on_outcome(state: State) -> None:
         if engine or not state.error or state.is_waiting:  # otherwise it ends the command, or comes again
             outcomes(state)
@@ -84,13 +77,15 @@ def follow(index: Path, sources: tuple[Path, ...], with_knowledge: bool = False)
             warm(engine)  # which also lets go of the files of the commit before
 
     def can_serve() -> bool:
-        return (has_begun.is_set() or updater.state.is_waiting) and (index / MANIFEST).exists()
+        state = updater.state
+        has_begun = state.stage in SLOW_STAGES if with_knowledge else state.stage is not None
+        return (has_begun or state.is_waiting) and (index / MANIFEST).exists()
 
     updater = click.get_current_context().with_resource(Updater(index, on_outcome, background_progress()))
     if not sources:
         engine = Engine.open(index)
         return engine, updater
-    first = updater.request(sources, progress=progress)
+    first = updater.request(sources, progress=Lines())
     while not first.done() and not can_serve():
         time.sleep(WAITING_SECONDS)
     if not can_serve():

@@ -13,13 +13,14 @@ from rich.text import Text
 
 from semplex.cli.display.output import note
 from semplex.indexer.progress import Progress
+from semplex.indexer.stages import SLOW_STAGES
 from semplex.indexer.vectors.hub import DOWNLOADING
-from semplex.indexer.vectors.stage import EMBEDDING
 
 SECONDS_BETWEEN_LINES = 10  # within one step
 SLOW_SECONDS = 3  # of embedding, before the user is told that there is no need to wait
 FEW_PASSAGES = 200  # take a few seconds
-VECTOR_STEPS = (DOWNLOADING, EMBEDDING)
+SLOW_STEPS = tuple(SLOW_STAGES.values())
+STEADY_STEPS = (DOWNLOADING, *SLOW_STEPS)
 NO_NEED_TO_WAIT = "The index is searchable already. Ctrl-C is safe: the next update goes on from here."
 
 
@@ -38,7 +39,7 @@ class Lines:
             self._due[step] = now + SECONDS_BETWEEN_LINES
             if not (done and total):
                 note(f"{step}...")
-            elif step in VECTOR_STEPS:
+            elif step in STEADY_STEPS:
                 left = timedelta(seconds=round((now - self._began[step]) * (total - done) / done))
                 note(f"{step}: {done / total:.0%}, {left} left")
             else:
@@ -54,7 +55,7 @@ class Reassuring:
 
     def __call__(self, step: str, done: int, total: int | None) -> None:
         self._progress(step, done, total)
-        if step == EMBEDDING and done != total:
+        if step in SLOW_STEPS and done != total:
             if self._due is None:
                 self._due = time.monotonic() + SLOW_SECONDS
             if time.monotonic() >= self._due:
@@ -67,7 +68,7 @@ def background_progress() -> Progress:
     lines = Lines()
 
     def show(step: str, done: int, total: int | None) -> None:
-        if step == DOWNLOADING or (step == EMBEDDING and (total or 0) > FEW_PASSAGES):
+        if step == DOWNLOADING or (step in SLOW_STEPS and (total or 0) > FEW_PASSAGES):
             lines(step, done, total)
 
     return show
@@ -91,8 +92,8 @@ class Bars:
         self._display.update(row, completed=done, total=total)
 
     def finish_step(self) -> None:
-        """Embedding counts up to its total by itself, unless it was postponed."""
-        if self._current is not None and self._current != self._rows.get(EMBEDDING):
+        """A slow step counts up to its total by itself, unless it was postponed."""
+        if self._current is not None and self._current not in map(self._rows.get, SLOW_STEPS):
             self._display.update(self._current, completed=1, total=1)
 
 
@@ -100,7 +101,7 @@ class TimeLeft(rich.progress.TimeRemainingColumn):
     """Only for the steps that go at a steady pace."""
 
     def render(self, task: rich.progress.Task) -> Text:
-        is_known = task.description in VECTOR_STEPS and task.time_remaining
+        is_known = task.description in STEADY_STEPS and task.time_remaining
         return super().render(task) + " left" if is_known else Text()
 
 

@@ -11,7 +11,6 @@ from semplex.core.wording import counted
 from semplex.indexer import Report, update_index
 from semplex.indexer.sources.catalogue import Skipped
 from semplex.indexer.updater import State, Updater
-from semplex.indexer.vectors.stage import EMBEDDING
 
 SKIPPED_SHOWN = 10
 SLEEPING_SECONDS = 3600  # a sleep, unlike a wait for a lock, ends on Ctrl-C on every system
@@ -38,14 +37,10 @@ def watch_forever(
             outcomes(state)
 
     with Updater(index, on_outcome, background_progress()) as updater:
-        with showing_progress() as show_step:
-
-            def progress(step: str, done: int, total: int | None) -> None:
-                show_step(step, done, total)
-                if step == EMBEDDING and not done:  # changes must not wait for the vectors
-                    updater.watch()
-
-            report = updater.request(sources, progress=progress, **options).result()
+        with showing_progress() as progress:
+            first = updater.request(sources, progress=progress, **options)
+            updater.watch()  # at once, so that changes need not wait for the vectors
+            report = first.result()
         outcomes(State(report=report))
         is_watching = True
         updater.watch()

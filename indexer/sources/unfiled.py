@@ -15,6 +15,7 @@ from semplex.core.strings import ABSENT
 from semplex.corpora.document import Document
 from semplex.corpora.records.record import identifier, record_document
 from semplex.indexer.executors.choice import open_executor
+from semplex.indexer.job import Job
 from semplex.indexer.progress import Progress, no_progress
 from semplex.indexer.segments.revision import Revision
 from semplex.indexer.settings import with_settings
@@ -62,7 +63,7 @@ def add_documents(
             revision.delete(_unfiled(snapshot, [document.id for document in batch]))
             revision.add(batch, NO_FILE)
         manifest = replace(manifest, has_unfiled=manifest.has_unfiled or bool(seen))
-        return run_stages(writer, snapshot, manifest, revision, executor, progress)
+        return run_stages(Job(writer, executor, snapshot, manifest, progress), revision)
 
 
 def delete_documents(
@@ -80,7 +81,7 @@ def delete_documents(
                 replace(one, modified=0) if one.shadowed else one for one in snapshot.catalogue.entries
             ]
             manifest = replace(manifest, catalogue=writer.write(Catalogue.of(entries)))
-        return run_stages(writer, snapshot, manifest, revision, executor, progress)
+        return run_stages(Job(writer, executor, snapshot, manifest, progress), revision)
 
 
 def carry_over(folder: Path, manifest: Manifest, revision: Revision) -> None:

@@ -100,6 +100,11 @@ class Manifest(Struct, frozen=True, kw_only=True):
         )
 
     @property
+    def has_vectors(self) -> bool:
+        """Whether every passage has its vector."""
+        return bool(self.segments) and all(files.vectors for files in self.segments)
+
+    @property
     def files(self) -> list[StoredFile]:
         of_segments = [file for segment in self.segments for file in msgspec.structs.astuple(segment)]
         shared = self.catalogue, self.thesaurus, self.knowledge, self.merged, self.links, *self.spare_vectors

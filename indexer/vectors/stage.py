@@ -1,7 +1,6 @@
 """Brings the vectors of an index up to date, in steps that survive an interruption."""
 
 import os
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -9,12 +8,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from semplex.core.errors import SemplexError
-from semplex.indexer.executors.executor import Executor
+from semplex.indexer.job import Job
 from semplex.indexer.progress import Progress
 from semplex.indexer.segments.segment import Vectors
-from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.storage.manifest import DamagedIndexError, Manifest, Model, Settings, StoredFile
-from semplex.indexer.storage.store import Writer, load, verify
+from semplex.indexer.storage.store import load, verify
 from semplex.indexer.vectors.embedding import Embed, Embedding
 from semplex.indexer.vectors.hub import DEFAULT_MODEL, obtain_model
 from semplex.indexer.vectors.model import identify_model, load_model, locate_model
@@ -22,8 +20,8 @@ from semplex.indexer.vectors.model import identify_model, load_model, locate_mod
 EMBEDDING = "Embedding passages"
 
 
-class PostponedError(Exception):
-    """Raised by a `Progress` during EMBEDDING: the update succeeds, and leaves the rest to the next one."""
+class _PausedError(Exception):
+    """The update succeeds, and leaves the rest of the embedding to the next one."""
 
 
 def has_model(settings: Settings) -> bool:
@@ -55,7 +53,7 @@ def intact_vectors(folder: Path, manifest: Manifest) -> tuple[StoredFile, ...]:
 
 def keep_spare_vectors(before: Manifest, after: Manifest) -> Manifest:
     """The vectors of segments that were merged or dropped stay until the vector stage has reused them."""
-    if not after.settings.vectors or not after.segments or not after.model:
+    if not after.model:
         return without_vectors(after)
     kept = {files.vectors for files in after.segments}
     spares = [files.vectors for files in before.segments if files.vectors and files.vectors not in kept]
@@ -68,69 +66,66 @@ def without_vectors(manifest: Manifest) -> Manifest:
     return replace(manifest, segments=segments, spare_vectors=(), model=None)
 
 
-def update_vectors(
-    writer: Writer,
-    snapshot: Snapshot,
-    commit: Callable[[Manifest], Snapshot],
-    executor: Executor,
-    progress: Progress,
-) -> list[str]:
-    """Embed the segments that lack vectors. Returns notes for the user, if it has to go without."""
-    settings, known = snapshot.manifest.settings, snapshot.manifest.model
+def are_vectors_stale(job: Job) -> bool:
+    return not (job.manifest.has_vectors and _known_model(job.manifest))
+
+
+def update_vectors(job: Job) -> None:
+    """Embed the segments that lack vectors, or note why it has to go without."""
+    manifest, settings = job.manifest, job.manifest.settings
     if not has_model(settings):
-        return [
+        job.notes.append(
             f"No vectors: the default model is for English. Name one for {settings.language} with --model."
-        ]
-    folder = locate_model(known) if known and known.name == settings.model else None
-    if folder and "vectors" in snapshot.stages:
-        return []
+        )
+        return
     try:
-        folder = folder or obtain_model(settings.model or DEFAULT_MODEL, progress)
+        folder = _known_model(manifest) or obtain_model(settings.model or DEFAULT_MODEL, job.progress)
         model = load_model(folder)
     except SemplexError as error:
-        return [f"No vectors yet. {error} The next `semplex index` tries again, unless given --no-vectors."]
-    chosen, manifest = Model(str(folder), identify_model(folder), settings.model), snapshot.manifest
-    if not known or known.identity != chosen.identity:
+        job.notes.append(
+            f"No vectors yet. {error} The next `semplex index` tries again, unless given --no-vectors."
+        )
+        return
+    chosen = Model(str(folder), identify_model(folder), settings.model)
+    if not manifest.model or manifest.model.identity != chosen.identity:
         manifest = without_vectors(manifest)
-    snapshot = commit(replace(manifest, model=chosen))
+    job.commit(replace(manifest, model=chosen))
     try:
-        _embed_segments(writer, snapshot, model.dimensions, partial(executor.embed, folder), commit, progress)
-    except PostponedError:
-        return ["The vectors are not finished yet. The next update goes on with them."]
-    return []
+        _embed_segments(job, model.dimensions, partial(job.executor.embed, folder))
+    except _PausedError:
+        job.notes.append("The vectors are not finished yet. The next update goes on with them.")
 
 
-def _embed_segments(
-    writer: Writer,
-    snapshot: Snapshot,
-    dimensions: int,
-    embed: Embed,
-    commit: Callable[[Manifest], Snapshot],
-    progress: Progress,
-) -> None:
-    manifest = snapshot.manifest
-    spare_files = intact_vectors(writer.folder, replace(manifest, segments=()))
+def _known_model(manifest: Manifest) -> Path | None:
+    """The folder of the model that made the vectors, if it is still the one that is asked for."""
+    known = manifest.model
+    return locate_model(known) if known and known.name == manifest.settings.model else None
+
+
+def _embed_segments(job: Job, dimensions: int, embed: Embed) -> None:
+    writer, segments = job.writer, job.snapshot.segments
+    spare_files = intact_vectors(writer.folder, replace(job.manifest, segments=()))
     spares = [load(writer.folder, file, Vectors) for file in spare_files]
-    spares += [segment.vectors for segment in snapshot.segments if segment.vectors]
-    places = [place for place, segment in enumerate(snapshot.segments) if not segment.vectors]
-    embeddings = [Embedding(snapshot.segments[place], dimensions, spares) for place in places]
+    spares += [segment.vectors for segment in segments if segment.vectors]
+    places = [place for place, segment in enumerate(segments) if not segment.vectors]
+    embeddings = [Embedding(segments[place], dimensions, spares) for place in places]
     done, total = 0, sum(len(embedding.missing) for embedding in embeddings)
 
     def advance(count: int) -> None:
         nonlocal done
         done += count
-        progress(EMBEDDING, done, total)
+        job.progress(EMBEDDING, done, total)
+        if 0 < done < total and job.supervisor.wants_pause():
+            raise _PausedError
 
     def checkpoint(vectors: Vectors) -> None:
-        nonlocal manifest
-        spare_vectors = (*manifest.spare_vectors, writer.write(vectors))
-        manifest = commit(replace(manifest, spare_vectors=spare_vectors)).manifest
+        job.commit(replace(job.manifest, spare_vectors=(*job.manifest.spare_vectors, writer.write(vectors))))
 
     if total:
         advance(0)
     for place in places:
         file = writer.write(embeddings.pop(0).run(embed, advance, checkpoint))
-        segments = list(manifest.segments)
-        segments[place] = replace(segments[place], vectors=file)
-        spare_vectors = manifest.spare_vectors if embeddings else ()
-        manifest = commit(replace(manifest, segments=tuple(segments), spare_vectors=spare_vectors)).manifest
+        files = list(job.manifest.segments)
+        files[place] = replace(files[place], vectors=file)
+        spare_vectors = job.manifest.spare_vectors if embeddings else ()
+        job.commit(replace(job.manifest, segments=tuple(files), spare_vectors=spare_vectors))

@@ -4,7 +4,7 @@ from semplex.corpora.querysets.queryset import QuerySet, read_qrels, read_query_
 from semplex.search.evaluation.comparison import Change, Comparison, compare
 from semplex.search.evaluation.metrics import Metric, choose_metrics
 from semplex.search.evaluation.report import write_report
-from semplex.search.evaluation.run import Ranking, Run
+from semplex.search.evaluation.run import Run
 from semplex.search.evaluation.runfile import read_run, write_run
 from semplex.search.evaluation.scoring import Evaluation, evaluate, score_run, score_saved_run
 from semplex.search.evaluation.study import Experiment, Study, compare_runs
@@ -16,7 +16,6 @@ __all__ = [
     "Experiment",
     "Metric",
     "QuerySet",
-    "Ranking",
     "Run",
     "Study",
     "choose_metrics",

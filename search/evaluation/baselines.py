@@ -17,7 +17,8 @@ from semplex.corpora.document import Document
 from semplex.indexer.segments.content import LABEL_FIELDS
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.stopwords import stop_list
-from semplex.search.evaluation.run import Ranking, Run
+from semplex.search.evaluation.run import Run
+from semplex.search.ranked import Ranked
 
 WORD = regex.compile(r"\w\w+")  # single letters cost rank-bm25 .016 on cacm
 Terms = Sequence[str]
@@ -86,7 +87,7 @@ def run_baselines(
         rankings = {}
         for query, found in zip(queries, search(documents, asked, depth + drop_self), strict=True):
             kept = [(ids[place], score) for place, score in found if not (drop_self and ids[place] == query)]
-            rankings[query] = Ranking.of(kept[:depth])
+            rankings[query] = Ranked.of_ids(kept[:depth])
         yield Run(name, "", (), rankings)
 
 

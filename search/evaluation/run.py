@@ -1,28 +1,15 @@
 """A run: one system's rankings for a set of queries."""
 
-import sys
-from array import array
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from semplex.indexer.stages import built_stages
 from semplex.search.engine import Engine
 from semplex.search.limits import check_length
+from semplex.search.ranked import Ranked
 from semplex.search.retrieval.vectors import model_of
 
 DEPTH = 1000  # hits a query, as is usual at TREC
-
-
-@dataclass(frozen=True)
-class Ranking:
-    """Document ids, best first, and their scores. Among equal scores, the order given here holds."""
-
-    ids: Sequence[str]
-    scores: Sequence[float]
-
-    @staticmethod
-    def of(hits: Sequence[tuple[str, float]]) -> Ranking:
-        """A compact one: the same documents recur in query after query."""
-        return Ranking([sys.intern(id) for id, _ in hits], array("d", (score for _, score in hits)))
 
 
 @dataclass(frozen=True)
@@ -35,7 +22,7 @@ class Run:
     system: str
     mode: str
     stages: tuple[str, ...]
-    rankings: Mapping[str, Ranking]
+    rankings: Mapping[str, Ranked]
     signals: frozenset[str] = frozenset()
 
     @property
@@ -60,7 +47,7 @@ def run_queries(
         check_length(text, f"Query {query!r}")
         results = engine.search(text, depth + drop_self, mode, operators=operators)
         hits = [hit for hit in results.hits if not (drop_self and hit.id == query)][:depth]
-        rankings[query] = Ranking.of([(hit.id, hit.score) for hit in hits])
+        rankings[query] = Ranked.of_ids([(hit.id, hit.score) for hit in hits])
         signals.update(name for hit in hits for name, share in hit.signals.items() if share)
         mode_used = results.mode
         if on_query:
@@ -71,4 +58,6 @@ def run_queries(
 
 def _stages_in_use(engine: Engine) -> tuple[str, ...]:
     uses_vectors = engine.weights.get("vector") and model_of(engine.snapshot) is not None
-    return tuple(stage for stage in engine.snapshot.stages if stage != "vectors" or uses_vectors)
+    return tuple(
+        stage for stage in built_stages(engine.snapshot.manifest) if stage != "vectors" or uses_vectors
+    )

@@ -13,7 +13,8 @@ import numpy as np
 from semplex.core.errors import SemplexError
 from semplex.corpora.files.decoding import at_line, open_lines, printable
 from semplex.search.evaluation.metrics import Grades
-from semplex.search.evaluation.run import Ranking, Run
+from semplex.search.evaluation.run import Run
+from semplex.search.ranked import Ranked
 
 ESCAPED_QRELS_SUFFIX = ".escaped.qrels"
 
@@ -25,7 +26,7 @@ def write_run(path: str | os.PathLike[str], run: Run, judgments: Mapping[str, Gr
     in all ids, and the judgments are written beside the run in that spelling. Returns their path if so.
     """
     ids = set(
-        chain(run.rankings, judgments, *judgments.values(), *(one.ids for one in run.rankings.values()))
+        chain(run.rankings, judgments, *judgments.values(), *(one.documents for one in run.rankings.values()))
     )
     if not any(re.search(r"\s", id) for id in ids):
         write_text(Path(path), _run_lines(run, str))
@@ -56,7 +57,9 @@ def read_run(path: Path, judgments: Mapping[str, Grades]) -> Run:
     rankings = {}
     for query, hits in scores.items():
         ordered = sorted(zip(hits.values(), hits, strict=True), reverse=True)
-        rankings[plain.get(query, query)] = Ranking.of([(plain.get(id, id), score) for score, id in ordered])
+        rankings[plain.get(query, query)] = Ranked.of_ids(
+            [(plain.get(id, id), score) for score, id in ordered]
+        )
     return Run(printable(path), "", (), rankings)
 
 
@@ -73,7 +76,7 @@ def _hit(cells: list[str]) -> tuple[str, str, float]:
 
 def _run_lines(run: Run, spell: Callable[[str], str]) -> Iterator[str]:
     for query, ranking in run.rankings.items():
-        for rank, (id, score) in enumerate(zip(ranking.ids, _falling(ranking.scores), strict=True), 1):
+        for rank, (id, score) in enumerate(zip(ranking.documents, _falling(ranking.scores), strict=True), 1):
             yield f"{spell(query)} Q0 {spell(id)} {rank} {score:.9g} {_escaped(run.name)}\n"
 
 

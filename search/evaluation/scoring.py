@@ -82,7 +82,7 @@ def score_run(
     """Score any system's run. Every judged query counts, also one that the run lacks."""
     per_query = {}
     for query, grades in judgments.items():
-        ids = run.rankings[query].ids if query in run.rankings else ()
+        ids = run.rankings[query].documents.tolist() if query in run.rankings else ()
         per_query[query] = {metric.name: metric(ids, grades) for metric in measures}
     return Evaluation(run, per_query, measures=measures)
 
@@ -91,7 +91,7 @@ def score_saved_run(run: Run, queryset: QuerySet, measures: tuple[Metric, ...] =
     """Score a run from a file, with notes. Raises SemplexError if none of its ids fits the judgments."""
     judgments = queryset.judgments
     graded = dict.fromkeys(id for grades in judgments.values() for id in grades)
-    ranked = dict.fromkeys(id for ranking in run.rankings.values() for id in ranking.ids)
+    ranked = dict.fromkeys(id for ranking in run.rankings.values() for id in ranking.documents)
     for kind, judged, found in (("query", judgments, run.rankings), ("document", graded, ranked)):
         if set(judged).isdisjoint(found):
             raise SemplexError(
@@ -126,9 +126,7 @@ def _fallbacks(snapshot: Snapshot, run: Run) -> Iterator[str]:
         )
     if snapshot.manifest.model and model_of(snapshot) is None:
         cause = (
-            "The vectors' model is gone or changed"
-            if "vectors" in snapshot.stages
-            else "The vectors are incomplete"
+            "The vectors' model is gone or changed" if snapshot.has_vectors else "The vectors are incomplete"
         )
         yield f"{cause}, so these figures are without vectors. Run `semplex index` to mend that."
 
@@ -137,9 +135,7 @@ def _notes(run: Run, queryset: QuerySet, missing: list[str]) -> Iterator[str]:
     queries, judgments = queryset.queries, queryset.judgments
     findings = {
         "Queries without judgments, left out": [query for query in queries if query not in judgments],
-        "Queries without hits, scored 0": [
-            query for query in judgments if query not in run.rankings or not run.rankings[query].ids
-        ],
+        "Queries without hits, scored 0": [query for query in judgments if not run.rankings.get(query)],
         "Queries without a relevant document, scored 0": [
             query for query, grades in judgments.items() if all(grade <= 0 for grade in grades.values())
         ],

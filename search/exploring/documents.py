@@ -13,7 +13,7 @@ from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import KnowledgeBase
 from semplex.search.exploring.analysis import Analysis
 from semplex.search.exploring.links import NO_KNOWLEDGE, links_around, name_document
-from semplex.search.ranking.evidence import scaled
+from semplex.search.ranked import scaled
 
 LONGEST_TEXT = 2_000_000  # characters
 TELLING_SIMPLEXES = 300  # a document's heaviest simplexes, which alone relate it to others

@@ -1,7 +1,5 @@
 """Reads a query against one snapshot: the words that score, and the documents that may be hits."""
 
-import math
-
 import numpy as np
 from msgspec import Struct
 
@@ -22,6 +20,7 @@ from semplex.search.operators.syntax import (
 from semplex.search.operators.text import completions, holding
 from semplex.search.retrieval.bag import bag_of_terms
 from semplex.search.retrieval.bm25 import Bm25, Terms
+from semplex.search.searcher import Searcher
 
 MOST_COMPLETIONS = 64  # of a prefix, that score
 MOST_OPERATORS = 100  # each costs a pass over the collection
@@ -36,8 +35,8 @@ class Reading(Struct, frozen=True):  # every query makes one, and a dataclass is
     is_listing: bool = False  # there are filters and no words, so every allowed document is a hit
 
 
-def read_query(query: str, bm25: Bm25, operators: bool) -> Reading:
-    snapshot, notices = bm25.snapshot, []
+def read_query(query: str, searcher: Searcher, operators: bool) -> Reading:
+    snapshot, bm25, notices = searcher.snapshot, searcher.bm25, []
     if operators and may_hold_operators(query):
         clauses = parse(query, lambda name: is_field(snapshot, name), lambda word: _is_literal(bm25, word))
         count = sum(len(one.atoms) for one in clauses if one.binds or one.atoms[0].kind is Kind.PREFIX)
@@ -46,7 +45,7 @@ def read_query(query: str, bm25: Bm25, operators: bool) -> Reading:
                 f"The query has more than {MOST_OPERATORS} operators, so it was read as plain text."
             )
         elif count:
-            return _Reader(query, bm25).read(clauses)
+            return _Reader(query, searcher).read(clauses)
     terms, allowed = bm25.look_up(bag_of_terms(words(query), snapshot.analyser)), snapshot.live
     if operators and terms.names and terms.names[0][0] == STOP_MARK:
         allowed = _prefer_phrase(snapshot, query, allowed)
@@ -56,8 +55,8 @@ def read_query(query: str, bm25: Bm25, operators: bool) -> Reading:
 class _Reader:
     """Gathers what each clause adds to the reading."""
 
-    def __init__(self, query: str, bm25: Bm25) -> None:
-        self._query, self._bm25, self._snapshot = query, bm25, bm25.snapshot
+    def __init__(self, query: str, searcher: Searcher) -> None:
+        self._query, self._bm25, self._snapshot = query, searcher.bm25, searcher.snapshot
         self._allowed = self._snapshot.live.copy()
         self._notices: list[str] = []
         self._loose: list[tuple[int, int]] = []
@@ -135,7 +134,7 @@ class _Reader:
         if len(found) > MOST_COMPLETIONS:
             self._notices.append(f"{atom.text}* stands for its {MOST_COMPLETIONS} commonest words only.")
         if found:  # each weighs as much as the commonest, or the rarest completion would decide the ranking
-            idf = [math.log((self._snapshot.document_count + 1) / (count + 0.5)) for _, count in found]
+            idf = self._bm25.idf(np.array([count for _, count in found])).tolist()
             self._add({term: idf[0] / idf[i] for i, (term, _) in enumerate(found[:MOST_COMPLETIONS])})
         else:
             self._add(bag_of_terms(words(atom.text), self._snapshot.analyser))

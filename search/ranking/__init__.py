@@ -1,1 +1,1 @@
-"""Full mode: from a subnet to expansions, candidates, signals and one fused score."""
+"""Scores the candidates by each signal, and fuses the signals into one ranking."""

@@ -1,76 +1,109 @@
-"""Fuses the signals into one score: a weighted sum, so each signal's share of it is plain."""
-
-from dataclasses import dataclass
+"""The fourth step of a search: one score from all signals. It is a weighted sum, so each share is plain."""
 
 import numpy as np
 
 from semplex.core.kernel import Array
-from semplex.search.ranking.evidence import DEPTH, Evidence, scaled
+from semplex.indexer.text.analyser import words
+from semplex.search.expansion.candidates import Expanded
+from semplex.search.query import Query
+from semplex.search.ranked import Ranked, scaled
+from semplex.search.ranking.evidence import Evidence, gather_evidence
 from semplex.search.ranking.signals import SIGNALS
+from semplex.search.retrieval.exact import has_title
+from semplex.search.retrieval.leaders import DEPTH
+from semplex.search.retrieval.synonyms import Synonyms
+from semplex.search.searcher import Searcher
 
 LEAST_SCORE = 1e-9  # every candidate is a hit, and no hit scores 0
 MARGIN = 0.99  # keeps the scores that must be lower, such as a synonym's, strictly so
+SHORTEST_TITLE = 2  # words. One word names a subject, not a document
+FILTER = "filter"  # stands for the signal where there are filters and no words
 
 
-@dataclass(frozen=True)
-class Fused:
-    """Documents, best first."""
-
-    documents: Array
-    signals: tuple[str, ...]
-    contributions: Array  # (documents, signals), adding up to the score
-
-
-def measure(evidence: Evidence) -> dict[str, Array]:
-    """The candidates' values for each signal that has a weight, and something to say."""
-    values = {name: SIGNALS[name](evidence) for name in evidence.weights}
-    return {name: column for name, column in values.items() if column is not None}
+def score_plainly(searcher: Searcher, query: Query, k: int) -> Ranked:
+    """The best `k` by BM25, or for filters alone the first in the order of indexing."""
+    if query.reading.is_listing:
+        documents = np.flatnonzero(query.reading.allowed)[:k].astype(np.int32)
+        return Ranked(documents, np.ones(len(documents)), (FILTER,))
+    return searcher.bm25.top(query.terms, k, query.reading.allowed)
 
 
-def fuse(evidence: Evidence, k: int) -> Fused:
+def score(searcher: Searcher, query: Query, expanded: Expanded, k: int) -> Ranked:
     """The best `k`. After the candidates come the other keyword hits, and then the other synonyms' hits."""
-    columns = {name: evidence.weights[name] * column for name, column in measure(evidence).items()}
+    retrieved = expanded.retrieved
+    fused, held_back = _typed_first(_fuse(gather_evidence(searcher, query, expanded)), retrieved.synonyms)
+    ranked = fused.take(np.lexsort((fused.documents, -fused.scores))[:k])
+    if k > len(ranked) and retrieved.keyword_count == DEPTH:
+        deep = searcher.bm25.top(query.terms, k + len(held_back), query.reading.allowed)
+        is_new = ~np.isin(deep.documents, np.append(ranked.documents, held_back))
+        scores = fused.scores.min() * deep.scores[is_new] / deep.scores[0]
+        ranked = _followed_by(ranked, deep.documents[is_new], scores, "bm25").take(slice(k))
+    if k > len(ranked) and len(retrieved.synonyms.documents):
+        deep = retrieved.synonyms.top(k)
+        deep = deep.take(~np.isin(deep.documents, ranked.documents))
+        scores = MARGIN * ranked.scores[-1] * scaled(deep.scores)
+        ranked = _followed_by(ranked, deep.documents, scores, "synonym").take(slice(k))
+    return ranked
+
+
+def _fuse(evidence: Evidence) -> Ranked:
+    """The candidates, not yet in order."""
+    columns = {
+        name: weight * SIGNALS[name].measure(evidence)
+        for name, weight in evidence.query.weights.items()
+        if SIGNALS[name].needs in evidence.has
+    }
     columns["bm25"] = np.maximum(columns.get("bm25", np.zeros(len(evidence.candidates))), LEAST_SCORE)
-    names, documents = tuple(columns), evidence.candidates
-    contributions = np.column_stack(list(columns.values()))
-    _keep_below(contributions, evidence.named, ~evidence.named)
-    documents, contributions, held_back = _typed_first(evidence, documents, contributions)
-    scores = contributions.sum(axis=1)
-    best = np.lexsort((documents, -scores))[:k]
-    documents, contributions = documents[best], contributions[best]
-    if k > len(documents) and len(evidence.keyword_hits.documents) == DEPTH:
-        deep, keyword_scores = evidence.bm25.top(evidence.terms, k + len(held_back), evidence.allowed)
-        rest = np.flatnonzero(~np.isin(deep, np.append(documents, held_back)))[: k - len(documents)]
-        extra = np.zeros((len(rest), len(names)))
-        extra[:, names.index("bm25")] = scores.min() * keyword_scores[rest] / keyword_scores[0]
-        documents, contributions = np.append(documents, deep[rest]), np.vstack([contributions, extra])
-    if k > len(documents) and len(evidence.synonyms.documents):
-        deep = evidence.synonyms.top(k)
-        deep = deep[~np.isin(deep, documents)][: k - len(documents)]
-        values, extra = evidence.synonyms.scores(deep), np.zeros((len(deep), len(names)))
-        extra[:, names.index("synonym")] = MARGIN * contributions[-1].sum() * scaled(values)
-        documents, contributions = np.append(documents, deep), np.vstack([contributions, extra])
-    return Fused(documents, names, contributions)
+    contributions, named = np.column_stack(list(columns.values())), _named(evidence)
+    return _summed(evidence.candidates, tuple(columns), _kept_below(contributions, named, ~named))
 
 
-def _typed_first(evidence: Evidence, documents: Array, contributions: Array) -> tuple[Array, Array, Array]:
+def _named(evidence: Evidence) -> Array:
+    """Marks the candidates that hold the query's sole identifier, or have the query as their title."""
+    query, holders = evidence.query, evidence.expanded.retrieved.holders
+    if holders is not None:
+        return np.asarray(holders[evidence.candidates])
+    named, typed = np.zeros(len(evidence.candidates), bool), words(query.reading.text)
+    if "title" in query.weights and query.terms.names and len(typed) >= SHORTEST_TITLE:
+        for place in np.flatnonzero(evidence.in_titles.all(axis=1)).tolist():
+            named[place] = has_title(int(evidence.candidates[place]), typed, evidence.searcher.snapshot)
+    return named
+
+
+def _typed_first(fused: Ranked, synonyms: Synonyms) -> tuple[Ranked, Array]:
     """Where the query is one label, keep the documents that only have its synonyms below all that have it.
 
-    If some of the latter are no candidates, the former are held back for the end, and returned third.
+    If some of the latter are no candidates, the former are held back for the end, and returned second.
     """
-    typed = evidence.synonyms.typed_documents
+    typed = synonyms.typed_documents
     if not len(typed):
-        return documents, contributions, typed
-    stand_ins = np.setdiff1d(evidence.synonyms.documents, typed)
-    is_typed, is_stand_in = np.isin(documents, typed), np.isin(documents, stand_ins)
+        return fused, typed
+    stand_ins = np.setdiff1d(synonyms.documents, typed)
+    is_typed, is_stand_in = np.isin(fused.documents, typed), np.isin(fused.documents, stand_ins)
     if is_typed.sum() < len(typed) and not is_stand_in.all():
-        return documents[~is_stand_in], contributions[~is_stand_in], stand_ins
-    _keep_below(contributions, is_typed, is_stand_in)
-    return documents, contributions, typed[:0]
+        return fused.take(~is_stand_in), stand_ins
+    assert fused.contributions is not None
+    contributions = _kept_below(fused.contributions, is_typed, is_stand_in)
+    return _summed(fused.documents, fused.signals, contributions), typed[:0]
 
 
-def _keep_below(contributions: Array, upper: Array, lower: Array) -> None:
+def _kept_below(contributions: Array, upper: Array, lower: Array) -> Array:
     """Shrink every row outside `upper` alike, until those in `lower` score less than all in `upper`."""
-    if upper.any():
-        scores = contributions.sum(axis=1)
-        contributions[~upper] *= min(1, MARGIN * scores[upper].min() / scores[lower].max(initial=LEAST_SCORE))
+    if not upper.any():
+        return contributions
+    scores = contributions.sum(axis=1)
+    factor = min(1, MARGIN * scores[upper].min() / scores[lower].max(initial=LEAST_SCORE))
+    return np.where(upper[:, None], contributions, factor * contributions)
+
+
+def _followed_by(ranked: Ranked, documents: Array, scores: Array, signal: str) -> Ranked:
+    """With more documents, which owe their scores to one signal."""
+    assert ranked.contributions is not None
+    extra = np.zeros((len(documents), len(ranked.signals)))
+    extra[:, ranked.signals.index(signal)] = scores
+    contributions = np.vstack([ranked.contributions, extra])
+    return _summed(np.append(ranked.documents, documents), ranked.signals, contributions)
+
+
+def _summed(documents: Array, signals: tuple[str, ...], contributions: Array) -> Ranked:
+    return Ranked(documents, contributions.sum(axis=1), signals, contributions)

@@ -1,14 +1,17 @@
-"""The ranking signals. Each gives the candidates values from 0 to about 1, or None if it has no say."""
+"""The ranking signals. Each gives the candidates values from 0 to about 1."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
 from semplex.core.kernel import Array
-from semplex.search.ranking.evidence import LEADERS, Evidence, scaled
+from semplex.search.parsing.weighting import ties
+from semplex.search.ranked import scaled
+from semplex.search.ranking.evidence import Evidence
 from semplex.search.ranking.faces import edge_weights
-from semplex.search.ranking.profiles import resemblance
-from semplex.search.ranking.weighting import ties
+from semplex.search.retrieval.leaders import LEADERS
+from semplex.search.retrieval.profiles import resemblance
 
 NEARNESS_SHARE = 0.3  # beside holding the words at all
 STAND_IN_SHARE = 0.85  # of an expansion's worth is for standing in for a missing word; the rest it always has
@@ -21,151 +24,139 @@ LINK_TRUST_POWER = 0.5
 SEEDED_SMALL_CHANGE, PRIOR_SHARE = 1e-3, 0.2
 
 
+type Measure = Callable[[Evidence], Array]
+
+
+@dataclass(frozen=True)
+class Signal:
+    name: str
+    needs: str  # one of `Evidence.has`; without it the signal has no say
+    measure: Measure
+    label: str
+    reason: str  # what a high share means, for "Why this result"
+
+
+SIGNALS: dict[str, Signal] = {}
+
+
+def signal(needs: str, label: str, reason: str) -> Callable[[Measure], Signal]:
+    """Lists a function as the signal of its name."""
+    return lambda measure: SIGNALS.setdefault(
+        measure.__name__, Signal(measure.__name__, needs, measure, label, reason)
+    )
+
+
+@signal("words", "Your words", "It uses your words often, above all the rare ones.")
 def bm25(evidence: Evidence) -> Array:
-    """The typed words, in the whole document."""
-    return scaled(evidence.impacts @ evidence.terms.weights)
+    return scaled(evidence.impacts @ evidence.query.terms.weights)
 
 
+@signal("words", "Whole question", "It has the parts of the question, close together.")
 def subnet(evidence: Evidence) -> Array:
     """How much of the subnet a document holds, and how near its neighbouring words stand."""
-    nearness = evidence.occurrences.nearness(ties(evidence.terms, evidence.subnet))
+    nearness = evidence.occurrences.nearness(ties(evidence.query.terms, evidence.query.subnet))
     return np.asarray(
         (evidence.impacts > 0) @ evidence.shares + NEARNESS_SHARE * _per_weight(evidence, nearness)
     )
 
 
+@signal("words", "Best passage", "One passage holds much of the question.")
 def passage(evidence: Evidence) -> Array:
     """How much of the query one passage holds, by idf alone, and that passage's BM25 score."""
-    passages = evidence.occurrences.passages(evidence.bm25.idf(evidence.terms))
+    passages = evidence.occurrences.passages(evidence.searcher.bm25.idf(evidence.query.terms.frequencies))
     held = np.zeros(len(evidence.candidates))
     np.maximum.at(held, passages.documents, passages.overlaps)
-    return np.asarray(held + PASSAGE_SCORE_SHARE * scaled(evidence.best_passages[1]))
+    return np.asarray(held + PASSAGE_SCORE_SHARE * scaled(evidence.passage_scores))
 
 
+@signal("words", "Title", "Your words are in its title.")
 def title(evidence: Evidence) -> Array:
-    """How much of the query the title holds."""
     return np.asarray(evidence.in_titles @ evidence.shares)
 
 
-def simplex(evidence: Evidence) -> Array | None:
+@signal("knowledge", "Words together", "Words that belong together in this collection meet in it.")
+def simplex(evidence: Evidence) -> Array:
     """Faces of maximal simplexes that the query and a passage share, the closer together the better."""
-    if not evidence.knowledge:
-        return None
-    return _per_weight(
-        evidence, evidence.occurrences.nearness(edge_weights(evidence.knowledge, evidence.terms))
-    )
+    assert evidence.searcher.knowledge
+    edges = edge_weights(evidence.searcher.knowledge, evidence.query.terms)
+    return _per_weight(evidence, evidence.occurrences.nearness(edges))
 
 
-def expansion(evidence: Evidence) -> Array | None:
-    """Concepts from semNet that stand in for the typed words which a document lacks."""
-    if not evidence.expansions:
-        return None
-    added = evidence.bm25.look_up({term: 1 for one in evidence.expansions for term in one.terms})
-    starts = np.cumsum([0] + [len(one.terms) for one in evidence.expansions[:-1]])
-    held = np.minimum.reduceat(evidence.bm25.impacts(added, evidence.candidates), starts, axis=1) > 0
-    strengths = [
-        [one.stands_for.get(name, 0) for name in evidence.terms.names] for one in evidence.expansions
-    ]
+@signal("expansions", "Related concepts", "It has concepts that stand in for your words.")
+def expansion(evidence: Evidence) -> Array:
+    """Concepts from semNet count most for the typed words which a document lacks."""
+    expansions, scorer = evidence.expanded.expansions, evidence.searcher.bm25
+    added = scorer.look_up({term: 1 for one in expansions for term in one.terms})
+    starts = np.cumsum([0] + [len(one.terms) for one in expansions[:-1]])
+    held = np.minimum.reduceat(scorer.impacts(added, evidence.candidates), starts, axis=1) > 0
+    strengths = [[one.stands_for.get(name, 0) for name in evidence.query.terms.names] for one in expansions]
     stood_in = 1 - np.exp(held @ np.log1p(-np.array(strengths)))
     return np.asarray(stood_in * (1 - STAND_IN_SHARE * (evidence.impacts > 0)) @ evidence.shares)
 
 
-def synonym(evidence: Evidence) -> Array | None:
+@signal("synonyms", "Synonyms", "It has another name for what you typed.")
+def synonym(evidence: Evidence) -> Array:
     """Synonyms from vocabularies and acronyms, where the typed words are missing."""
-    if not evidence.synonyms.expansions:
-        return None
-    scores = evidence.synonyms.scores(evidence.candidates)
-    return np.asarray(scores / max(evidence.terms.weights.sum(), scores.max()))
+    scores = evidence.expanded.retrieved.synonyms.scores(evidence.candidates)
+    return np.asarray(scores / max(evidence.query.terms.weights.sum(), scores.max()))
 
 
-def feedback(evidence: Evidence) -> Array | None:
+@signal("knowledge", "Like the top hits", "It shares concepts with the best matches.")
+def feedback(evidence: Evidence) -> Array:
     """Resembling, by concepts, the same candidates as the leaders do: a latent space of this query alone."""
-    if not evidence.knowledge:
-        return None
-    return _variety(evidence) * scaled(
-        _above_least(resemblance(evidence.concept_similarities, evidence.trust))
-    )
+    return _variety(evidence) * scaled(_above_least(resemblance(evidence.concept_cosines, evidence.trust)))
 
 
-def erank(evidence: Evidence) -> Array | None:
-    """Endorsement: the cash that reaches a document from the leaders, and from the whole collection."""
-    graph, (leaders, trust) = evidence.snapshot.links, evidence.leaders
-    if graph is None or not len(graph.cited.values):
-        return None
-    seeded = graph.flow(leaders, trust, SEEDED_SMALL_CHANGE)[evidence.candidates] - evidence.trust
-    prior = 1 - 1 / graph.erank[evidence.candidates]
+@signal("links", "Endorsed links", "Links that other documents back up lead to it.")
+def erank(evidence: Evidence) -> Array:
+    """The cash that reaches a document from the leaders, and from the whole collection."""
+    graph, leaders = evidence.searcher.snapshot.links, evidence.expanded.retrieved.leaders
+    assert graph
+    history = graph.flow(leaders.documents, leaders.scores, SEEDED_SMALL_CHANGE)
+    seeded, prior = history[evidence.candidates] - evidence.trust, 1 - 1 / graph.erank[evidence.candidates]
     return np.asarray((1 - PRIOR_SHARE) * np.sqrt(np.maximum(seeded, 0)) + PRIOR_SHARE * prior)
 
 
-def links(evidence: Evidence) -> Array | None:
-    """The first scores of the documents that it links to, and that link to it."""
-    if not (linked := evidence.linked):
-        return None
-    scores = np.zeros(len(evidence.allowed))
+@signal("links", "Linked hits", "It links to other good matches, or they to it.")
+def links(evidence: Evidence) -> Array:
+    linked, scores = evidence.linked, np.zeros(len(evidence.searcher.snapshot.live))
     scores[evidence.candidates] = evidence.first_scores**2
     return np.asarray(np.bincount(linked.rows, scores[linked.values], len(linked)) / (linked.sizes + 1))
 
 
-def cocitation(evidence: Evidence) -> Array | None:
-    """Being linked with the same documents as the leaders are."""
-    if not (linked := evidence.linked):
-        return None
+@signal("links", "Shared links", "It is linked with the same documents as the best matches.")
+def cocitation(evidence: Evidence) -> Array:
+    linked = evidence.linked
     norms = np.sqrt(linked.sizes + 1)
     own = (scaled(evidence.trust) ** LINK_TRUST_POWER / norms)[linked.rows]
     others = np.maximum(np.bincount(linked.values, own)[linked.values] - own, 0)
     return np.asarray(np.sqrt(np.bincount(linked.rows, others, len(linked)) / norms / LEADERS))
 
 
-def vector(evidence: Evidence) -> Array | None:
-    """How close in meaning the best passage is to the query."""
-    if not evidence.vectors:
-        return None
-    hubness, _ = evidence.vector_closeness
-    closeness = evidence.vectors.similarities[evidence.candidates] - HUB_DISCOUNT * hubness
-    return FARTHEST + _above_least(closeness) / COSINE_RANGE
+@signal("vectors", "Meaning", "A passage is close in meaning, whatever its words.")
+def vector(evidence: Evidence) -> Array:
+    return FARTHEST + _above_least(evidence.to_query - HUB_DISCOUNT * evidence.to_all) / COSINE_RANGE
 
 
-def likeness(evidence: Evidence) -> Array | None:
-    """How much closer in meaning it is to the leaders than to the other candidates."""
-    if not evidence.vectors:
-        return None
-    to_all, to_leaders = evidence.vector_closeness
-    return _variety(evidence) * _above_least(to_leaders - to_all) / COSINE_RANGE
+@signal("vectors", "Meaning of the top hits", "It is close in meaning to the best matches.")
+def likeness(evidence: Evidence) -> Array:
+    """How much closer it is to the leaders than to the other candidates."""
+    return _variety(evidence) * _above_least(evidence.to_leaders - evidence.to_all) / COSINE_RANGE
 
 
 def _variety(evidence: Evidence) -> float:
     """Near 1 if the leaders differ. Where they all say the same, resembling them tells little."""
     leaders = np.flatnonzero(evidence.trust)
-    if len(leaders) < 2 or not evidence.knowledge:
+    if len(leaders) < 2 or "knowledge" not in evidence.has:
         return 1.0
-    among = evidence.concept_similarities[np.ix_(leaders, leaders)]
+    among = evidence.concept_cosines[np.ix_(leaders, leaders)]
     mean = (among.sum() - among.trace()) / (len(leaders) * (len(leaders) - 1))
     return float(1 / (1 + (mean / SAMENESS) ** 2))
 
 
 def _per_weight(evidence: Evidence, values: Array) -> Array:
-    return np.asarray(values / (evidence.terms.weights.sum() or 1))
+    return np.asarray(values / (evidence.query.terms.weights.sum() or 1))
 
 
 def _above_least(values: Array) -> Array:
     return np.asarray(values - values.min())
-
-
-SIGNALS: dict[str, Callable[[Evidence], Array | None]] = {
-    signal.__name__: signal
-    for signal in (
-        bm25,
-        subnet,
-        passage,
-        title,
-        simplex,
-        expansion,
-        synonym,
-        feedback,
-        erank,
-        links,
-        cocitation,
-        vector,
-        likeness,
-    )
-}

@@ -9,6 +9,7 @@ import numpy as np
 from semplex.core.kernel import Array, kernel, lower_bound
 from semplex.core.strings import encode
 from semplex.indexer.snapshot import Snapshot
+from semplex.search.ranked import Ranked
 from semplex.search.retrieval.maxscore import drain, max_score
 
 K1, B = 1.5, 0.6  # B from 0.5 to 0.75 moves the mean nDCG@10 of the judged collections by 0.005
@@ -23,16 +24,11 @@ class Terms(NamedTuple):
     weights: Array  # the given weight times idf; 0 for a term that no document holds
 
 
-class Ranking(NamedTuple):
-    """Documents and their scores, best first."""
-
-    documents: Array
-    scores: Array
-
-
 class Bm25:
+    """Scores the documents of one commit."""
+
     def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
+        self._snapshot = snapshot
         total = int(snapshot.lengths.sum(where=snapshot.live))
         average = total / snapshot.document_count if total else 1.0
         self._norm_line = K1 * (1 - B), K1 * B / average
@@ -40,30 +36,32 @@ class Bm25:
 
     def look_up(self, weights: Mapping[str, float]) -> Terms:
         names = list(weights)
-        encoded, segments = encode(names), self.snapshot.segments
+        encoded, segments = encode(names), self._snapshot.segments
         numbers = [segment.postings.terms.find_rows(encoded) for segment in segments]
         counts = [
             segment.document_frequencies.take(own) for segment, own in zip(segments, numbers, strict=True)
         ]
         frequencies = reduce(np.add, counts) if counts else np.zeros(len(names), np.int64)
         given = np.fromiter(weights.values(), np.float64, len(names))
-        return Terms(names, numbers, frequencies, times_idf(given, frequencies, self.snapshot.document_count))
+        return Terms(
+            names, numbers, frequencies, times_idf(given, frequencies, self._snapshot.document_count)
+        )
 
-    def top(self, terms: Terms, k: int, allowed: Array) -> Ranking:
+    def top(self, terms: Terms, k: int, allowed: Array) -> Ranked:
         """The exact best `k` among the documents that `allowed` marks."""
         heap = np.zeros(min(k, len(self.norms)), np.int64)
-        for (segment, base), numbers in zip(self.snapshot, terms.numbers, strict=True):
+        for (segment, base), numbers in zip(self._snapshot, terms.numbers, strict=True):
             postings = segment.postings
             max_score(
                 postings.documents.values, postings.documents.starts, postings.frequencies, postings.peaks,
                 numbers, terms.weights, self._norm_line, self.norms, allowed, base, heap,
             )  # fmt: skip
-        return Ranking(*drain(heap, terms.weights))
+        return Ranked(*drain(heap, terms.weights), ("bm25",))
 
     def impacts(self, terms: Terms, documents: Array) -> Array:
         """(documents, terms): `tf / (tf + norm)`. The documents must ascend."""
         impacts = np.zeros((len(documents), len(terms.names)))
-        for (segment, base), numbers in zip(self.snapshot, terms.numbers, strict=True):
+        for (segment, base), numbers in zip(self._snapshot, terms.numbers, strict=True):
             postings = segment.postings
             _impacts(
                 postings.documents.values, postings.documents.starts, postings.frequencies,
@@ -74,13 +72,14 @@ class Bm25:
     def scores(self, terms: Terms, documents: Array) -> Array:
         return np.asarray(self.impacts(terms, documents) @ terms.weights)
 
-    def idf(self, terms: Terms) -> Array:
-        return times_idf(np.ones(len(terms.names)), terms.frequencies, self.snapshot.document_count)
+    def idf(self, frequencies: Array) -> Array:
+        """Of terms that so many live documents hold."""
+        return times_idf(np.ones(len(frequencies)), frequencies, self._snapshot.document_count)
 
     def burstiness(self, terms: Terms) -> Array:
         """How often a document that holds each term mentions it, on average."""
         mentions, documents = np.ones(len(terms.names)), np.ones(len(terms.names))
-        for segment, numbers in zip(self.snapshot.segments, terms.numbers, strict=True):
+        for segment, numbers in zip(self._snapshot.segments, terms.numbers, strict=True):
             for total, rows in (
                 (mentions, segment.postings.positions),
                 (documents, segment.postings.documents),
@@ -91,7 +90,7 @@ class Bm25:
     def matches(self, terms: Terms) -> Array:
         """Marks the documents, deleted ones too, that hold any of the terms."""
         marks = np.zeros(len(self.norms), bool)
-        for (segment, base), numbers in zip(self.snapshot, terms.numbers, strict=True):
+        for (segment, base), numbers in zip(self._snapshot, terms.numbers, strict=True):
             for number in numbers[numbers >= 0].tolist():
                 marks[base:][segment.postings.documents[number]] = True
         return marks

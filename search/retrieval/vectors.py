@@ -10,7 +10,7 @@ from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import Analyser, head_of, words
 from semplex.indexer.vectors.embedding import quantise
 from semplex.indexer.vectors.model import SentenceModel, load_model, locate_model
-from semplex.search.retrieval.bm25 import Ranking
+from semplex.search.ranked import Ranked
 
 # On a scale from 0, the model's cosine for unrelated texts, to 1. A vector alone makes a hit if...
 LEAST_SIMILARITY = 0.25  # ...it reaches this,
@@ -27,7 +27,7 @@ def model_of(snapshot: Snapshot) -> SentenceModel | None:
     """None until every passage has its vector, and while the model that made them cannot be found."""
     if snapshot not in _models:
         model = snapshot.manifest.model
-        if not (model and "vectors" in snapshot.stages and (folder := locate_model(model))):
+        if not (model and snapshot.has_vectors and (folder := locate_model(model))):
             return None
         _models[snapshot] = load_model(folder)
     return _models[snapshot]
@@ -84,7 +84,7 @@ class VectorMatch:
         least = LEAST_SIMILARITY if is_intelligible(text, model) else LEAST_FOR_UNKNOWN
         return VectorMatch(snapshot, query, model.baseline, least, similarities, slots)
 
-    def top(self, k: int, allowed: Array, least: float) -> Ranking:
+    def top(self, k: int, allowed: Array, least: float) -> Ranked:
         documents = np.flatnonzero((self.similarities >= least) & allowed).astype(np.int32)
         if len(documents) > k:
             documents = documents[np.argpartition(-self.similarities[documents], k)[:k]]
@@ -92,7 +92,7 @@ class VectorMatch:
         order = np.lexsort((documents, -scores))[
             : np.count_nonzero(scores >= LEAST_SHARE * scores.max(initial=0))
         ]
-        return Ranking(documents[order], scores[order])
+        return Ranked(documents[order], scores[order])
 
     def closeness(self, documents: Array, mixtures: Array) -> Array:
         """(mixtures, documents): how close each document is to each weighted sum of them. They must ascend.

@@ -7,6 +7,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from semplex.indexer.sources.uploads import LARGEST_UPLOAD, SUFFIXES
+from semplex.indexer.stages import STAGES
 from semplex.web.collection import Collection
 
 SKIPPED_SHOWN = 200
@@ -19,6 +20,7 @@ def collection_routes(collection: Collection) -> Blueprint:
         return render_template(
             "collection.html",
             status=collection.status(),
+            stages=STAGES,
             suffixes=SUFFIXES,
             largest=LARGEST_UPLOAD,
             skipped_shown=SKIPPED_SHOWN,

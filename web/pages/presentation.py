@@ -10,23 +10,8 @@ from semplex.corpora.document import FieldValue
 from semplex.indexer.text.analyser import Analyser
 from semplex.search import Results
 from semplex.search.highlight.snippet import Span, find_marks
-
-SIGNAL_WORDS = {  # a label, and what a high share means
-    "bm25": ("Your words", "It uses your words often, above all the rare ones."),
-    "filter": ("Your filters", "It passes your filters."),
-    "subnet": ("Whole question", "It has the parts of the question, close together."),
-    "passage": ("Best passage", "One passage holds much of the question."),
-    "title": ("Title", "Your words are in its title."),
-    "simplex": ("Words together", "Words that belong together in this collection meet in it."),
-    "expansion": ("Related concepts", "It has concepts that stand in for your words."),
-    "synonym": ("Synonyms", "It has another name for what you typed."),
-    "feedback": ("Like the top hits", "It shares concepts with the best matches."),
-    "erank": ("Endorsed links", "Links that other documents back up lead to it."),
-    "links": ("Linked hits", "It links to other good matches, or they to it."),
-    "cocitation": ("Shared links", "It is linked with the same documents as the best matches."),
-    "vector": ("Meaning", "A passage is close in meaning, whatever its words."),
-    "likeness": ("Meaning of the top hits", "It is close in meaning to the best matches."),
-}
+from semplex.search.ranking.fusion import FILTER
+from semplex.search.ranking.signals import SIGNALS
 
 
 def marker(results: Results, analyser: Analyser) -> Callable[[str], Markup]:
@@ -80,7 +65,10 @@ def duration(seconds: float) -> str:
 
 
 def signal_words(name: str) -> tuple[str, str]:
-    return SIGNAL_WORDS[name]
+    """A label, and what a high share means."""
+    if name == FILTER:
+        return "Your filters", "It passes your filters."
+    return SIGNALS[name].label, SIGNALS[name].reason
 
 
 FILTERS: dict[str, Callable[..., Any]] = {

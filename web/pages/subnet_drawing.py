@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from semplex.indexer.text.analyser import Analyser, words
-from semplex.search.ranking.expansion import Expansion
+from semplex.search.expansion.paths import Expansion
 from semplex.search.subnet import Node
 
 MOST_NODES = 10

@@ -39,7 +39,7 @@ def test_index_watch_reports_each_change_and_stops_quietly(start, notes):
 
 def test_serve_answers_before_the_knowledge_stage_is_done(start, notes):
     setup = (
-        "import threading, semplex.indexer.stages as stages\n"
+        "import threading, semplex.indexer.mining.stage as stages\n"
         "stages.mine_knowledge = lambda *_: threading.Event().wait()"
     )
     process = start("serve", notes, "--port", 0, setup=setup)

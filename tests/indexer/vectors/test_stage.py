@@ -72,7 +72,7 @@ def test_merged_segments_keep_their_vectors(index, embedded):
     delete_documents(index, range(15))
     snapshot = Snapshot.open(index)
     assert len(snapshot.live) < 20
-    assert "vectors" in snapshot.stages
+    assert snapshot.has_vectors
     assert embedded == TEXTS[:20]
 
 
@@ -139,9 +139,9 @@ def test_another_language_goes_without_unless_it_names_a_model(index, source, de
     (note,) = update_index(index, language="french").notes
     assert "french" in note
     assert "--model" in note
-    assert "vectors" not in Snapshot.open(index).stages
+    assert not Snapshot.open(index).has_vectors
     assert update_index(index, model=default_model).notes == []
-    assert "vectors" in Snapshot.open(index).stages
+    assert Snapshot.open(index).has_vectors
 
 
 def test_without_a_network_indexing_says_so_and_does_not_keep_trying(index, source, monkeypatch):
@@ -156,7 +156,7 @@ def test_without_a_network_indexing_says_so_and_does_not_keep_trying(index, sour
         (note,) = update_index(index, [source]).notes
         assert "no network" in note
     assert len(attempts) == 1
-    assert Snapshot.open(index).stages == ["keyword", "knowledge"]
+    assert Engine.open(index).status()["stages"] == ["keyword", "knowledge"]
 
 
 def test_added_documents_choose_the_settings_of_a_new_index(index):

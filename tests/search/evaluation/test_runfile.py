@@ -7,11 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semplex.search import Engine, SemplexError
-from semplex.search.evaluation import Ranking, Run, evaluate, read_queryset, score_run, write_run
+from semplex.search.evaluation import Run, evaluate, read_queryset, score_run, write_run
+from semplex.search.ranked import Ranked
 
 
 def run_of(query, ids, scores):
-    return Run("test", "keyword", ("keyword",), {query: Ranking(ids, scores)})
+    return Run("test", "keyword", ("keyword",), {query: Ranked.of_ids(list(zip(ids, scores, strict=True)))})
 
 
 def read_run(path):

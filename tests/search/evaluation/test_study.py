@@ -21,12 +21,12 @@ def test_baselines_stem_drop_stop_words_match_any_word_and_see_every_field(engin
     runs = list(run_baselines(engine_of(RECORDS).snapshot, queries, 10, drop_self=True))
     assert [run.name for run in runs] == ["Whoosh", "rank-bm25"]
     for run in runs:
-        assert [ranking.ids for ranking in run.rankings.values()] == [["a", "b"], [], ["c"], []]
+        assert [list(ranking.documents) for ranking in run.rankings.values()] == [["a", "b"], [], ["c"], []]
 
 
 def test_baselines_find_nothing_among_stop_words(engine_of):
     runs = run_baselines(engine_of({"a": "the"}).snapshot, {"1": "wing"}, 10)
-    assert [run.rankings["1"].ids for run in runs] == [[], []]
+    assert [list(run.rankings["1"].documents) for run in runs] == [[], []]
 
 
 def test_whoosh_shows_no_warning_even_when_first_compiled(tmp_path):

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from math import log1p, log2, sqrt
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from semplex.indexer.vectors.model import load_model
 from semplex.search.ranking.signals import SIGNALS
+from semplex.search.ranking.weights import default_weights
 
 approx = pytest.approx
 
@@ -200,3 +202,10 @@ def test_likeness_is_being_closer_to_the_leaders_than_to_the_rest(meaning):
 
 def test_every_signal_has_a_worked_example():
     assert [name for name in SIGNALS if not any(test.startswith(f"test_{name}_") for test in globals())] == []
+
+
+def test_every_signal_has_default_weights_and_a_line_in_the_docs():
+    manual = (Path(__file__).parents[3] / "docs" / "ranking.md").read_text()
+    assert set(default_weights(True)) == set(SIGNALS)
+    assert set(default_weights(False)) == {name for name, one in SIGNALS.items() if one.needs != "vectors"}
+    assert [name for name in SIGNALS if f"| `{name}` |" not in manual] == []

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from semplex.core.strings import encode
 from semplex.indexer import add_documents, delete_documents
 from semplex.indexer.snapshot import Snapshot
-from semplex.search.retrieval.bm25 import Bm25
+from semplex.search.searcher import Searcher
 from semplex.search.spelling import channel, correct, correction
 from semplex.search.spelling.lexicon import code_points
 
@@ -140,6 +140,6 @@ def test_the_pruned_scan_finds_what_recursion_does():
 def test_most_common_misspellings_are_put_right(data, tmp_path):
     benchmark = runpy.run_path(str(Path(__file__).parents[3] / "benchmarks" / "spelling.py"))
     snapshot = benchmark["indexed"](data / "linked" / "wikispeedia.jsonl.gz", tmp_path)
-    bm25, pairs = Bm25(snapshot), list(benchmark["typos"](snapshot).items())[::4]
-    outcomes = [benchmark["outcome"](wrong, rights, bm25) for wrong, rights in pairs]
+    searcher, pairs = Searcher(snapshot), list(benchmark["typos"](snapshot).items())[::4]
+    outcomes = [benchmark["outcome"](wrong, rights, searcher) for wrong, rights in pairs]
     assert outcomes.count("right") >= 0.85 * len(outcomes)

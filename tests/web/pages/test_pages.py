@@ -6,9 +6,8 @@ from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
 from semplex.search import Engine
-from semplex.search.ranking.signals import SIGNALS
 from semplex.web.app import create_app
-from semplex.web.pages.presentation import SIGNAL_WORDS, highlight
+from semplex.web.pages.presentation import highlight
 
 
 def visit(client, url, **parameters):
@@ -91,10 +90,6 @@ def test_expansions_and_signals_are_shown(sample_index):
     assert set(texts(page, ".expansions .concept")) == {one.concept for one in results.expansions}
     shares = [float(meter.attributes["value"]) for meter in page.css_first(".hit").css("meter")]
     assert sum(shares) == pytest.approx(1, abs=0.01)
-
-
-def test_every_signal_is_explained():
-    assert set(SIGNAL_WORDS) == {*SIGNALS, "filter"}
 
 
 def test_an_expansion_can_be_switched_off_and_on_again(sample_index):

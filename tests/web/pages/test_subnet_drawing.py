@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semplex.indexer.text.analyser import Analyser
-from semplex.search.ranking.expansion import Expansion
+from semplex.search.expansion.paths import Expansion
 from semplex.search.subnet import Node
 from semplex.web.pages.subnet_drawing import draw_subnet
 

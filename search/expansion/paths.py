@@ -29,7 +29,7 @@ class Expansion:
     stands_for: dict[str, float]  # by typed term: how far it can take that one's place, below 1
 
 
-def expand(
+def follow_paths(
     sources: Array, ties: Array, typed: Sequence[str], knowledge: KnowledgeBase, presence: Array
 ) -> list[Expansion]:
     """Weigh each concept by its evidence: cheap paths, and its keywords' `presence` in the contexts."""

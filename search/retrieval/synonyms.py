@@ -1,8 +1,6 @@
 """Lets a synonym stand in, at a discount, for the typed words that a document lacks."""
 
-import math
 from collections.abc import Collection, Iterator
-from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -10,9 +8,11 @@ import numpy as np
 from semplex.core.kernel import Array
 from semplex.indexer.text.analyser import STOP_MARK
 from semplex.knowledge.base import MergedBase
-from semplex.search.ranking.expansion import Expansion
-from semplex.search.retrieval.bm25 import Bm25, Terms
+from semplex.search.expansion.paths import Expansion
+from semplex.search.ranked import Ranked
+from semplex.search.retrieval.bm25 import Terms
 from semplex.search.retrieval.labels import Label, holders, is_ordinary, synonyms_of, typed_labels
+from semplex.search.searcher import Searcher
 
 MOST_LABELS = 16  # of a query
 MOST_SYNONYMS = 12  # of a label, among those that documents have
@@ -24,16 +24,20 @@ UNAMBIGUOUS = 0.7  # a less certain synonym counts only in documents that have a
 class Synonyms:
     """The synonyms of one query, and the allowed documents that they match."""
 
-    def __init__(self, text: str, terms: Terms, bm25: Bm25, allowed: Array, without: Collection[str]) -> None:
-        self._terms, self._bm25, self._allowed, self._without = terms, bm25, allowed, without
+    def __init__(
+        self, text: str, terms: Terms, searcher: Searcher, allowed: Array, without: Collection[str]
+    ) -> None:
+        self._terms, self._searcher, self._allowed, self._without = terms, searcher, allowed, without
         self._whole: Label | None = None  # the label that is all of the query
         self.expansions: list[Expansion] = []
         self.documents = np.empty(0, np.int32)  # ascending
         self._values = np.empty(0)
-        labels = {label.concept: label for label, _, _ in typed_labels(text, bm25.snapshot)}
+        labels = {label.concept: label for label, _, _ in typed_labels(text, searcher.snapshot)}
         for label in islice(labels.values(), MOST_LABELS):
             if matches := list(islice(self._matches(label), MOST_SYNONYMS)):
                 self._add(*_combined(matches, np.maximum))
+        # If the query is one label with synonyms, the documents that must stay above them, ascending.
+        self.typed_documents = self._typed_documents()
 
     def scores(self, documents: Array) -> Array:
         """On the scale of BM25. A document that has all the typed words gets nothing."""
@@ -41,15 +45,13 @@ class Synonyms:
         is_matched = np.append(self.documents, -1)[places] == documents
         return np.where(is_matched, np.append(self._values, 0)[places], 0)
 
-    def top(self, k: int) -> Array:
-        return self.documents[np.argsort(-self._values, kind="stable")[:k]]
+    def top(self, k: int) -> Ranked:
+        return Ranked(self.documents, self._values).take(np.argsort(-self._values, kind="stable")[:k])
 
-    @cached_property
-    def typed_documents(self) -> Array:
-        """If the query is one label with synonyms, the documents that must stay above them, ascending."""
+    def _typed_documents(self) -> Array:
         if not self._whole or not len(self.documents):
             return self.documents[:0]
-        documents, _ = holders(self._whole.terms, self._bm25.snapshot)
+        documents, _ = holders(self._whole.terms, self._searcher.snapshot)
         return np.asarray(documents[self._allowed[documents]])
 
     def _add(self, documents: Array, values: Array) -> None:
@@ -59,7 +61,7 @@ class Synonyms:
 
     def _matches(self, label: Label) -> Iterator[tuple[Array, Array]]:
         """For each synonym that adds something: the documents, and their scores."""
-        bm25, snapshot = self._bm25, self._bm25.snapshot
+        bm25, snapshot = self._searcher.bm25, self._searcher.snapshot
         assert isinstance(snapshot.knowledge, MergedBase)
         own = bm25.look_up(dict.fromkeys(label.keywords or label.terms, 1.0))
         rest = [name for name in self._terms.names if name not in label.terms and name[0] != STOP_MARK]
@@ -77,7 +79,7 @@ class Synonyms:
             documents, counts = holders(synonym.terms, snapshot)
             if not len(documents) or is_ordinary(synonym, snapshot):
                 continue
-            idf = math.log((snapshot.document_count + 1) / (len(documents) + 0.5))
+            idf = bm25.idf(np.array([len(documents)])).item()
             stakes = np.where((own.frequencies > 0) & bool(label.keywords), np.minimum(own.weights, idf), idf)
             missing = (bm25.impacts(own, documents) == 0) @ stakes if label.keywords else stakes.sum()
             values = DISCOUNT * certainty * missing * counts / (counts + bm25.norms[documents])

@@ -10,9 +10,9 @@ from semplex.core.kernel import Array
 from semplex.core.ragged import spans
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import KnowledgeBase
-from semplex.search.ranking.profiles import Profiles
 from semplex.search.retrieval.bm25 import Terms
 from semplex.search.retrieval.occurrences import Occurrences
+from semplex.search.retrieval.profiles import Profiles
 
 CONTEXTS = 16
 SCORE_POWER, OVERLAP_POWER = 4, 4  # how steeply trust falls with a passage's score and its share of the query

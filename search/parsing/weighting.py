@@ -7,7 +7,8 @@ import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.indexer.text.analyser import words
-from semplex.search.retrieval.bm25 import Bm25, Terms
+from semplex.search.retrieval.bm25 import Terms
+from semplex.search.searcher import Searcher
 from semplex.search.subnet import Node
 
 ROLE_WEIGHTS = {"topic": 1.0, "action": 1.0, "frame": 0.5}  # the tagger takes too many nouns for verbs
@@ -16,18 +17,22 @@ BURSTINESS_POWER = 0.8
 REVERSED, ALONG_EDGE = 0.5, 0.7  # what two terms count the other way round, and in neighbouring nodes
 
 
-def weigh_terms(text: str, terms: Terms, nodes: Sequence[Node], bm25: Bm25, request_weight: float) -> Terms:
+def weigh_terms(
+    text: str, terms: Terms, nodes: Sequence[Node], searcher: Searcher, request_weight: float
+) -> Terms:
     """Weigh by role and stratum, and by burstiness: a word that documents repeat names a subject.
 
     Words outside the nodes only voice the request, unless the index has none of the others.
     """
-    analyser = bm25.snapshot.analyser
+    analyser = searcher.analyser
     factors = {analyser.terms(word)[0]: request_weight for word in words(text)}
     for node in nodes:
         factor = ROLE_WEIGHTS[node.role] * STRATUM_WEIGHTS[node.stratum]
         factors |= {term: max(factor, factors.get(term, 0)) for term in node.terms}
     weights = terms.weights * [factors.get(name, 1.0) for name in terms.names]
-    weights = (weights if weights.any() else terms.weights) * bm25.burstiness(terms) ** BURSTINESS_POWER
+    weights = (weights if weights.any() else terms.weights) * searcher.bm25.burstiness(
+        terms
+    ) ** BURSTINESS_POWER
     kept = np.flatnonzero(weights)
     names, numbers = [terms.names[i] for i in kept.tolist()], [found[kept] for found in terms.numbers]
     return Terms(names, numbers, terms.frequencies[kept], weights[kept])

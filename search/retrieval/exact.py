@@ -3,15 +3,17 @@
 import numpy as np
 
 from semplex.core.kernel import Array
+from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import whole_of, words
 from semplex.search.operators.syntax import Atom, Kind
 from semplex.search.operators.text import holding
 from semplex.search.retrieval.bag import bag_of_terms
-from semplex.search.retrieval.bm25 import Bm25, Terms
+from semplex.search.retrieval.bm25 import Terms
 from semplex.search.retrieval.occurrences import COLUMN, DOCUMENT, IN_TITLE, PASSAGE, Occurrences
+from semplex.search.searcher import Searcher
 
 
-def identifier_holders(typed: list[str], terms: Terms, bm25: Bm25) -> Array | None:
+def identifier_holders(typed: list[str], terms: Terms, searcher: Searcher) -> Array | None:
     """If the typed words seek nothing but one identifier, marks the documents that hold it.
 
     Where none has it on its own, it counts inside a longer one, as `path.join` is in `os.path.join`.
@@ -20,7 +22,7 @@ def identifier_holders(typed: list[str], terms: Terms, bm25: Bm25) -> Array | No
     if len(wholes) != 1:
         return None
     (whole,) = wholes
-    snapshot = bm25.snapshot
+    snapshot, bm25 = searcher.snapshot, searcher.bm25
     parts = bag_of_terms(words(whole), snapshot.analyser)
     if not terms.weights.any() or not parts.keys() >= set(terms.names):
         return None
@@ -38,7 +40,7 @@ def held_by_titles(occurrences: Occurrences, shape: tuple[int, ...]) -> Array:
     return held
 
 
-def has_title(document: int, typed: list[str], bm25: Bm25) -> bool:
+def has_title(document: int, typed: list[str], snapshot: Snapshot) -> bool:
     """Whether its title is these words and no others, whatever the case and punctuation."""
-    segment, row = bm25.snapshot.locate(document)
+    segment, row = snapshot.locate(document)
     return words(segment.content.title(row)) == typed

@@ -1,0 +1,47 @@
+"""One running update, as its stages see it."""
+
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from semplex.indexer.executors.executor import Executor
+from semplex.indexer.progress import Progress
+from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.storage.manifest import Manifest
+from semplex.indexer.storage.store import Writer
+
+
+class Supervisor:
+    """Follows an update on behalf of a program. This one lets it run to its end."""
+
+    def enter(self, stage: str) -> None:
+        """The update has accepted its arguments, and begins work on a stage."""
+
+    def wants_pause(self) -> bool:
+        """Whether a stage that can wait should leave the rest of its work to the next update."""
+        return False
+
+
+UNSUPERVISED = Supervisor()
+
+
+@dataclass
+class Job:
+    writer: Writer
+    executor: Executor
+    snapshot: Snapshot  # the latest commit, or what a rebuild starts from
+    draft: Manifest  # the sources, settings and documents that are to be committed first
+    progress: Progress
+    supervisor: Supervisor = UNSUPERVISED
+    notes: list[str] = field(default_factory=list)  # for the user: why something was left out
+
+    @property
+    def manifest(self) -> Manifest:
+        return self.snapshot.manifest
+
+    def commit(self, manifest: Manifest) -> None:
+        """It is searchable from here on."""
+        if manifest != self.manifest:
+            manifest = replace(manifest, generation=self.manifest.generation + 1)
+            self.writer.commit(manifest)
+            self.snapshot = Snapshot(self.writer.folder, manifest, self.snapshot)

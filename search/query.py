@@ -1,0 +1,56 @@
+"""The first step of a search: from what was typed to operators, corrected words and a subnet."""
+
+from collections.abc import Collection
+
+from msgspec import Struct
+
+from semplex.indexer.text.analyser import STOP_MARK
+from semplex.search.operators.reading import Reading, read_query
+from semplex.search.operators.respelling import respell
+from semplex.search.parsing.weighting import weigh_terms
+from semplex.search.ranking.weights import Weights
+from semplex.search.retrieval.bm25 import Terms
+from semplex.search.searcher import Searcher
+from semplex.search.subnet import Node, parse_subnet
+
+BOUND_REQUEST_WEIGHT = 0.01  # where operators bind, a request word may be all that an allowed document has
+
+
+class Query(Struct, frozen=True):  # every search makes one, and a dataclass is slow to construct
+    """A query as it was understood."""
+
+    typed: str
+    corrected: str | None  # what is searched instead, if a typo was mended
+    reading: Reading
+    terms: Terms  # those of the reading, weighed by the subnet
+    subnet: list[Node] = []  # empty where keywords are all there is to go by
+    weights: Weights = {}  # of the signals in use. One that is left out brings in no candidates
+    without: Collection[str] = ()  # unwanted expansions
+
+    def plain(self) -> Query:
+        """As keyword mode sees it."""
+        return Query(self.typed, self.corrected, self.reading, self.reading.terms) if self.subnet else self
+
+
+def understand(
+    searcher: Searcher,
+    text: str,
+    weights: Weights | None,
+    operators: bool,
+    correct: bool,
+    without: Collection[str],
+) -> Query:
+    """Without `weights`, as in keyword mode, only the operators are read."""
+    reading = read_query(text, searcher, operators)
+    if weights is None:
+        return Query(text, None, reading, reading.terms)
+    if corrected := respell(text, reading, searcher.snapshot) if correct else None:
+        reading = read_query(corrected, searcher, operators)
+    if not searcher.has_full_mode or all(term[0] == STOP_MARK for term in reading.terms.names):
+        return Query(text, corrected, reading, reading.terms)
+    weights = {name: weight for name, weight in weights.items() if weight}
+    subnet, terms = parse_subnet(reading.text, searcher.analyser, searcher.knowledge), reading.terms
+    if "subnet" in weights:
+        request_weight = 0 if reading.allowed is searcher.snapshot.live else BOUND_REQUEST_WEIGHT
+        terms = weigh_terms(reading.text, terms, subnet, searcher, request_weight)
+    return Query(text, corrected, reading, terms, subnet, weights, without)
