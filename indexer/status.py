@@ -1,6 +1,6 @@
 """Plain summaries of an index, ready to print or to send as JSON."""
 
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 from msgspec import to_builtins
@@ -10,7 +10,34 @@ from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.stages import built_stages
 
 
-def describe_index(snapshot: Snapshot) -> dict[str, Any]:
+class SkippedFile(TypedDict):
+    id: str
+    reason: str
+
+
+class Status(TypedDict):
+    """The four counts of the knowledge stage are None without it."""
+
+    documents: int
+    passages: int
+    words: int
+    stages: list[str]
+    concepts: int | None
+    simplexes: int | None
+    links: int | None
+    endorsed: int | None
+    sources: list[str]
+    vocabularies: list[str]
+    settings: dict[str, str | int | bool]
+    format: int
+    generation: int
+    segments: int
+    bytes: int
+    skipped: list[SkippedFile]
+    tuned: dict[str, dict[str, float]]  # by column and signal
+
+
+def describe_index(snapshot: Snapshot, tuned: dict[str, dict[str, float]]) -> Status:
     manifest, knowledge, links = snapshot.manifest, snapshot.knowledge, snapshot.links
     passages = [
         (np.diff(segment.content.parts) - FIRST_PASSAGE)[segment.live] for segment in snapshot.segments
@@ -32,4 +59,5 @@ def describe_index(snapshot: Snapshot) -> dict[str, Any]:
         "segments": len(manifest.segments),
         "bytes": sum(file.size for file in manifest.files),
         "skipped": to_builtins(snapshot.catalogue.skipped),
+        "tuned": tuned,
     }

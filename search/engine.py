@@ -4,19 +4,26 @@ import os
 from collections.abc import Callable, Collection
 from math import inf
 from pathlib import Path
-from typing import Any
 
 from semplex.core.errors import SemplexError
 from semplex.core.strings import ABSENT
 from semplex.corpora.document import Document
 from semplex.corpora.passages import split_passages
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.status import describe_index
+from semplex.indexer.status import Status, describe_index
 from semplex.search.expansion.candidates import expand
 from semplex.search.exploring.concept import describe_concept, describe_path
 from semplex.search.exploring.documents import describe_document, describe_text
 from semplex.search.exploring.links import describe_links
 from semplex.search.exploring.overview import leading_concepts
+from semplex.search.exploring.reports import (
+    ConceptPath,
+    ConceptReport,
+    DocumentReport,
+    LinksReport,
+    Overview,
+    TextReport,
+)
 from semplex.search.follower import Follower
 from semplex.search.limits import check_count, check_length
 from semplex.search.operators.dates import by_date
@@ -122,33 +129,33 @@ class Engine:
         segment, row = snapshot.locate(number)
         return segment.content.document(row)
 
-    def concept(self, name: str, k: int = 10) -> dict[str, Any]:
+    def concept(self, name: str, k: int = 10) -> ConceptReport:
         """A concept's attributes, neighbours, simplexes and documents, or an error with suggestions."""
         return describe_concept(self.snapshot, name, check_count(k))
 
-    def concept_path(self, name: str, to: str) -> dict[str, Any]:
+    def concept_path(self, name: str, to: str) -> ConceptPath:
         """The cheapest short path through semNet from one concept to another."""
         return describe_path(self.snapshot, name, to)
 
-    def concepts(self, k: int = 10) -> dict[str, Any]:
+    def concepts(self, k: int = 10) -> Overview:
         """The collection's `k` leading concepts."""
         return leading_concepts(self.snapshot, check_count(k))
 
-    def status(self) -> dict[str, Any]:
+    def status(self) -> Status:
         """What the index holds, and what it had to skip."""
         snapshot = self.snapshot
         tuned = {column: dict(weights) for column, weights in tuned_weights(snapshot.folder).items()}
-        return describe_index(snapshot) | {"tuned": tuned}
+        return describe_index(snapshot, tuned)
 
-    def links(self, k: int = 10) -> dict[str, Any]:
+    def links(self, k: int = 10) -> LinksReport:
         """The endorsed graph's size, components and agreement with PageRank, and its top `k` by ERank."""
         return describe_links(self.snapshot, check_count(k))
 
-    def explore_document(self, id: str, k: int = 10) -> dict[str, Any]:
+    def explore_document(self, id: str, k: int = 10) -> DocumentReport:
         """A document's concepts, simplexes, related documents and links, at most `k` of each."""
         return describe_document(self.snapshot, id, check_count(k))
 
-    def analyse(self, text: str | Document, k: int = 10) -> dict[str, Any]:
+    def analyse(self, text: str | Document, k: int = 10) -> TextReport:
         """The concepts, simplexes and related documents of a text, without indexing it."""
         if isinstance(text, str):
             text = Document("new", passages=split_passages(text.encode(errors="replace").decode()))

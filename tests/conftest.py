@@ -14,8 +14,9 @@ ROOT = Path(__file__).parent.parent
 
 # Tests and their subprocesses find no model and may not download one, so their indexes get no vectors.
 # Those about vectors ask for `model` or `default_model`.
-USERS_ENVIRONMENT = dict(os.environ)
-os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_CACHE=str(ROOT / "tests" / "no-such-cache"))
+OFFLINE = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(ROOT / "tests" / "no-such-cache")}
+USERS_ENVIRONMENT = dict(os.environ.items() - OFFLINE.items())
+os.environ.update(OFFLINE)
 DOWNLOAD = """
 from semplex.indexer.vectors.hub import DEFAULT_MODEL, obtain_model
 print(obtain_model(DEFAULT_MODEL, lambda *_: None))

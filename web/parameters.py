@@ -6,6 +6,7 @@ from typing import Any
 from flask import request
 
 from semplex.core.errors import SemplexError
+from semplex.indexer.sources.uploads import File
 from semplex.search import Engine, Results
 from semplex.web.unfinished import finish_last_word
 
@@ -103,3 +104,9 @@ def whole_number(name: str, *, default: int, least: int, most: int) -> int:
     if number is None or not least <= number <= most:
         raise SemplexError(f"{name} must be a whole number from {least} to {most}.")
     return number
+
+
+def sent_files() -> list[tuple[str, File]]:
+    """The request's files, each with its field. A field that was left empty is left out."""
+    files = request.files.items(multi=True)
+    return [(field, File(file.filename, file.stream)) for field, file in files if file.filename]

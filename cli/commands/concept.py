@@ -2,15 +2,25 @@
 
 import shutil
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, cast
 
 import click
 
 from semplex.cli.display.output import inert, print_json
 from semplex.cli.options import index_option, json_option
 from semplex.core.wording import counted
+
+if TYPE_CHECKING:
+    from semplex.search.exploring.reports import (
+        Branch,
+        ConceptPath,
+        ConceptReport,
+        Neighbour,
+        Overview,
+        ShownSimplex,
+    )
 
 INDENT = "  "
 WIDEST = 110  # columns
@@ -31,19 +41,22 @@ def concept(name: tuple[str, ...], to: str | None, k: int, index: Path, as_json:
 
     announce_compilation()
     engine = Engine.open(index)
+
+    def show[R](report: R, layout: Callable[[R], Iterator[str]]) -> None:
+        if as_json:
+            print_json(report)
+        else:
+            click.echo("\n".join(map(inert, layout(report))))
+
     if to is not None:
-        report, layout = engine.concept_path(" ".join(name), to), _path
+        show(engine.concept_path(" ".join(name), to), _path)
     elif name:
-        report, layout = engine.concept(" ".join(name), k), _concept
+        show(engine.concept(" ".join(name), k), _concept)
     else:
-        report, layout = engine.concepts(k), _overview
-    if as_json:
-        print_json(report)
-    else:
-        click.echo("\n".join(map(inert, layout(report))))
+        show(engine.concepts(k), _overview)
 
 
-def _concept(report: dict[str, Any]) -> Iterator[str]:
+def _concept(report: ConceptReport) -> Iterator[str]:
     yield f"{report['concept']} ({report['stratum']}), in {counted(report['document_count'], 'document')}"
     shown = f"{len(report['simplexes'])} of {report['simplex_count']:,}"
     sections = {
@@ -58,29 +71,29 @@ def _concept(report: dict[str, Any]) -> Iterator[str]:
             yield from ("", heading, *lines)
 
 
-def _tree(branches: list[dict[str, Any]], indent: str) -> Iterator[str]:
+def _tree(branches: list[Branch], indent: str) -> Iterator[str]:
     for branch in branches:
         yield indent + branch["concept"]
         yield from _tree(branch["children"], indent + INDENT)
 
 
-def _neighbours(neighbours: list[dict[str, Any]]) -> Iterator[str]:
+def _neighbours(neighbours: list[Neighbour]) -> Iterator[str]:
     width = min(shutil.get_terminal_size().columns, WIDEST)
     for relation in dict.fromkeys(neighbour["relation"] for neighbour in neighbours):
         names = ", ".join(one["concept"] for one in neighbours if one["relation"] == relation)
         yield from textwrap.wrap(f"{INDENT}{relation}: {names}", width, subsequent_indent=2 * INDENT)
 
 
-def _simplexes(simplexes: list[dict[str, Any]]) -> Iterator[str]:
+def _simplexes(simplexes: Sequence[ShownSimplex]) -> Iterator[str]:
     for simplex in simplexes:
-        shared = simplex.get("shared", ())
+        shared = cast(Sequence[str], simplex.get("shared", ()))
         yield INDENT + ", ".join(f"[{word}]" if word in shared else word for word in simplex["keywords"])
         titles = "; ".join(document["title"] or document["id"] for document in simplex["examples"])
         more = "; ..." if simplex["documents"] > len(simplex["examples"]) else ""
         yield f"{2 * INDENT}{counted(simplex['documents'], 'document')}: {titles}{more}"
 
 
-def _path(report: dict[str, Any]) -> Iterator[str]:
+def _path(report: ConceptPath) -> Iterator[str]:
     if not report["path"]:
         yield f"No short path joins {report['from']} and {report['to']}."
         return
@@ -89,7 +102,7 @@ def _path(report: dict[str, Any]) -> Iterator[str]:
         yield f"{INDENT}-> {name}  ({edge['relation']}, cost {edge['cost']:.2f})"
 
 
-def _overview(report: dict[str, Any]) -> Iterator[str]:
+def _overview(report: Overview) -> Iterator[str]:
     if not report["concepts"]:
         yield "The collection is too small to have leading concepts."
     width = max((len(entry["concept"]) for entry in report["concepts"]), default=0)

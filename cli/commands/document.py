@@ -1,13 +1,19 @@
 """`semplex document`"""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
 from semplex.cli.display.output import inert, print_json
 from semplex.cli.options import index_option, json_option
 from semplex.core.wording import counted
+
+if TYPE_CHECKING:
+    from semplex.search.exploring.reports import (
+        DocumentName,
+        TextReport,
+    )
 
 entries_option = click.option(
     "-k", type=click.IntRange(min=1), default=10, show_default=True, help="How many entries each list has."
@@ -39,7 +45,7 @@ def document(id: str, k: int, index: Path, as_json: bool) -> None:
             )
 
 
-def print_analysis(report: dict[str, Any]) -> None:
+def print_analysis(report: TextReport) -> None:
     """The concepts, simplexes and related documents of a document or a text."""
     _section(
         "Concepts",
@@ -64,5 +70,5 @@ def _section(heading: str, lines: list[str]) -> None:
         click.echo(f"  {inert(line)}")
 
 
-def _name(document: dict[str, Any]) -> str:
+def _name(document: DocumentName) -> str:
     return f"{document['title']}  ({document['id']})".lstrip()

@@ -1,5 +1,6 @@
 """`semplex status`"""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import click
@@ -22,7 +23,7 @@ def status(index: Path, as_json: bool) -> None:
         print_json(facts)
         return
     rows = [
-        *((name, f"{facts[name]:,}") for name in COUNTS if facts[name] is not None),
+        *((name, f"{count:,}") for name in COUNTS if (count := facts.get(name)) is not None),
         ("stages", ", ".join(facts["stages"])),
         ("size", f"{facts['bytes'] / 1e6:,.1f} MB"),
         ("settings", _listed(facts["settings"])),
@@ -36,5 +37,5 @@ def status(index: Path, as_json: bool) -> None:
         click.echo("No document links to another, so ERank plays no part in ranking.")
 
 
-def _listed(values: dict[str, object]) -> str:
+def _listed(values: Mapping[str, object]) -> str:
     return ", ".join(f"{name}={value}" for name, value in values.items())

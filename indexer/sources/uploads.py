@@ -48,6 +48,14 @@ _changing = threading.Lock()
 
 
 @dataclass(frozen=True)
+class File:
+    """As it is handed over."""
+
+    name: str
+    content: IO[bytes]
+
+
+@dataclass(frozen=True)
 class Stored:
     name: str  # numbered, if another upload had the name
     is_new: bool  # otherwise the same file was there already

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -23,6 +22,7 @@ from semplex.search.exploring.contexts import concepts_at
 from semplex.search.exploring.markup import count_markup
 from semplex.search.exploring.mentions import Mention, spread
 from semplex.search.exploring.quotations import MENTIONS_SAMPLED, quote, usual_name
+from semplex.search.exploring.reports import MentionedConcept
 
 # Chosen by reading the results for encyclopaedia articles and abstracts.
 REPETITION = 0.7  # a concept's weight grows with this power of its mentions
@@ -47,7 +47,7 @@ class Analysis:
     """A document's concepts and simplexes, heaviest first, in its own words."""
 
     knowledge: KnowledgeBase
-    concepts: list[dict[str, Any]]  # without near-duplicates
+    concepts: list[MentionedConcept]  # without near-duplicates
     simplexes: Array
     weights: Array  # beside simplexes
     emphasis: Array  # by keyword: its TF-IDF
@@ -132,13 +132,15 @@ class _Text:
         concepts = self._leading_concepts(snapshot, knowledge, k)
         return Analysis(knowledge, concepts, simplexes[order], weights[order], emphasis, spellings)
 
-    def _leading_concepts(self, snapshot: Snapshot, knowledge: KnowledgeBase, k: int) -> list[dict[str, Any]]:
+    def _leading_concepts(
+        self, snapshot: Snapshot, knowledge: KnowledgeBase, k: int
+    ) -> list[MentionedConcept]:
         """By TF-IDF. A concept is left out if its words include, or are among, a heavier one's."""
         named = self._mentions(knowledge)
         places, (found, codes) = named.begins, np.unique(named.numbers, return_inverse=True)
         mentions = np.bincount(codes, self._worth(places))
         weights = mentions**REPETITION * _specificity(found, snapshot, knowledge)
-        listed: list[dict[str, Any]] = []
+        listed: list[MentionedConcept] = []
         holding: defaultdict[str, list[set[str]]] = defaultdict(list)
         for i in np.argsort(-weights, kind="stable").tolist():
             terms = set(knowledge.terms(found.item(i)))

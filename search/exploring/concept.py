@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import islice, pairwise
-from typing import Any
 
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import words
@@ -16,13 +15,21 @@ from semplex.search.exploring.glossary import Glossary
 from semplex.search.exploring.links import name_document
 from semplex.search.exploring.neighbours import Edge, distinct_edges, edge_between, edges_among
 from semplex.search.exploring.quotations import MENTIONS_SAMPLED, quote, usual_name
+from semplex.search.exploring.reports import (
+    Branch,
+    ConceptPath,
+    ConceptReport,
+    Neighbour,
+    Relation,
+    ScoredAttribute,
+)
 from semplex.search.exploring.simplexes import describe_simplexes
 
 DIGITS = 4
 TITLE_STRATUM = STRATA[0]  # of a title that semNet lacks: it has no edges
 
 
-def describe_concept(snapshot: Snapshot, name: str, k: int) -> dict[str, Any]:
+def describe_concept(snapshot: Snapshot, name: str, k: int) -> ConceptReport:
     """The JSON of `semplex concept NAME`. Lists have at most `k` items, and those of simplexes half that."""
     glossary = Glossary(snapshot)
     knowledge = glossary.knowledge
@@ -49,7 +56,7 @@ def describe_concept(snapshot: Snapshot, name: str, k: int) -> dict[str, Any]:
     }
 
 
-def describe_path(snapshot: Snapshot, name: str, to: str) -> dict[str, Any]:
+def describe_path(snapshot: Snapshot, name: str, to: str) -> ConceptPath:
     """The JSON of `semplex concept NAME --to NAME`. The path is empty if there is no short one."""
     glossary = Glossary(snapshot)
     (source, _), (target, _) = _focus_on(glossary, name), _focus_on(glossary, to)
@@ -73,7 +80,7 @@ def _focus_on(glossary: Glossary, name: str) -> tuple[int, Focus]:
     return concept, focus
 
 
-def _describe_attribute(attribute: Attribute) -> dict[str, Any]:
+def _describe_attribute(attribute: Attribute) -> ScoredAttribute:
     return {
         "concept": attribute.name,
         "score": round(attribute.score, DIGITS),
@@ -82,7 +89,7 @@ def _describe_attribute(attribute: Attribute) -> dict[str, Any]:
     }
 
 
-def _branches(attributes: list[Attribute], parent: int) -> list[dict[str, Any]]:
+def _branches(attributes: list[Attribute], parent: int) -> list[Branch]:
     return [
         {"concept": attribute.name, "headword": attribute.headword, "children": _branches(attributes, place)}
         for place, attribute in enumerate(attributes)
@@ -99,10 +106,10 @@ def _neighbours(glossary: Glossary, concept: int, contexts: Contexts) -> Iterato
             yield edge
 
 
-def _describe_neighbour(glossary: Glossary, edge: Edge) -> dict[str, Any]:
+def _describe_neighbour(glossary: Glossary, edge: Edge) -> Neighbour:
     stratum = STRATA[glossary.knowledge.semnet.strata[edge.neighbour]]
     return {"concept": glossary.name(edge.neighbour), "stratum": stratum, **_describe_edge(edge)}
 
 
-def _describe_edge(edge: Edge) -> dict[str, Any]:
+def _describe_edge(edge: Edge) -> Relation:
     return {"relation": edge.relation, "cost": round(edge.cost, DIGITS)}

@@ -1,10 +1,8 @@
 """A document among the others: its concepts and simplexes, and the documents related to it."""
 
-from typing import Any
-
 import numpy as np
 
-from semplex.core.errors import SemplexError
+from semplex.core.errors import NotFoundError, SemplexError
 from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
 from semplex.core.strings import ABSENT
@@ -13,6 +11,7 @@ from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import KnowledgeBase
 from semplex.search.exploring.analysis import Analysis
 from semplex.search.exploring.links import NO_KNOWLEDGE, links_around, name_document
+from semplex.search.exploring.reports import DocumentReport, RelatedDocument, TextReport
 from semplex.search.ranked import scaled
 
 LONGEST_TEXT = 2_000_000  # characters
@@ -23,21 +22,22 @@ SIMPLEXES_PER_REASON = 3
 CHANCE_COCITATIONS = 2  # this many co-citations are half believed
 
 
-class UnknownDocumentError(SemplexError):
+class UnknownDocumentError(NotFoundError):
     """No live document has the id."""
 
 
-def describe_document(snapshot: Snapshot, id: str, k: int) -> dict[str, Any]:
+def describe_document(snapshot: Snapshot, id: str, k: int) -> DocumentReport:
     """An indexed document's analysis and links, with at most `k` entries in each list."""
     (document,) = snapshot.find([id.encode(errors="replace").decode()]).tolist()
     if document == ABSENT:
         raise UnknownDocumentError(f"No document has the id {id!r:.200}. A search shows the ids of its hits.")
     analysis = Analysis.of_indexed(document, snapshot, _knowledge(snapshot), k)
-    description = _describe(analysis, snapshot, document, k)
-    return name_document(snapshot, document) | description | links_around(snapshot, document, k)
+    name = name_document(snapshot, document)
+    description = _describe(name["title"], analysis, snapshot, document, k)
+    return {"id": name["id"], **description, **links_around(snapshot, document, k)}
 
 
-def describe_text(snapshot: Snapshot, text: Document, k: int) -> dict[str, Any]:
+def describe_text(snapshot: Snapshot, text: Document, k: int) -> TextReport:
     """The analysis of a document that need not be in the index, which stays as it is."""
     size = len(text.title) + sum(len(passage.text) for passage in text.passages)
     if size > LONGEST_TEXT:
@@ -45,7 +45,7 @@ def describe_text(snapshot: Snapshot, text: Document, k: int) -> dict[str, Any]:
     if not size:
         raise SemplexError("There is no text to analyse. Give at least a sentence.")
     analysis = Analysis.of_new(text, snapshot, _knowledge(snapshot), k)
-    return {"title": text.title} | _describe(analysis, snapshot, None, k)
+    return _describe(text.title, analysis, snapshot, None, k)
 
 
 def _knowledge(snapshot: Snapshot) -> KnowledgeBase:
@@ -54,10 +54,11 @@ def _knowledge(snapshot: Snapshot) -> KnowledgeBase:
     return snapshot.knowledge
 
 
-def _describe(analysis: Analysis, snapshot: Snapshot, document: int | None, k: int) -> dict[str, Any]:
+def _describe(title: str, analysis: Analysis, snapshot: Snapshot, document: int | None, k: int) -> TextReport:
     listed = analysis.distinct(analysis.simplexes, k)
     counts = snapshot.holders(np.array(listed, np.int64)).sizes.tolist()
     return {
+        "title": title,
         "concepts": analysis.concepts,
         "simplex_count": len(analysis.simplexes),
         "simplexes": [
@@ -68,7 +69,7 @@ def _describe(analysis: Analysis, snapshot: Snapshot, document: int | None, k: i
     }
 
 
-def _related(analysis: Analysis, snapshot: Snapshot, document: int | None, k: int) -> list[dict[str, Any]]:
+def _related(analysis: Analysis, snapshot: Snapshot, document: int | None, k: int) -> list[RelatedDocument]:
     """Shared simplexes and co-citation each give a score from 0 to 1, and the two are averaged."""
     telling = analysis.simplexes[:TELLING_SIMPLEXES]
     holders = snapshot.holders(telling)
@@ -82,17 +83,19 @@ def _related(analysis: Analysis, snapshot: Snapshot, document: int | None, k: in
             cocited = _cocitation_scores(cocitations, graph.citing.sizes)
     scores = (scaled(shared) + cocited) / 2
     candidates, simplexes = np.flatnonzero(scores), telling[holders.rows]
-    related = []
+    related: list[RelatedDocument] = []
     for other in candidates[np.argsort(-scores[candidates], kind="stable")[:k]].tolist():
         common = simplexes[holders.values == other]
         examples = [analysis.keywords(one) for one in analysis.distinct(common, SIMPLEXES_PER_REASON)]
-        evidence = {
-            "score": scores.item(other),
-            "simplexes": examples,
-            "cocitations": cocitations.item(other),
-            "reason": _reason(examples, cocitations.item(other)),
-        }
-        related.append(name_document(snapshot, other) | evidence)
+        related.append(
+            {
+                **name_document(snapshot, other),
+                "score": scores.item(other),
+                "simplexes": examples,
+                "cocitations": cocitations.item(other),
+                "reason": _reason(examples, cocitations.item(other)),
+            }
+        )
     return related
 
 

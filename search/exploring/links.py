@@ -1,7 +1,6 @@
 """The citation graph as a whole, and around one document."""
 
 from functools import partial
-from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -10,15 +9,16 @@ from semplex.core.errors import SemplexError
 from semplex.core.kernel import Array
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.erank import CitationGraph
+from semplex.search.exploring.reports import DocumentLinks, DocumentName, GraphShape, LinkList, LinksReport
 
 NO_KNOWLEDGE = "This index has no knowledge stage. Build it with `semplex index --knowledge`."
 TIED_DECIMALS = 4  # histories that agree this far are tied: the rest is the flow's small change
 
-_NO_SHAPE = {"documents": 0, "components": 0, "largest_component": 0, "kendall_tau": None}
-_shapes: WeakKeyDictionary[Snapshot, dict[str, Any]] = WeakKeyDictionary()
+_NO_SHAPE: GraphShape = {"documents": 0, "components": 0, "largest_component": 0, "kendall_tau": None}
+_shapes: WeakKeyDictionary[Snapshot, GraphShape] = WeakKeyDictionary()
 
 
-def describe_links(snapshot: Snapshot, k: int) -> dict[str, Any]:
+def describe_links(snapshot: Snapshot, k: int) -> LinksReport:
     """The endorsed graph's size and shape, and the top `k` targets of endorsed links by ERank."""
     graph = snapshot.links
     if not snapshot.segments:
@@ -33,11 +33,11 @@ def describe_links(snapshot: Snapshot, k: int) -> dict[str, Any]:
         "links": len(graph.endorsements),
         "endorsed": int(np.count_nonzero(graph.endorsements)),
         **_shapes[snapshot],
-        "top": [name_document(snapshot, one) | {"erank": graph.erank.item(one)} for one in top],
+        "top": [{**name_document(snapshot, one), "erank": graph.erank.item(one)} for one in top],
     }
 
 
-def measure_shape(graph: CitationGraph) -> dict[str, Any]:
+def measure_shape(graph: CitationGraph) -> GraphShape:
     """The documents on endorsed links, their weak components, and how far ERank and PageRank agree on them.
 
     The agreement is Kendall's tau-b, or None where either ranking is one long tie.
@@ -62,11 +62,11 @@ def measure_shape(graph: CitationGraph) -> dict[str, Any]:
     }
 
 
-def links_around(snapshot: Snapshot, document: int, k: int) -> dict[str, Any]:
+def links_around(snapshot: Snapshot, document: int, k: int) -> DocumentLinks:
     """A document's ERank and its links in and out. All are None while an update rebuilds the graph."""
     graph = snapshot.links
     if graph is None:
-        return dict.fromkeys(("erank", "links_out", "links_in"))
+        return {"erank": None, "links_out": None, "links_in": None}
     listed = partial(_list_links, snapshot, graph, k)
     begin, end = graph.cited.starts[document : document + 2]
     return {
@@ -76,20 +76,20 @@ def links_around(snapshot: Snapshot, document: int, k: int) -> dict[str, Any]:
     }
 
 
-def name_document(snapshot: Snapshot, document: int) -> dict[str, Any]:
+def name_document(snapshot: Snapshot, document: int) -> DocumentName:
     segment, row = snapshot.locate(document)
     return {"id": segment.content.ids[row], "title": segment.content.title(row)}
 
 
 def _list_links(
     snapshot: Snapshot, graph: CitationGraph, k: int, others: Array, endorsements: Array
-) -> dict[str, Any]:
+) -> LinkList:
     """The best-endorsed first, and among equals those whose other end has the higher ERank."""
     best = np.lexsort((-graph.erank[others], -endorsements))[:k].tolist()
     return {
         "total": len(others),
         "endorsed": int(np.count_nonzero(endorsements)),
         "top": [
-            name_document(snapshot, others.item(i)) | {"endorsement": endorsements.item(i)} for i in best
+            {**name_document(snapshot, others.item(i)), "endorsement": endorsements.item(i)} for i in best
         ],
     }

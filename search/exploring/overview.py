@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from semplex.search.exploring.glossary import Glossary
 from semplex.search.exploring.mentions import sample_mentions
 from semplex.search.exploring.neighbours import distinct_edges
 from semplex.search.exploring.quotations import MENTIONS_SAMPLED, is_measure, is_noun, quote, usual_name
+from semplex.search.exploring.reports import LeadingConcept, Overview
 
 KEYWORDS_WEIGHED = 3000  # the commonest
 CANDIDATES, CANDIDATES_PER_RESULT = 60, 5
@@ -28,7 +28,7 @@ NEIGHBOURS_SHOWN = 4
 LONGEST_NEIGHBOUR = 3  # words; a longer one is often a piece of a repeated sentence
 
 
-def leading_concepts(snapshot: Snapshot, k: int) -> dict[str, Any]:
+def leading_concepts(snapshot: Snapshot, k: int) -> Overview:
     """The JSON of `semplex concept`: at most `k` concepts that lead many documents, the coherent first."""
     glossary = Glossary(snapshot)
     knowledge = glossary.knowledge
@@ -96,7 +96,7 @@ def _neighbour_names(glossary: Glossary, concept: int) -> Iterator[str]:
             yield name
 
 
-def _distinct(glossary: Glossary, concepts: Array, coherences: Array) -> Iterator[dict[str, Any]]:
+def _distinct(glossary: Glossary, concepts: Array, coherences: Array) -> Iterator[LeadingConcept]:
     """The nouns, less those that share a word or much of their neighbourhood with an earlier one."""
     knowledge = glossary.knowledge
     used: list[str] = []

@@ -3,20 +3,20 @@
 from collections.abc import Iterator
 from functools import reduce
 from itertools import islice
-from typing import Any
 
 import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.search.exploring.glossary import Glossary
 from semplex.search.exploring.links import name_document
+from semplex.search.exploring.reports import ConceptSimplexes, IntersectingSimplex, ShownSimplex
 
 DOCUMENTS_SHOWN = 3  # of each simplex
 MOST_WEIGHED = 2000  # simplexes; the longest come first
 MOST_OVERLAP = 0.5  # the share of a simplex's other keywords that those listed before it may have
 
 
-def describe_simplexes(glossary: Glossary, concept: int, central: Array, k: int) -> dict[str, Any]:
+def describe_simplexes(glossary: Glossary, concept: int, central: Array, k: int) -> ConceptSimplexes:
     """At most `k` of each kind, and the count of those that hold the concept. All have a live document.
 
     Examples are taken first from the `central` documents, in their order.
@@ -26,13 +26,14 @@ def describe_simplexes(glossary: Glossary, concept: int, central: Array, k: int)
     holding = reduce(np.intersect1d, map(knowledge.holders.__getitem__, own)) if len(own) else own
     counts = glossary.snapshot.holders(holding).sizes
     shown = list(islice(_varied(glossary, holding, counts, set(own.tolist())), k))
-    intersecting, taken = [], holding
+    intersecting: list[IntersectingSimplex] = []
+    taken = holding
     for place, simplex in enumerate(shown):
         vertices = knowledge.simplexes[simplex]
         for other in _closest(glossary, np.setdiff1d(vertices, own), taken):
             shared = [vertex for vertex in knowledge.simplexes[other].tolist() if vertex in vertices]
-            meeting = {"simplex": place, "shared": list(map(glossary.name, shared))}
-            intersecting.append(_describe(glossary, other, central) | meeting)
+            names = list(map(glossary.name, shared))
+            intersecting.append({**_describe(glossary, other, central), "simplex": place, "shared": names})
             taken = np.append(taken, other)
     return {
         "simplex_count": int(np.count_nonzero(counts)),
@@ -68,7 +69,7 @@ def _closest(glossary: Glossary, face: Array, taken: Array) -> list[int]:
     return list(map(int, simplexes[order[best[counts[best] > 0][:1]]]))
 
 
-def _describe(glossary: Glossary, simplex: int, central: Array) -> dict[str, Any]:
+def _describe(glossary: Glossary, simplex: int, central: Array) -> ShownSimplex:
     snapshot = glossary.snapshot
     documents = snapshot.holders(np.array([simplex])).values.tolist()
     examples = list(dict.fromkeys(central[np.isin(central, documents)].tolist() + documents))

@@ -9,6 +9,8 @@ from flask.typing import ResponseReturnValue
 from semplex.core.errors import SemplexError
 from semplex.web.api.search import API_PREFIX
 from semplex.web.collection import Collection
+from semplex.web.parameters import sent_files
+from semplex.web.security.privacy import visible_progress, visible_status
 
 
 def collection_api_routes(collection: Collection) -> Blueprint:
@@ -16,15 +18,15 @@ def collection_api_routes(collection: Collection) -> Blueprint:
 
     @routes.get("/status")
     def status() -> dict[str, Any]:
-        return collection.status()
+        return visible_status(collection)
 
     @routes.get("/progress")
     def progress() -> dict[str, Any]:
-        return collection.progress()
+        return visible_progress(collection.progress())
 
     @routes.post("/uploads")
     def upload() -> ResponseReturnValue:
-        outcome = collection.upload(file for _, file in request.files.items(multi=True))
+        outcome = collection.upload(file for _, file in sent_files())
         if outcome["stored"]:
             return outcome, HTTPStatus.ACCEPTED
         error = "{file}: {reason}".format_map(outcome["refused"][0])
@@ -35,12 +37,12 @@ def collection_api_routes(collection: Collection) -> Blueprint:
         if "name" not in request.args:
             raise SemplexError("name is missing. Give it as in /api/uploads?name=notes.md.")
         collection.remove(request.args["name"])
-        return collection.progress(), HTTPStatus.ACCEPTED
+        return visible_progress(collection.progress()), HTTPStatus.ACCEPTED
 
     @routes.post("/rescan", endpoint="rescan", defaults={"rebuild": False})
     @routes.post("/rebuild", endpoint="rebuild", defaults={"rebuild": True})
     def update(rebuild: bool) -> ResponseReturnValue:
         collection.update(rebuild=rebuild)
-        return collection.progress(), HTTPStatus.ACCEPTED
+        return visible_progress(collection.progress()), HTTPStatus.ACCEPTED
 
     return routes

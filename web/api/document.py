@@ -1,13 +1,11 @@
 """The JSON API for one document, for a text that is not in the index, and for the links."""
 
-from typing import Any
-
 from flask import Blueprint, abort, request
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from semplex.core.errors import SemplexError
 from semplex.search import Engine
-from semplex.search.exploring.documents import UnknownDocumentError
+from semplex.search.exploring.reports import DocumentReport, LinksReport, TextReport
 from semplex.web.api.search import API_PREFIX, DEFAULT_K
 from semplex.web.parameters import LARGEST_K, whole_number
 
@@ -18,20 +16,17 @@ def document_api_routes(engine: Engine) -> Blueprint:
     routes = Blueprint("document_api", __name__, url_prefix=API_PREFIX)
 
     @routes.get("/document")
-    def document() -> dict[str, Any]:
+    def document() -> DocumentReport:
         if "id" not in request.args:
             raise SemplexError("id is missing. Give it as in /api/document?id=wings.md.")
-        try:
-            return engine.explore_document(request.args["id"], _k())
-        except UnknownDocumentError as error:
-            abort(404, str(error))
+        return engine.explore_document(request.args["id"], _k())
 
     @routes.post("/analyse")
-    def analyse() -> dict[str, Any]:
+    def analyse() -> TextReport:
         return engine.analyse(_posted_text(), _k())
 
     @routes.get("/links")
-    def links() -> dict[str, Any]:
+    def links() -> LinksReport:
         return engine.links(_k())
 
     return routes

@@ -3,12 +3,12 @@
 from typing import Any
 
 import msgspec
-from flask import Blueprint, abort, request
+from flask import Blueprint, request
 
 from semplex.core.errors import SemplexError
-from semplex.search import Engine
-from semplex.search.evaluation.judgments import GRADES, Judgments
+from semplex.search.evaluation.judgments import GRADES
 from semplex.web.api.search import API_PREFIX
+from semplex.web.collection import Collection
 
 LARGEST_BODY = 200_000  # bytes; the longest query fits, however it is escaped
 
@@ -19,13 +19,13 @@ class _Judgment(msgspec.Struct, frozen=True):
     grade: int | None
 
 
-def judgment_api_routes(engine: Engine) -> Blueprint:
+def judgment_api_routes(collection: Collection) -> Blueprint:
     routes = Blueprint("judgment_api", __name__, url_prefix=API_PREFIX)
     routes.add_app_template_global(lambda: GRADES, "grade_names")
 
     @routes.get("/judgments")
     def read() -> dict[str, Any]:
-        judgments = Judgments(engine.snapshot.folder)
+        judgments = collection.judgments
         if "q" in request.args:
             return {"query": request.args["q"], "grades": judgments.grades(request.args["q"])}
         queryset = judgments.read()
@@ -43,9 +43,7 @@ def judgment_api_routes(engine: Engine) -> Blueprint:
             raise SemplexError(
                 f'{error}. Send JSON such as {{"query": "wings", "id": "stall.md", "grade": 2}}.'
             ) from None
-        if judgment.grade is not None and engine.document(judgment.id) is None:
-            abort(404, "The index has no document with this id. Search again, and grade a hit.")
-        grades = Judgments(engine.snapshot.folder).grade(judgment.query, judgment.id, judgment.grade)
+        grades = collection.grade(judgment.query, judgment.id, judgment.grade)
         return {"query": judgment.query, "grades": grades}
 
     return routes

@@ -1,20 +1,18 @@
-"""The query sets that a request can name: the user's grades, the sample's own set, or uploaded files."""
+"""The query sets that the page can run: the user's grades, the sample's own set, or uploaded files."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib import resources
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from flask import abort, request
-
-from semplex.core.errors import SemplexError
+from semplex.core.errors import SemplexError, TooLargeError
 from semplex.core.strings import ABSENT
+from semplex.indexer.sources.uploads import File
 from semplex.search import Engine
 from semplex.search.evaluation import QuerySet, read_query_files, read_queryset
-from semplex.search.evaluation.judgments import Judgments
 
 LARGEST_FILE_MB = 10
 LONGEST_NAME = 80  # characters of an upload's name
@@ -35,20 +33,19 @@ class _Upload:
     content: bytes
 
 
-def requested_source(engine: Engine) -> Source:
-    """The set that the form field `set` names."""
-    match request.values.get("set", "upload" if request.files else "grades"):
-        case "grades":
-            graded = Judgments(engine.snapshot.folder).read()
-            if not graded.judgments:
-                raise SemplexError("There are no grades yet. Search, switch grading on, and grade some hits.")
-            return Source("grades", "Your grades", lambda: graded)
-        case "sample":
-            return Source("sample", "The sample’s queries", _sample)
-        case "upload":
-            queries, qrels = _upload("queries"), _upload("qrels")
-            return Source("upload", f"{queries.name} and {qrels.name}", partial(_read, queries, qrels))
-    raise SemplexError("set must be grades, sample or upload.")
+def graded_source(graded: QuerySet) -> Source:
+    if not graded.judgments:
+        raise SemplexError("There are no grades yet. Search, switch grading on, and grade some hits.")
+    return Source("grades", "Your grades", lambda: graded)
+
+
+def sample_source() -> Source:
+    return Source("sample", "The sample’s queries", _sample)
+
+
+def uploaded_source(files: Mapping[str, File]) -> Source:
+    queries, qrels = (_upload(field, files.get(field)) for field in ("queries", "qrels"))
+    return Source("upload", f"{queries.name} and {qrels.name}", partial(_read, queries, qrels))
 
 
 def fitting_sample(engine: Engine) -> QuerySet | None:
@@ -63,13 +60,12 @@ def _sample() -> QuerySet:
         return read_queryset(corpora / "sample")
 
 
-def _upload(field: str) -> _Upload:
-    file = request.files.get(field)
-    if not file or not file.filename:
+def _upload(field: str, file: File | None) -> _Upload:
+    if not file:
         raise SemplexError(f"The {field} file is missing. Choose both a queries file and a qrels file.")
-    name, content = file.filename[:LONGEST_NAME], file.read(LARGEST_FILE_MB * 10**6 + 1)
+    name, content = file.name[:LONGEST_NAME], file.content.read(LARGEST_FILE_MB * 10**6 + 1)
     if len(content) > LARGEST_FILE_MB * 10**6:
-        abort(413, f"{name} is over {LARGEST_FILE_MB} MB. Run so large a set with `semplex eval`.")
+        raise TooLargeError(f"{name} is over {LARGEST_FILE_MB} MB. Run so large a set with `semplex eval`.")
     if name.lower().endswith((".gz", ".zip", ".xlsx")):
         raise SemplexError(f"{name} is not a text file. Unpack it, or save it as CSV.")
     return _Upload(name, content)

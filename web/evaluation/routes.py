@@ -7,43 +7,43 @@ from flask import Blueprint, Response, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from semplex.core.errors import SemplexError
-from semplex.search import Engine
 from semplex.search.evaluation import QuerySet
 from semplex.search.evaluation.charts import change_chart, interval_chart
-from semplex.search.evaluation.judgments import Judgments
 from semplex.web.api.search import API_PREFIX
-from semplex.web.evaluation.querysets import LARGEST_FILE_MB, fitting_sample, requested_source
+from semplex.web.collection import Collection
+from semplex.web.errors import status_of
+from semplex.web.evaluation.querysets import LARGEST_FILE_MB, fitting_sample
 from semplex.web.evaluation.rankings import Rankings
 from semplex.web.evaluation.trials import KEPT_TRIALS, MOST_QUERIES, Trial, Trials
 from semplex.web.pages.paging import Paging
-from semplex.web.parameters import whole_number
+from semplex.web.parameters import sent_files, whole_number
 from semplex.web.security.privacy import without_paths
 
 QUERIES_PER_PAGE = 50
 MISSED_SHOWN = 10
 
 
-def evaluate_routes(engine: Engine) -> Blueprint:
-    routes, trials = Blueprint("evaluate", __name__), Trials(engine)
-    routes.register_blueprint(_api_routes(engine, trials))
+def evaluate_routes(collection: Collection) -> Blueprint:
+    routes, engine, trials = Blueprint("evaluate", __name__), collection.engine, collection.trials
+    routes.register_blueprint(_api_routes(collection))
 
     @routes.get("/evaluate")
     def page() -> str:
-        return _choice(engine, trials)
+        return _choice(collection)
 
     @routes.post("/evaluate")
     def start() -> ResponseReturnValue:
         try:
-            started = trials.start(requested_source(engine))
+            started = _start(collection)
         except SemplexError as error:
-            return _choice(engine, trials, str(error)), 400
+            return _choice(collection, str(error)), status_of(error)
         return redirect(url_for(".trial", id=started.id), 303)
 
     @routes.get("/evaluate/<id>")
     def trial(id: str) -> str:
         found = _find(trials, id)
         if found.state == "failed":
-            return _choice(engine, trials, found.error)
+            return _choice(collection, found.error)
         return _outcome(found) if found.comparison else render_template("trial_progress.html", trial=found)
 
     @routes.post("/evaluate/<id>/stop")
@@ -70,15 +70,16 @@ def evaluate_routes(engine: Engine) -> Blueprint:
     return routes
 
 
-def _api_routes(engine: Engine, trials: Trials) -> Blueprint:
+def _api_routes(collection: Collection) -> Blueprint:
     routes = Blueprint("api", __name__, url_prefix=f"{API_PREFIX}/evaluations")
+    engine, trials = collection.engine, collection.trials
 
     def describe(found: Trial) -> dict[str, Any]:
         return found.to_json() | {"error": without_paths(found.error, engine.snapshot) or None}
 
     @routes.post("")
     def start() -> ResponseReturnValue:
-        started = trials.start(requested_source(engine))
+        started = _start(collection)
         return describe(started), 202, {"Location": url_for(".trial", id=started.id)}
 
     @routes.get("/<id>")
@@ -99,11 +100,16 @@ def _api_routes(engine: Engine, trials: Trials) -> Blueprint:
     return routes
 
 
-def _choice(engine: Engine, trials: Trials, error: str = "") -> str:
+def _start(collection: Collection) -> Trial:
+    kind = request.values.get("set", "upload" if request.files else "grades")
+    return collection.evaluate(kind, dict(sent_files()))
+
+
+def _choice(collection: Collection, error: str = "") -> str:
     """Grades that cannot be read are reported, and leave the other sets usable."""
-    judgments = Judgments(engine.snapshot.folder)
+    engine, trials = collection.engine, collection.trials
     try:
-        graded = judgments.read()
+        graded = collection.judgments.read()
     except SemplexError as unreadable:
         graded, error = QuerySet({}, {}), error or str(unreadable)
     return render_template(

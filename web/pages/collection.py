@@ -9,6 +9,8 @@ from flask.typing import ResponseReturnValue
 from semplex.indexer.sources.uploads import LARGEST_UPLOAD, SUFFIXES
 from semplex.indexer.stages import STAGES
 from semplex.web.collection import Collection
+from semplex.web.parameters import sent_files
+from semplex.web.security.privacy import visible_status
 
 SKIPPED_SHOWN = 200
 
@@ -19,7 +21,7 @@ def collection_routes(collection: Collection) -> Blueprint:
     def render(**outcome: Any) -> str:
         return render_template(
             "collection.html",
-            status=collection.status(),
+            status=visible_status(collection),
             stages=STAGES,
             suffixes=SUFFIXES,
             largest=LARGEST_UPLOAD,
@@ -35,7 +37,7 @@ def collection_routes(collection: Collection) -> Blueprint:
     def change() -> ResponseReturnValue:
         """A form that holds nothing but the token needs no more than the way back."""
         if request.files:
-            outcome = collection.upload(request.files.getlist("file"))
+            outcome = collection.upload(file for _, file in sent_files())
             return render(**outcome), HTTPStatus.OK if outcome["stored"] else HTTPStatus.BAD_REQUEST
         if "remove" in request.form:
             collection.remove(request.form["remove"])

@@ -8,7 +8,9 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from semplex.search.exploring.reports import ConceptReport, Neighbour
 
 type Point = tuple[float, float]
 type Pair = tuple[int, int]  # places among the neighbours
@@ -40,7 +42,7 @@ FRAMES = (Frame("wide", 700, (1, -1), 350, 150, 165, 52), Frame("narrow", 340, (
 
 @dataclass(frozen=True)
 class Node:
-    neighbour: Mapping[str, Any]
+    neighbour: Neighbour
     x: float
     y: float
     radius: float
@@ -63,10 +65,12 @@ class Drawing:
     chords: list[str]  # those that always show
 
 
-def draw(report: Mapping[str, Any], frame: Frame) -> Drawing:
+def draw(report: ConceptReport, frame: Frame) -> Drawing:
     """The picture of what `Engine.concept` reports."""
     neighbours = report["neighbours"]
-    costs: dict[Pair, float] = {tuple(edge["ends"]): edge["cost"] for edge in report["neighbour_edges"]}
+    costs: dict[Pair, float] = {
+        (edge["ends"][0], edge["ends"][1]): edge["cost"] for edge in report["neighbour_edges"]
+    }
     strongest = _strongest(costs, len(neighbours))
     rows = math.ceil(len(neighbours) / len(frame.sides))
     height = max(rows, FEWEST_ROWS) * frame.row_height
@@ -132,7 +136,7 @@ def _chord(one: Point, other: Point, hub: Point) -> str:
     return f"M{one[0]} {one[1]}Q{x:.0f} {y:.0f} {other[0]} {other[1]}"
 
 
-def _node(neighbour: Mapping[str, Any], point: Point, hub: Point, frame: Frame, chords: list[str]) -> Node:
+def _node(neighbour: Neighbour, point: Point, hub: Point, frame: Frame, chords: list[str]) -> Node:
     x, y = point
     side = 1 if x > hub[0] else -1
     label_x = round(x + side * LABEL_GAP, 1)

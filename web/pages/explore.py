@@ -1,13 +1,12 @@
 """The pages that show the knowledge base: the overview, one concept, and the panel on a document."""
 
-from typing import Any
-
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from semplex.search import Engine
 from semplex.search.exploring.documents import UnknownDocumentError
 from semplex.search.exploring.glossary import UnknownConceptError
+from semplex.search.exploring.reports import ConceptPath, DocumentReport
 from semplex.web.pages.concept_graph import FRAMES, draw
 
 LEADING_CONCEPTS = 24
@@ -51,7 +50,7 @@ def explore_routes(engine: Engine) -> Blueprint:
         )
 
     @routes.app_template_global()
-    def document_knowledge(id: str) -> dict[str, Any] | None:
+    def document_knowledge(id: str) -> DocumentReport | None:
         """None without the knowledge stage, or if the document has just been deleted."""
         pinned = engine.pinned()
         try:
@@ -66,7 +65,7 @@ def _has_concepts(engine: Engine) -> bool:
     return engine.snapshot.knowledge is not None and engine.snapshot.document_count > 0
 
 
-def _route(engine: Engine, name: str, to: str) -> dict[str, Any]:
+def _route(engine: Engine, name: str, to: str) -> ConceptPath | dict[str, list[str]]:
     """The path, or suggestions if `to` is unknown."""
     try:
         return engine.concept_path(name, to)

@@ -4,13 +4,13 @@ Results as you type are this same page, from which the script takes the part bel
 """
 
 from time import perf_counter
-from typing import Any
 from weakref import WeakKeyDictionary
 
 from flask import Blueprint, render_template, url_for
 
 from semplex.indexer.snapshot import Snapshot
 from semplex.search import Engine, Results
+from semplex.search.exploring.reports import LeadingConcept
 from semplex.search.operators.facets import FacetValue
 from semplex.web.pages.listings import split_snippet
 from semplex.web.pages.paging import Paging
@@ -23,7 +23,7 @@ HITS_PER_PAGE = 10
 LAST_PAGE = LARGEST_OFFSET // HITS_PER_PAGE
 SUGGESTIONS = 9
 
-_suggestions: WeakKeyDictionary[Snapshot, list[dict[str, Any]]] = WeakKeyDictionary()
+_suggestions: WeakKeyDictionary[Snapshot, list[LeadingConcept]] = WeakKeyDictionary()
 
 
 def search_routes(engine: Engine) -> Blueprint:

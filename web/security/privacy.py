@@ -8,7 +8,10 @@ from flask import Response
 from flask.json.provider import DefaultJSONProvider
 
 from semplex.indexer.snapshot import Snapshot
-from semplex.web.security.access import is_owner
+from semplex.web.collection import Collection
+from semplex.web.security.access import is_owner, why_locked
+
+FAILED = "The last update failed. Whoever has the token can see why."
 
 
 class DiscreetJson(DefaultJSONProvider):
@@ -34,6 +37,24 @@ def without_paths(message: str, snapshot: Snapshot) -> str:
     for folder in sorted({str(path.parent) for path in paths}, key=len, reverse=True):
         message = message.replace(folder + os.sep, "")
     return message
+
+
+def visible_status(collection: Collection) -> dict[str, Any]:
+    """The status as this reader may see it."""
+    status, snapshot = collection.status(), collection.engine.snapshot
+    status |= {"owner": is_owner(), "locked": why_locked(), "progress": visible_progress(status["progress"])}
+    if not is_owner():
+        status["settings"]["model"] = Path(status["settings"]["model"]).name
+        status["vocabularies"] = [Path(path).name for path in status["vocabularies"]]
+        for source in status["sources"]:
+            source["path"] = Path(source["path"]).name
+        for file in (*status["skipped"], *status["uploads"]):
+            file["reason"] = file["reason"] and without_paths(file["reason"], snapshot)
+    return status
+
+
+def visible_progress(progress: dict[str, Any]) -> dict[str, Any]:
+    return progress if is_owner() else progress | {"error": progress["error"] and FAILED, "notes": []}
 
 
 def _without_file_urls(value: Any) -> Any:

@@ -178,7 +178,7 @@ def test_watching_takes_no_cluster(tmp_path):
 
 def test_a_lost_scheduler_is_reported(cluster, source, tmp_path):
     """This one comes last, for it ends the cluster."""
-    cluster.staff(1)
+    cluster.staff(len(cluster.workers) or 1)
 
     def kill(step, done, total):
         if step == "Reading":

@@ -34,7 +34,7 @@ class Site:
         (self.notes / "glider.txt").write_text("A glider soars over Zürich.", encoding="utf-8")
         update_index(self.index, [self.notes], vectors=False)
         self.app = create_app(Engine.open(self.index), access)
-        patch.setattr(dispatcher, "_usable_cores", lambda: 1)
+        patch.setattr("os.process_cpu_count", lambda: 1)
         patch.setattr(dispatcher, "Child", self._start_child)
         self.dispatcher = dispatcher.Dispatcher(self._answer, self.index, access)
         self._release = threading.Event()
