@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import IO
 
 SIZE_BYTES = 8
+ENDING_SECONDS = 5.0
 
 
 class Child:
@@ -43,9 +44,17 @@ class Child:
             _send(self._requests, request)
         return _receive(self._replies)
 
-    def stop(self) -> None:
+    def stop(self) -> int:
+        """Returns its exit status: minus the signal's number, if one ended it."""
         with suppress(BrokenPipeError), self._process:
             self._process.kill()
+        return self._process.returncode
+
+    def wait(self) -> int:
+        """The same for a process that has closed its pipe, and so is about to end by itself."""
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(ENDING_SECONDS)
+        return self.stop()
 
 
 def answer_parent(answer: Callable[[bytes], bytes]) -> None:
