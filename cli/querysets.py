@@ -41,7 +41,7 @@ def load_queryset(
 ) -> QuerySet:
     """With nothing named, the grades that were given on the index's search page."""
     from semplex.corpora.querysets.queryset import read_query_files, read_queryset
-    from semplex.search.evaluation.judgments import Judgments
+    from semplex.indexer.judgments import Judgments
 
     if not (folder or split or queries or qrels or topic_field):
         if (graded := Judgments(index).read()).judgments:

@@ -6,6 +6,7 @@ from math import inf
 from pathlib import Path
 
 from semplex.core.errors import SemplexError
+from semplex.core.limits import check_count, check_length
 from semplex.core.strings import ABSENT
 from semplex.corpora.document import Document
 from semplex.corpora.passages import split_passages
@@ -25,7 +26,6 @@ from semplex.search.exploring.reports import (
     TextReport,
 )
 from semplex.search.follower import Follower
-from semplex.search.limits import check_count, check_length
 from semplex.search.operators.dates import by_date
 from semplex.search.query import understand
 from semplex.search.ranking.fusion import score, score_plainly

@@ -8,6 +8,7 @@ from typing import Any
 
 from semplex.core.errors import NotFoundError, SemplexError
 from semplex.corpora.files.scan import SourceFile
+from semplex.indexer.judgments import Judgments
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.sources.catalogue import Entry
 from semplex.indexer.sources.uploads import (
@@ -21,7 +22,6 @@ from semplex.indexer.sources.uploads import (
 )
 from semplex.indexer.updater import State, Updater
 from semplex.search import Engine
-from semplex.search.evaluation.judgments import Judgments
 from semplex.web.evaluation.querysets import graded_source, sample_source, uploaded_source
 from semplex.web.evaluation.trials import Trial, Trials
 

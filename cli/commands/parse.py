@@ -26,9 +26,9 @@ DEEPEST_INDENT = 20  # levels; a pasted page may make a chain of thousands
 def parse(context: click.Context, words: tuple[str, ...], index: Path, as_json: bool) -> None:
     """Show how a query is understood. With `-`, read one query a line from standard input."""
     from semplex.cli.display.compilation import announce_compilation
+    from semplex.core.limits import check_length
     from semplex.indexer.text.analyser import Analyser
     from semplex.search import Engine
-    from semplex.search.limits import check_length
     from semplex.search.subnet import parse_subnet
 
     announce_compilation()

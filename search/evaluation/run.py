@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from semplex.core.limits import check_length
 from semplex.indexer.stages import built_stages
 from semplex.search.engine import Engine
-from semplex.search.limits import check_length
 from semplex.search.ranked import Ranked
 from semplex.search.retrieval.vectors import model_of
 

@@ -8,13 +8,13 @@ import numpy as np
 
 from semplex.core.errors import SemplexError
 from semplex.core.kernel import Array
+from semplex.core.limits import check_length
 from semplex.core.strings import ABSENT, encode
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import STOP_MARK, words
 from semplex.knowledge.base import KnowledgeBase
 from semplex.search.exploring.mentions import is_mentioned_title, sample_mentions
 from semplex.search.exploring.quotations import MENTIONS_SAMPLED, is_markup, quote, usual_name
-from semplex.search.limits import check_length
 from semplex.search.parsing.concepts import find_mentions
 from semplex.search.spelling import correct
 from semplex.search.spelling.completion import complete

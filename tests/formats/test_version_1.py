@@ -11,8 +11,8 @@ import pytest
 
 from semplex.corpora.reading import read_document
 from semplex.indexer import add_documents, check_index, update_index
+from semplex.indexer.judgments import Judgments
 from semplex.search import Engine
-from semplex.search.evaluation.judgments import Judgments
 
 ARTICLES = ["airfoil", "angle-of-attack", "boundary-layer", "lift", "stall", "wing"]
 

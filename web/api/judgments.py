@@ -6,7 +6,7 @@ import msgspec
 from flask import Blueprint, request
 
 from semplex.core.errors import SemplexError
-from semplex.search.evaluation.judgments import GRADES
+from semplex.indexer.judgments import GRADES
 from semplex.web.api.search import API_PREFIX
 from semplex.web.collection import Collection
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from semplex.indexer.judgments import Judgments
 from semplex.search import Engine, Results
-from semplex.search.evaluation.judgments import Judgments
 from semplex.web.evaluation.trials import DEPTH, MEASURES, Trial
 
 

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from flask import Response, abort, request
 
-from semplex.search.limits import check_length
+from semplex.core.limits import check_length
 
 LARGEST_REQUEST = 128 * 2**20  # bytes
 TOO_LARGE = f"The request is over {LARGEST_REQUEST >> 20} MB. Send fewer or smaller files at a time."

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from semplex.core.limits import LONGEST_QUERY
 from semplex.indexer import update_index
 from semplex.search import Engine, SemplexError
 from semplex.search.engine import MODES, SORTS
-from semplex.search.limits import LONGEST_QUERY
 from semplex.search.operators.syntax import parse
 from semplex.web.app import create_app
 

@@ -5,8 +5,8 @@ from threading import Event
 
 import pytest
 
+from semplex.indexer.judgments import Judgments
 from semplex.search import Engine
-from semplex.search.evaluation.judgments import Judgments
 from semplex.web.evaluation import trials
 
 expect = pytest.importorskip("playwright.sync_api").expect

@@ -10,9 +10,9 @@ from xxhash import xxh3_64_hexdigest
 
 from semplex.core.durable import delete_file, replace_file, sync_folder
 from semplex.core.errors import SemplexError
+from semplex.core.limits import check_length
 from semplex.corpora.querysets.graded import qrels_file, queries_file
 from semplex.corpora.querysets.queryset import QuerySet, read_queries, read_query_files
-from semplex.search.limits import check_length
 
 FOLDER = "judgments"
 GRADES = {0: "Not relevant", 1: "Helpful", 2: "Answers it"}

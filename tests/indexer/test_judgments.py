@@ -10,9 +10,9 @@ from click.testing import CliRunner
 from semplex.cli.main import main
 from semplex.core.errors import SemplexError
 from semplex.indexer import update_index
+from semplex.indexer.judgments import Judgments
 from semplex.search.evaluation import judgments as module
 from semplex.search.evaluation import read_queryset
-from semplex.search.evaluation.judgments import Judgments
 from semplex.search.tuning.fitting import Examples
 
 PIECES = [*"a7 \t\n\r\0\x1b\x85\xa0\u2028\ufeff\"',;|\\%é語😀", "7.0", "\\u0041", "```", "~{", "+AGE-"]
