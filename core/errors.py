@@ -11,3 +11,15 @@ class NotFoundError(SemplexError):
 
 class TooLargeError(SemplexError):
     """Input is past a stated limit of size."""
+
+
+class TakenError(SemplexError):
+    """The name is in use."""
+
+    def __init__(self, message: str, name: str) -> None:
+        super().__init__(message)
+        self.name = name
+
+
+class UnreachableError(SemplexError):
+    """The system would not give a file or folder. That may pass without any change to it."""

@@ -1,6 +1,7 @@
 """Reads a file with the reader for its format."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -29,7 +30,7 @@ def read_document(path: Path, id: str, content: bytes | None = None) -> Document
     if name is None:
         raise unknown_format(path)
     found = table.document_reader(name)(data, path.absolute().as_uri())
-    title = found.title or printable(path.stem)
+    title = found.title or unicodedata.normalize("NFC", printable(path.stem))
     return Document(id, title, found.passages, found.links, found.fields | {"type": name})
 
 

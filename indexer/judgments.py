@@ -1,7 +1,8 @@
-"""The user's own grades: a BEIR folder inside the index folder, which no update or rebuild touches."""
+"""The user's own grades: a BEIR folder inside the index folder, where they outlast every rebuild."""
 
 import os
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -54,6 +55,24 @@ class Judgments:
                 return grades
             self._save(queryset, query, text)
         return grades
+
+    def rename(self, renames: Iterable[tuple[str, str]]) -> None:
+        """Give the grades of each old id to its new one, in order. A grade that the new id has stands."""
+        with self._locked():
+            judgments = self._read().judgments
+            graded: defaultdict[str, list[dict[str, int]]] = defaultdict(list)
+            for grades in judgments.values():
+                for id in grades:
+                    graded[id].append(grades)
+            has_moved = False
+            for old, new in renames:
+                for grades in graded.pop(old, []):
+                    if new not in grades:
+                        graded[new].append(grades)
+                    grades.setdefault(new, grades.pop(old))
+                    has_moved = True
+            if has_moved:
+                _put(self._qrels, qrels_file(judgments))
 
     def _read(self) -> QuerySet:
         if self._qrels.exists():

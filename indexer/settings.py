@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from semplex.core.errors import SemplexError
 from semplex.indexer.storage.manifest import Manifest
-from semplex.indexer.vectors.stage import has_model
 
 
 def with_settings(manifest: Manifest, **choices: object) -> Manifest:
@@ -18,5 +17,4 @@ def with_settings(manifest: Manifest, **choices: object) -> Manifest:
         manifest,
         settings=settings,
         links=manifest.links if is_graph_valid else None,
-        model=manifest.model if has_model(settings) else None,
     )

@@ -1,6 +1,7 @@
 """One whole generation of an index, as readers and the writer both see it."""
 
 import os
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -14,7 +15,7 @@ from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
 from semplex.core.strings import ABSENT, encode
 from semplex.indexer.segments.segment import Segment
-from semplex.indexer.sources.catalogue import Catalogue
+from semplex.indexer.sources.catalogue import Catalogue, Inventory
 from semplex.indexer.storage.manifest import MANIFEST, DamagedIndexError, Manifest, read_manifest
 from semplex.indexer.storage.store import load
 from semplex.indexer.text.analyser import RULES, Analyser
@@ -42,7 +43,7 @@ class Snapshot:
         ]
         self.bases = [0, *accumulate(map(len, self.segments))]
         self.catalogue = (
-            load(folder, manifest.catalogue, Catalogue) if manifest.catalogue else Catalogue.of([])
+            load(folder, manifest.catalogue, Catalogue) if manifest.catalogue else Catalogue.of(Inventory())
         )
         knowledge, kind = (
             (manifest.merged, MergedBase) if manifest.merged else (manifest.knowledge, KnowledgeBase)
@@ -110,6 +111,12 @@ class Snapshot:
             is_here = (rows != ABSENT) & segment.live[rows]
             documents[is_here] = rows[is_here] + base
         return documents
+
+    def find_one(self, id: str) -> int:
+        """The document that a person means by an id, or ABSENT. Accents may be composed or not."""
+        id = id.encode(errors="replace").decode()
+        documents = self.find([id, unicodedata.normalize("NFC", id)]).tolist()
+        return next((document for document in documents if document != ABSENT), ABSENT)
 
     def missing_terms(self, terms: Ragged) -> Array:
         """The places of the UTF-8 terms that no segment has, not even in a deleted document."""

@@ -3,8 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
+from semplex.core.errors import SemplexError
 from semplex.indexer.job import Job
+from semplex.indexer.judgments import Judgments
 from semplex.indexer.mining.stage import (
+    commit_without_remains,
     has_knowledge,
     is_knowledge_stale,
     update_knowledge,
@@ -12,11 +17,12 @@ from semplex.indexer.mining.stage import (
 )
 from semplex.indexer.segments.revision import Revision
 from semplex.indexer.sources.catalogue import Skipped
+from semplex.indexer.sources.renaming import find_renames
 from semplex.indexer.storage.manifest import Manifest
+from semplex.indexer.vectors.spares import keep_spare_vectors, prune_spare_vectors
 from semplex.indexer.vectors.stage import (
     EMBEDDING,
     are_vectors_stale,
-    keep_spare_vectors,
     update_vectors,
     without_vectors,
 )
@@ -43,7 +49,7 @@ KEYWORD = Stage(
     "finds your words",
     lambda _: True,
     lambda job: job.draft != job.manifest,
-    lambda job: job.commit(job.draft),
+    commit_without_remains,
 )
 STAGES = (
     KEYWORD,
@@ -77,7 +83,7 @@ class Report:
     changed: int
     deleted: int
     skipped: list[Skipped]
-    notes: list[str]  # why a stage was left out
+    notes: list[str]  # what is unavailable, and why a stage was left out
 
 
 def built_stages(manifest: Manifest) -> list[str]:
@@ -86,12 +92,38 @@ def built_stages(manifest: Manifest) -> list[str]:
 
 def run_stages(job: Job, revision: Revision) -> Report:
     """Commit the revision without the stages that are switched off, then bring the others up to date."""
-    job.draft = keep_spare_vectors(job.manifest, revision.finish(job.draft))
+    job.draft, job.difference = revision.finish(job.draft, job.supervisor.is_hurried)
+    renames, judgments = find_renames(job.difference), Judgments(job.writer.folder)
+    if judgments.folder.is_dir():
+        job.draft = replace(
+            job.draft, renamed=(*job.draft.renamed, *((old.id, new.id) for old, new in renames))
+        )
+    job.draft = keep_spare_vectors(job, renames)
     for stage in STAGES:
         if stage.drop and not stage.is_wanted(job.draft):
             job.draft = stage.drop(job.draft)
-    for stage in STAGES:
+    _build(job, [stage for stage in STAGES if not stage.slow_step])
+    _move_grades(job, judgments)
+    job.supervisor.note(job.snapshot)
+    _build(job, [stage for stage in STAGES if stage.slow_step])
+    prune_spare_vectors(job)
+    return Report(
+        job.snapshot.document_count, *job.difference.counts, job.snapshot.catalogue.skipped, job.notes
+    )
+
+
+def _build(job: Job, stages: list[Stage]) -> None:
+    for stage in stages:
         if stage.is_wanted(job.draft) and stage.is_stale(job):
             job.supervisor.enter(stage.name)
             stage.build(job)
-    return Report(job.snapshot.document_count, *revision.counts(), job.snapshot.catalogue.skipped, job.notes)
+
+
+def _move_grades(job: Job, judgments: Judgments) -> None:
+    """The manifest lists the renames until the grades have followed, so that a kill orphans none."""
+    try:
+        if job.manifest.renamed:
+            judgments.rename(job.manifest.renamed)
+            job.commit(replace(job.manifest, renamed=()))
+    except SemplexError as error:
+        job.notes.append(f"Grades could not follow their renamed files yet. {error}")

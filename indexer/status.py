@@ -1,10 +1,12 @@
 """Plain summaries of an index, ready to print or to send as JSON."""
 
+import os
 from typing import TypedDict
 
 import numpy as np
 from msgspec import to_builtins
 
+from semplex.corpora.files.decoding import printable
 from semplex.indexer.segments.content import FIRST_PASSAGE
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.stages import built_stages
@@ -13,6 +15,14 @@ from semplex.indexer.stages import built_stages
 class SkippedFile(TypedDict):
     id: str
     reason: str
+
+
+class Unavailable(TypedDict):
+    """A source or a folder in one. Its documents stay searchable until it is back, or forgotten."""
+
+    path: str
+    reason: str
+    documents: int
 
 
 class Status(TypedDict):
@@ -27,6 +37,7 @@ class Status(TypedDict):
     links: int | None
     endorsed: int | None
     sources: list[str]
+    unavailable: list[Unavailable]
     vocabularies: list[str]
     settings: dict[str, str | int | bool]
     format: int
@@ -39,6 +50,7 @@ class Status(TypedDict):
 
 def describe_index(snapshot: Snapshot, tuned: dict[str, dict[str, float]]) -> Status:
     manifest, knowledge, links = snapshot.manifest, snapshot.knowledge, snapshot.links
+    inventory = snapshot.catalogue.inventory
     passages = [
         (np.diff(segment.content.parts) - FIRST_PASSAGE)[segment.live] for segment in snapshot.segments
     ]
@@ -52,6 +64,11 @@ def describe_index(snapshot: Snapshot, tuned: dict[str, dict[str, float]]) -> St
         "links": len(links.endorsements) if links else None,
         "endorsed": int(np.count_nonzero(links.endorsements)) if links else None,
         "sources": [source.path for source in manifest.sources],
+        "unavailable": [
+            {"path": printable(os.fsdecode(gap.path)), "reason": gap.reason, "documents": count}
+            for gap in inventory.gaps
+            if gap.is_unavailable and ((count := inventory.count_documents(gap.path)) or not gap.name)
+        ],
         "vocabularies": [file.path for file in manifest.vocabularies],
         "settings": to_builtins(manifest.settings),
         "format": manifest.format,

@@ -1,6 +1,7 @@
 """The one background updater: a thread that updates an index on request, or when its sources change."""
 
 import logging
+import os
 import threading
 import time
 from collections import deque
@@ -14,18 +15,20 @@ from pathlib import Path
 from typing import Any, Self
 
 from semplex.core.errors import SemplexError
-from semplex.indexer.job import Supervisor
+from semplex.indexer.attempt import Attempt
 from semplex.indexer.progress import Progress, no_progress
+from semplex.indexer.schedule import Schedule
+from semplex.indexer.sources.catalogue import Catalogue
 from semplex.indexer.sources.watcher import Watcher
-from semplex.indexer.stages import Report
+from semplex.indexer.stages import SLOW_STAGES, Report
 from semplex.indexer.storage.manifest import read_manifest
-from semplex.indexer.storage.store import BusyIndexError
+from semplex.indexer.storage.store import BusyIndexError, load
 from semplex.indexer.update import PathLike, update_index
 
 FIRST_RETRY_SECONDS = 0.25  # doubled after each failure in a row
 LONGEST_RETRY_SECONDS = 60.0
 CLOSING_SECONDS = 2.0  # a step that takes longer is left to end with the process, which is safe
-TURN_SECONDS = 1.0  # that embedding may keep a change or a request waiting
+KNOCKER_SECONDS = 0.5  # for another writer to take the lock, once an update has given way to it
 
 
 @dataclass(frozen=True)
@@ -48,21 +51,6 @@ class _Request:
     future: Future[Report]
 
 
-class _Turns(Supervisor):
-    """Gives a slow stage TURN_SECONDS before it asks whether anything waits."""
-
-    def __init__(self, on_stage: Callable[[str], None], is_wanted: Callable[[], bool]) -> None:
-        self._on_stage, self._is_wanted, self._turn_ends = on_stage, is_wanted, inf
-
-    def enter(self, stage: str) -> None:
-        self._turn_ends = inf
-        self._on_stage(stage)
-
-    def wants_pause(self) -> bool:
-        self._turn_ends = min(self._turn_ends, time.monotonic() + TURN_SECONDS)
-        return time.monotonic() >= self._turn_ends and self._is_wanted()
-
-
 class Updater:
     """Runs one update at a time, inside a `with` block. Any thread may read `state` or make a request.
 
@@ -82,8 +70,10 @@ class Updater:
         self._requests: deque[_Request] = deque()
         self._new_sources: list[Path] = []  # to watch, but not yet known to be in the index
         self._is_watching = self._is_stale = self._is_closed = False
+        self._rescan_future: Future[Report] | None = None
         self._wake = threading.Event()
-        self._watcher = Watcher(self.index, self._mark_stale)
+        self._watcher = Watcher(self._mark_stale)
+        self._schedule = Schedule()
         self._thread = threading.Thread(target=self._run, name="semplex-updater", daemon=True)
 
     def __enter__(self) -> Self:
@@ -116,6 +106,11 @@ class Updater:
         self._wake.set()
         return request.future
 
+    def rescan(self) -> None:
+        """Queue a plain update, unless one is waiting already that has not begun."""
+        if not any(request.future is self._rescan_future for request in list(self._requests)[1:]):
+            self._rescan_future = self.request()
+
     def watch(self, sources: Iterable[PathLike] = ()) -> None:
         """From now on, keep the index current with its sources and these, retrying after any failure."""
         self._new_sources = [Path(source).expanduser().resolve() for source in sources]
@@ -138,7 +133,9 @@ class Updater:
                 if not self.state.is_waiting:  # trying a lock costs nothing
                     pause = min(2 * pause, LONGEST_RETRY_SECONDS)
             else:
-                self._wake.wait()
+                due = min(self._schedule.purge_at, self._schedule.rescan_at if self._is_watching else inf)
+                if not self._wake.wait(None if due == inf else due - time.monotonic()):
+                    self._is_stale = True
             self._wake.clear()
 
     def _serve_request(self) -> bool:
@@ -161,8 +158,8 @@ class Updater:
     def _rescan(self) -> bool:
         """Bring the index up to date. False if that failed and is still to be done."""
         self._is_stale, sources = False, self._new_sources
-        self._follow_sources()
         outcome = self._attempt(partial(update_index, self.index, sources), self._progress)
+        self._follow_sources()
         if isinstance(outcome, Exception):
             self._is_stale = True
             return False
@@ -171,12 +168,15 @@ class Updater:
 
     def _follow_sources(self) -> None:
         if self._is_watching and not self._is_closed:
-            sources = list(self._new_sources)
+            sources, folders = list(self._new_sources), []
             with suppress(SemplexError, OSError):  # the update reports it
                 manifest = read_manifest(self.index)
                 sources += [Path(source.path) for source in manifest.sources]
                 sources += [Path(file.path) for file in manifest.vocabularies]
-            self._watcher.follow(sources)
+                if manifest.catalogue:
+                    inventory = load(self.index, manifest.catalogue, Catalogue).inventory
+                    folders = [Path(os.fsdecode(folder)) for folder in inventory.folders]
+            self._watcher.follow(sources, folders)
 
     def _attempt(
         self, update: Callable[..., Report], progress: Progress, request: _Request | None = None
@@ -187,17 +187,19 @@ class Updater:
             self.state = replace(self.state, step=step, done=done, total=total)
             progress(step, done, total)
 
-        def wants_pause() -> bool:
-            is_wanted = self._is_stale or len(self._requests) > (1 if request else 0)
-            self._is_stale |= is_wanted  # so that the rest is taken up again
-            return is_wanted
+        def is_wanted() -> bool:
+            return self._is_stale or len(self._requests) > (1 if request else 0)
 
         def enter(stage: str) -> None:
             self.state = replace(self.state, stage=stage)
+            if stage in SLOW_STAGES:
+                self._follow_sources()
+
+        attempt = Attempt(self.index, self._schedule, enter, is_wanted)
 
         outcome: Report | Exception
         try:
-            outcome = update(progress=advance, supervisor=_Turns(enter, wants_pause))
+            outcome = update(progress=advance, supervisor=attempt)
             self.state = State(report=outcome)
         except Exception as error:
             if not isinstance(error, SemplexError) and not self._is_closed:
@@ -210,4 +212,6 @@ class Updater:
                 self._on_outcome(self.state)
             except Exception:  # a closed terminal, say, must not end the updates
                 logging.getLogger(__name__).exception("The outcome of an update could not be reported.")
+        self._is_stale |= attempt.has_paused  # so that the rest is taken up again
+        time.sleep(KNOCKER_SECONDS * attempt.was_knocked)
         return outcome

@@ -123,7 +123,7 @@ class Engine:
     def document(self, id: str) -> Document | None:
         """The stored document with this id."""
         snapshot = self.snapshot
-        (number,) = snapshot.find([str(id).encode(errors="replace").decode()]).tolist()
+        number = snapshot.find_one(str(id))
         if number == ABSENT:
             return None
         segment, row = snapshot.locate(number)

@@ -95,3 +95,17 @@ def engine_of(tmp_path_factory):
         return Engine.open(folder / "index")
 
     return build
+
+
+@pytest.fixture(autouse=True)
+def no_waiting(monkeypatch):
+    """Tests rewrite files and meet locks all the time. Those about waiting set these again."""
+    monkeypatch.setattr("semplex.indexer.sources.ingest.SETTLING_SECONDS", 0)
+    monkeypatch.setattr("semplex.indexer.job.Supervisor.patience", 0)
+
+
+@pytest.fixture
+def tombstones(monkeypatch):
+    """Updates leave deleted documents in their segments, as background ones do in large segments."""
+    monkeypatch.setattr("semplex.indexer.job.Supervisor.is_hurried", True)
+    monkeypatch.setattr("semplex.indexer.segments.compaction.QUICK_BYTES", 0)

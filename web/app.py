@@ -13,7 +13,7 @@ from semplex.web.api.document import document_api_routes
 from semplex.web.api.judgments import judgment_api_routes
 from semplex.web.api.search import api_routes
 from semplex.web.collection import Collection
-from semplex.web.errors import report, status_of
+from semplex.web.errors import MOST_FILES, report, report_full_disk, status_of, with_reason
 from semplex.web.evaluation.routes import evaluate_routes
 from semplex.web.pages.collection import collection_routes
 from semplex.web.pages.document import document_routes
@@ -29,6 +29,7 @@ from semplex.web.security.privacy import DiscreetJson, without_paths
 def create_app(engine: Engine, access: Access = OWN_MACHINE, updater: Updater | None = None) -> Flask:
     """The pages and the API over `engine`. Give the `updater` if one is running on its index already."""
     app = Flask(__name__)
+    app.config["MAX_FORM_PARTS"] = MOST_FILES + 1  # and the token
     app.json = DiscreetJson(app)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters.update(FILTERS)
@@ -49,7 +50,8 @@ def create_app(engine: Engine, access: Access = OWN_MACHINE, updater: Updater | 
     # Not sooner: a server that forks would lose the thread.
     app.before_request(lambda: None if why_locked() else collection.catch_up())
     app.after_request(add_security_headers)
-    app.register_error_handler(HTTPException, report)
+    app.register_error_handler(HTTPException, lambda error: report(with_reason(error)))
+    app.register_error_handler(OSError, report_full_disk)
 
     @app.errorhandler(SemplexError)
     def refuse(error: SemplexError) -> ResponseReturnValue:

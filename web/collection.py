@@ -2,28 +2,26 @@
 
 import os
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
-from semplex.core.errors import NotFoundError, SemplexError
+from semplex.core.errors import NotFoundError, SemplexError, TakenError
+from semplex.core.strings import ABSENT
+from semplex.corpora.files.decoding import printable
 from semplex.corpora.files.scan import SourceFile
 from semplex.indexer.judgments import Judgments
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.sources.catalogue import Entry
-from semplex.indexer.sources.uploads import (
-    UPLOADED,
-    UPLOADS,
-    File,
-    remove_upload,
-    store_upload,
-    upload_name,
-    uploaded_files,
-)
+from semplex.indexer.sources.catalogue import UPLOADED, Entry
+from semplex.indexer.sources.uploads import File, Uploads, list_uploads, upload_name
+from semplex.indexer.stages import STAGES
 from semplex.indexer.updater import State, Updater
 from semplex.search import Engine
 from semplex.web.evaluation.querysets import graded_source, sample_source, uploaded_source
 from semplex.web.evaluation.trials import Trial, Trials
+
+NO_FILE_SENT = "No file was sent. Choose one, or send it as in `curl -F file=@notes.md`."
 
 
 class Collection:
@@ -39,12 +37,21 @@ class Collection:
     def status(self) -> dict[str, Any]:
         progress, engine = self.progress(), self.engine.pinned()  # in this order, idle means up to date
         snapshot, entries = engine.snapshot, _uploaded_entries(engine.snapshot)
-        return {
-            **engine.status(),
-            "sources": [{"path": one.path, "documents": one.documents} for one in snapshot.manifest.sources],
-            "uploads": [_describe(file, entries) for file in uploaded_files(self._index)],
-            "progress": progress,
-        }
+        status, inventory = engine.status(), snapshot.catalogue.inventory
+        away = {part["path"] for part in status["unavailable"]}
+        sources = [
+            {
+                "path": path,
+                "documents": inventory.count_documents(os.fsencode(path)),
+                "available": path not in away,
+            }
+            for path in status["sources"]
+        ]
+        uploads = [
+            _describe(file, entries.get(_key(file.path)), snapshot)
+            for file in list_uploads(self._index).files
+        ]
+        return {**status, "sources": sources, "uploads": uploads, "progress": progress}
 
     def progress(self) -> dict[str, Any]:
         """Cheap enough to ask for several times a second."""
@@ -56,37 +63,61 @@ class Collection:
             "step": state.step,
             "done": state.done,
             "total": state.total,
+            "share": _share(state),
             "error": None if state.is_waiting else state.error,
             "notes": state.report.notes if state.report else [],
             "generation": self.engine.snapshot.manifest.generation,
         }
 
-    def upload(self, files: Iterable[File]) -> dict[str, list[dict[str, Any]]]:
+    def upload(self, files: Iterable[File], may_number: bool = True) -> dict[str, list[dict[str, Any]]]:
         """Store each file that can be read, and start indexing. One that is refused costs only itself."""
         stored, refused = [], []
-        for file in files:
-            try:
-                stored.append(
-                    {"file": file.name, **asdict(store_upload(self._index, file.name, file.content))}
-                )
-            except SemplexError as error:
-                refused.append({"file": file.name, "reason": str(error)})
+        with Uploads(self._index) as uploads:
+            for file in files:
+                try:
+                    stored.append({"file": file.name, **asdict(uploads.store(file, may_number))})
+                except SemplexError as error:
+                    taken = {"taken": error.name} if isinstance(error, TakenError) else {}
+                    refused.append({"file": file.name, "reason": str(error), **taken})
         if not stored and not refused:
-            raise SemplexError("No file was sent. Choose one, or send it as in `curl -F file=@notes.md`.")
+            raise SemplexError(NO_FILE_SENT)
         if stored:
             self.update()
         return {"stored": stored, "refused": refused}
 
-    def remove(self, name: str) -> None:
-        if not remove_upload(self._index, name):
-            raise NotFoundError("There is no upload of this name. It may have been removed already.")
+    def replace(self, name: str, files: Sequence[File]) -> dict[str, list[dict[str, Any]]]:
+        """Put a new version in an upload's place. It keeps its id and its grades."""
+        if len(files) != 1:
+            raise SemplexError("Send one file at a time." if files else NO_FILE_SENT)
+        with Uploads(self._index) as uploads:
+            stored = uploads.replace(name, files[0])
         self.update()
+        return {"stored": [{"file": files[0].name, **asdict(stored)}], "refused": []}
+
+    def remove(self, name: str) -> None:
+        with Uploads(self._index) as uploads:
+            uploads.remove(name)
+        self.update()
+
+    def forget(self, path: str) -> None:
+        """Drop the documents of a source or folder that is unavailable. No other can be dropped here."""
+        gaps = self.engine.snapshot.catalogue.inventory.gaps
+        paths = [os.fsdecode(gap.path) for gap in gaps if gap.is_unavailable]
+        if not (forgotten := [one for one in paths if printable(one) == path]):
+            raise NotFoundError("Nothing of this path is unavailable. It may be back, or forgotten already.")
+        self._running_updater().request(forget=forgotten)
 
     def update(self, *, rebuild: bool = False) -> None:
         """Queue an update from the sources that the index has. No request can name another."""
+        if rebuild:
+            self._running_updater().request(rebuild=True)
+        else:
+            self._running_updater().rescan()
+
+    def _running_updater(self) -> Updater:
         with self._lock:
             self._updater = self._updater or Updater(self._index).__enter__()  # for the life of the process
-        self._updater.request(rebuild=rebuild)
+            return self._updater
 
     def grade(self, query: str, id: str, grade: int | None) -> dict[str, int]:
         """Save a grade, or clear it with None. Returns the query's grades."""
@@ -110,24 +141,46 @@ class Collection:
         if self._has_caught_up:
             return
         self._has_caught_up = True
-        if (self._index / UPLOADS).is_dir():
-            stored = {os.fsencode(file.path) for file in uploaded_files(self._index)}
-            if stored != _uploaded_entries(self.engine.snapshot).keys():
-                self.update()
+        entries = _uploaded_entries(self.engine.snapshot)
+        stored = {_key(file.path): file.stamp for file in list_uploads(self._index).files}
+        if stored != {key: entry.stamp for key, entry in entries.items()}:
+            self.update()
 
 
-def _uploaded_entries(snapshot: Snapshot) -> dict[bytes, Entry]:
-    return {entry.path: entry for entry in snapshot.catalogue.entries if entry.source == UPLOADED}
+def _share(state: State) -> float:
+    """Of the running update, from 0 to 1. Each stage counts the same."""
+    names = [stage.name for stage in STAGES]
+    within = state.done / state.total if state.total else 0
+    return (names.index(state.stage) + within) / len(names) if state.stage else 0
 
 
-def _describe(file: SourceFile, entries: dict[bytes, Entry]) -> dict[str, Any]:
-    entry = entries.get(os.fsencode(file.path))
-    is_skipped = entry and entry.skipped and not entry.documents
+def _key(path: str | bytes) -> tuple[str, ...]:
+    """What identifies an upload wherever the index folder is."""
+    return Path(os.fsdecode(path)).parts[-2:]
+
+
+def _uploaded_entries(snapshot: Snapshot) -> dict[tuple[str, ...], Entry]:
+    return {_key(entry.path): entry for entry in snapshot.catalogue.entries if entry.source == UPLOADED}
+
+
+def _describe(file: SourceFile, entry: Entry | None, snapshot: Snapshot) -> dict[str, Any]:
+    fault = next((one.reason for one in entry.skipped if one.id == entry.id), None) if entry else None
+    if not entry or not (fault or entry.stamp.is_of_same_version(file.stamp)):
+        state = "waiting"
+    else:
+        state = "skipped" if fault else "indexed" if _has_text(entry, file, snapshot) else "empty"
     return {
         "name": upload_name(file),
-        "bytes": file.size,
-        "state": "skipped" if is_skipped else "indexed" if entry else "waiting",
+        "bytes": file.stamp.size,
+        "state": state,
         "documents": entry.documents if entry else 0,
         "id": entry.id if entry and entry.documents and not file.records else None,
-        "reason": entry.skipped[0].reason if entry and is_skipped else None,
+        "reason": fault,
     }
+
+
+def _has_text(entry: Entry, file: SourceFile, snapshot: Snapshot) -> bool:
+    if file.records or (document := snapshot.find_one(entry.id)) == ABSENT:
+        return entry.documents > 0
+    segment, row = snapshot.locate(document)
+    return segment.content.passage_count(row) > 0

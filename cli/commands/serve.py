@@ -28,7 +28,7 @@ WAITING_SECONDS = 0.02  # between looks for the first commit
 def serve(sources: tuple[Path, ...], host: str, port: int, token: str | None, new: bool, index: Path) -> None:
     """Serve the search page and its JSON API.
 
-    Given sources, index them and follow their changes. Searching starts with the first commit.
+    It indexes any sources given, and follows all that the index has. Searching starts with the first commit.
     """
     from semplex.cli.display.compilation import announce_compilation
     from semplex.indexer.sources.uploads import create_empty_index
@@ -57,12 +57,13 @@ def follow(index: Path, sources: tuple[Path, ...], with_knowledge: bool = False)
     """Update in the background until the command ends, and return once there is something to search.
 
     A wrong argument ends the command, as does any fault before there is an index.
-    `with_knowledge` waits for every stage but the vectors. Without sources, the updater waits for requests.
+    `with_knowledge` waits for every stage but the vectors. A read-only index is left as it is.
     """
     from semplex.cli.display.progress import Lines, background_progress
     from semplex.cli.display.updating import Outcomes, summary
     from semplex.indexer.stages import SLOW_STAGES
     from semplex.indexer.storage.manifest import MANIFEST
+    from semplex.indexer.storage.turns import is_writable
     from semplex.indexer.updater import State, Updater
     from semplex.search import Engine
     from semplex.web.serving.warming import warm
@@ -84,6 +85,8 @@ def follow(index: Path, sources: tuple[Path, ...], with_knowledge: bool = False)
     updater = click.get_current_context().with_resource(Updater(index, on_outcome, background_progress()))
     if not sources:
         engine = Engine.open(index)
+        if is_writable(index):
+            updater.watch()
         return engine, updater
     first = updater.request(sources, progress=Lines())
     while not first.done() and not can_serve():

@@ -1,12 +1,18 @@
 """`semplex status`"""
 
+import shlex
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from semplex.cli.display.output import inert, print_json
 from semplex.cli.options import index_option, json_option
+from semplex.core.wording import counted
+
+if TYPE_CHECKING:
+    from semplex.indexer.status import Unavailable
 
 COUNTS = ("documents", "passages", "words", "concepts", "simplexes", "links", "endorsed")
 
@@ -29,12 +35,18 @@ def status(index: Path, as_json: bool) -> None:
         ("settings", _listed(facts["settings"])),
         *(("tuned", f"{column}: {_listed(weights)}") for column, weights in facts["tuned"].items()),
         *(("source", source) for source in facts["sources"]),
+        *(("unavailable", _unavailable(one)) for one in facts["unavailable"]),
         *(("skipped", f"{skipped['id']}: {skipped['reason']}") for skipped in facts["skipped"]),
     ]
     for name, value in rows:
-        click.echo(f"{name.capitalize():<11}{inert(value)}")
+        click.echo(f"{name.capitalize():<13}{inert(value)}")
     if facts["links"] == 0:
         click.echo("No document links to another, so ERank plays no part in ranking.")
+
+
+def _unavailable(part: Unavailable) -> str:
+    remedy = f"`semplex index --forget {shlex.quote(part['path'])}` drops"
+    return f"{part['path']}: {part['reason']} {remedy} its {counted(part['documents'], 'document')}."
 
 
 def _listed(values: Mapping[str, object]) -> str:

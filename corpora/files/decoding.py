@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from semplex.core.errors import SemplexError
+from semplex.core.errors import SemplexError, UnreachableError
 
 SAMPLE_BYTES = 200_000  # of a streamed file, to tell its encoding
 
@@ -60,7 +60,7 @@ def printable(path: str | Path) -> str:
 
 def unreadable(path: str | Path, error: OSError) -> SemplexError:
     """The error for a file or folder that the system would not open."""
-    return SemplexError(
+    return UnreachableError(
         f"Cannot read {printable(path)}: {error.strerror}. Check the path and its permissions."
     )
 

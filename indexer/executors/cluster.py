@@ -15,6 +15,7 @@ from distributed import Client, Future, KilledWorker
 from semplex.core.errors import SemplexError
 from semplex.core.kernel import Array
 from semplex.corpora.document import Document
+from semplex.corpora.files.fault import Fault
 from semplex.corpora.files.worker import read_isolated
 from semplex.corpora.reading import read_content
 from semplex.indexer.executors.executor import Executor, Job
@@ -46,11 +47,11 @@ class ClusterExecutor(Executor):
     def close(self) -> None:
         self._resources.close()
 
-    def _start_extracting(self, file: Entry) -> Job[Document | str]:
+    def _start_extracting(self, file: Entry) -> Job[Document | Fault]:
         try:
             content = read_content(Path(os.fsdecode(file.path)))
         except SemplexError as error:
-            return partial(str, error)
+            return partial(Fault.of, error)
         return self._start("extract", partial(read_isolated, file.path, file.id, content))
 
     def _embedder(self, model: Path) -> Callable[[list[str]], Job[Array]]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.corpora.document import Document
+from semplex.corpora.files.fault import Fault
 from semplex.indexer.sources.catalogue import Entry
 from semplex.indexer.vectors.model import SentenceModel
 
@@ -25,9 +26,9 @@ class Executor(ABC):
 
     slots: int  # the jobs that can run at once
 
-    def extract(self, files: Iterable[Entry]) -> Iterator[Document | str]:
+    def extract(self, files: Iterable[Entry]) -> Iterator[Document | Fault]:
         """Each file's document, or why it has none."""
-        return in_order(files, self._start_extracting, FILES_AHEAD * self.slots, lambda file: file.size)
+        return in_order(files, self._start_extracting, FILES_AHEAD * self.slots, lambda file: file.stamp.size)
 
     def embed(self, model: Path, batches: Iterable[list[str]]) -> Iterator[Array]:
         """The vectors of each batch of passages, by the model in this folder."""
@@ -38,7 +39,7 @@ class Executor(ABC):
         """Give up the jobs that are left."""
 
     @abstractmethod
-    def _start_extracting(self, file: Entry) -> Job[Document | str]: ...
+    def _start_extracting(self, file: Entry) -> Job[Document | Fault]: ...
 
     @abstractmethod
     def _embedder(self, model: Path) -> Callable[[list[str]], Job[Array]]: ...

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from semplex.core.kernel import Array
 from semplex.corpora.document import Document
+from semplex.corpora.files.fault import Fault
 from semplex.corpora.files.worker import read_isolated
 from semplex.indexer.executors.executor import Executor, Job, embed_batch
 from semplex.indexer.sources.catalogue import Entry
@@ -24,7 +25,7 @@ class LocalExecutor(Executor):
         self._reading.shutdown(wait=False, cancel_futures=True)  # a file may take minutes
         self._embedding.shutdown(cancel_futures=True)
 
-    def _start_extracting(self, file: Entry) -> Job[Document | str]:
+    def _start_extracting(self, file: Entry) -> Job[Document | Fault]:
         return self._reading.submit(read_isolated, file.path, file.id).result
 
     def _embedder(self, model: Path) -> Callable[[list[str]], Job[Array]]:

@@ -23,11 +23,11 @@ _IN_PHRASE = _IS_LETTER | np.array([character in " -/'\n" for character in _CHAR
 _LOWER = np.frombuffer(bytes(range(256)).lower(), np.uint8)
 
 
-def find_acronyms(segments: Sequence[Segment]) -> list[tuple[str, str, int]]:
-    """Each phrase, its acronym, and how often live documents define it so; the commonest first."""
+def find_acronyms(documents: Sequence[tuple[Segment, Array]]) -> list[tuple[str, str, int]]:
+    """Each phrase, its acronym, and how often the marked rows define it so; the commonest first."""
     found = []
-    for segment in segments:
-        text, is_live = segment.content.text, np.repeat(segment.live, np.diff(segment.content.parts))
+    for segment, marks in documents:
+        text, is_live = segment.content.text, np.repeat(marks, np.diff(segment.content.parts))
         found.append(gather(text.values, *_definitions(text.values, text.starts, is_live)))
     table, codes = Strings.of_rows(Ragged.join(found))
     counts = np.bincount(codes)

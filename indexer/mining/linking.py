@@ -1,6 +1,7 @@
 """Resolves the documents' links to document numbers, and builds the citation graph."""
 
 import os
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
@@ -10,7 +11,9 @@ import numpy as np
 from semplex.core.kernel import Array
 from semplex.core.strings import ABSENT
 from semplex.indexer.mining.mentions import find_mentions
+from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.sources.ingest import qualified
 from semplex.knowledge.erank import CitationGraph
 
 _DEFAULT_PAGES = ("", ".html", ".md", "/index.html", "/index.md", "/readme.md")
@@ -24,6 +27,7 @@ def build_citation_graph(snapshot: Snapshot) -> CitationGraph:
         for segment, base in snapshot:
             links = segment.content.links
             resolved = _resolve(links.table.tolist(), snapshot, addresses)[links.codes.values]
+            _prefer_own_records(snapshot, segment, resolved)
             is_kept = (resolved != ABSENT) & segment.live[links.codes.rows]
             pairs.append((links.codes.rows[is_kept] + base, resolved[is_kept]))
     sources, targets = map(np.concatenate, zip(*pairs, strict=True))
@@ -38,6 +42,19 @@ def _resolve(links: list[str], snapshot: Snapshot, addresses: dict[str, int]) ->
         spellings = (address, *(address.lower() + page for page in _DEFAULT_PAGES))
         documents[i] = next((addresses[key] for key in spellings if key in addresses), ABSENT)
     return documents
+
+
+def _prefer_own_records(snapshot: Snapshot, segment: Segment, resolved: Array) -> None:
+    """A record's link to id 2 means its own file's, also where that had to become `b.jsonl#2`."""
+    links, files = (
+        segment.content.links,
+        {one.origin: one.id for one in snapshot.catalogue.entries if one.has_qualified},
+    )
+    origins = segment.content.origins[links.codes.rows]
+    cells = np.flatnonzero(np.isin(origins, list(files)))
+    targets = zip(links.table.take(links.codes.values[cells]), origins[cells].tolist(), strict=True)
+    own = snapshot.find([qualified(id, files[origin]) for id, origin in targets])
+    resolved[cells[own != ABSENT]] = own[own != ABSENT]
 
 
 def _addresses(snapshot: Snapshot, hosts: Array) -> Iterator[tuple[str, int]]:
@@ -63,11 +80,13 @@ def _addresses(snapshot: Snapshot, hosts: Array) -> Iterator[tuple[str, int]]:
 def _canonical(link: str) -> str:
     """Drops what two spellings of one address differ in: scheme, `www.`, escapes, fragment, final slash."""
     if link.startswith("[["):
-        return link
+        return unicodedata.normalize("NFC", link)
     try:
         parts = urlsplit(link)
     except ValueError:
         return link
     host = parts.netloc.lower().removeprefix("www.")
-    path = unquote(parts.path).rstrip("/") + (f"?{parts.query}" if parts.query else "")
+    path = unicodedata.normalize("NFC", unquote(parts.path)).rstrip("/") + (
+        f"?{parts.query}" if parts.query else ""
+    )
     return path.lstrip("/") if host in ("doi.org", "dx.doi.org") else host + path

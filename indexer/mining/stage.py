@@ -1,11 +1,11 @@
 """Brings the knowledge base, its matches and the citation graph up to date."""
 
-import numpy as np
 from msgspec.structs import replace
 
 from semplex.indexer.job import Job
 from semplex.indexer.mining.concepts import match_segment, mine_knowledge
 from semplex.indexer.mining.linking import build_citation_graph
+from semplex.indexer.mining.remains import MOST_WORDS, deleted_words, has_remains
 from semplex.indexer.mining.vocabularies import have_acronyms_changed, merge_vocabularies
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.storage.manifest import Manifest
@@ -30,9 +30,25 @@ def without_knowledge(manifest: Manifest) -> Manifest:
     return replace(manifest, segments=segments, knowledge=None, merged=None, links=None)
 
 
+def commit_without_remains(job: Job) -> None:
+    """Commit the draft, unless the knowledge base would then still show deleted text.
+
+    In that case the draft waits for this stage, and one commit takes the text from every output.
+    """
+    before, gone = job.snapshot, job.difference.gone
+    after = Snapshot(before.folder, job.draft, before)
+    if after.knowledge and gone.any():
+        if deleted_words(before, gone) > MOST_WORDS:
+            return job.commit(without_knowledge(job.draft), after)
+        if has_remains(after.knowledge, before, gone, after):
+            job.snapshot = Snapshot(before.folder, without_knowledge(job.draft), after)
+            return None
+    return job.commit(job.draft, after)
+
+
 def update_knowledge(job: Job) -> None:
     writer, snapshot, manifest, knowledge = job.writer, job.snapshot, job.manifest, job.snapshot.knowledge
-    if knowledge is None or _is_outdated(knowledge, snapshot):
+    if knowledge is None or manifest.drift > REMINING_DRIFT * snapshot.word_count:
         job.progress("Mining concepts", 0, None)
         knowledge = mine_knowledge(snapshot)
         manifest = replace(manifest, knowledge=writer.write(knowledge), drift=0)
@@ -60,11 +76,3 @@ def _lacks_thesaurus(manifest: Manifest) -> bool:
 def _with_merged(writer: Writer, snapshot: Snapshot, manifest: Manifest, mined: KnowledgeBase) -> Manifest:
     merged = merge_vocabularies(snapshot, mined)
     return replace(manifest, merged=writer.write(merged) if merged else None)
-
-
-def _is_outdated(knowledge: KnowledgeBase, snapshot: Snapshot) -> bool:
-    """Whether much has changed, or a keyword is all that is left on disk of a deleted document."""
-    if not 0 < snapshot.manifest.drift <= REMINING_DRIFT * snapshot.word_count:
-        return snapshot.manifest.drift > 0
-    keywords = knowledge.concepts.text.take(np.arange(len(knowledge.idf)))
-    return len(snapshot.missing_terms(keywords)) > 0

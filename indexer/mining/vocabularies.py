@@ -1,6 +1,7 @@
 """Keeps an index's vocabulary files read, and merges them and its acronyms into the knowledge base."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -13,30 +14,50 @@ from semplex.core.ragged import Ragged
 from semplex.core.strings import ABSENT, Strings, encode
 from semplex.corpora.files.decoding import printable
 from semplex.corpora.vocabularies.vocabulary import Vocabulary
+from semplex.indexer.job import Job
 from semplex.indexer.mining.acronyms import MOST_DEFINITIONS, find_acronyms
 from semplex.indexer.mining.concepts import GRAPH_SAMPLE_WORDS
 from semplex.indexer.segments.phrases import find_phrases
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.storage.manifest import Manifest, VocabularyFile
-from semplex.indexer.storage.store import Writer, load
+from semplex.indexer.storage.store import load
 from semplex.indexer.text.analyser import STOP_MARK, Analyser, words
 from semplex.indexer.text.languages import LANGUAGES
 from semplex.knowledge.base import KnowledgeBase, MergedBase
 from semplex.knowledge.sample import PUNCTUATION, count_documents
 from semplex.knowledge.thesaurus import Thesaurus
 
+UNREAD = -1  # the size and time of a vocabulary that is to be tried again
 
-def with_vocabularies(writer: Writer, manifest: Manifest, added: list[str], forgotten: list[str]) -> Manifest:
-    """Read all the vocabularies again if one was added, forgotten or changed."""
+
+def with_vocabularies(job: Job, added: list[str], forgotten: list[str]) -> Manifest:
+    """The draft, with all the vocabularies read again if one was added, forgotten or changed.
+
+    A remembered one that cannot be read is noted. What it said stays, until the list of them changes.
+    """
+    manifest, analyser = job.draft, Analyser(job.draft.settings.language)
     paths = dict.fromkeys([file.path for file in manifest.vocabularies if file.path not in forgotten] + added)
-    files = tuple(map(_stamped, paths))
     if added and not manifest.settings.knowledge:
         raise SemplexError("A vocabulary needs the knowledge stage. Add --knowledge.")
-    if files == manifest.vocabularies and (manifest.thesaurus or not files):
-        return manifest
-    thesaurus = writer.write(_read(files, manifest.settings.language)) if files else None
-    return replace(manifest, vocabularies=files, thesaurus=thesaurus, merged=None)
+    with suppress(SemplexError):
+        if tuple(map(_stamped, paths)) == manifest.vocabularies and (manifest.thesaurus or not paths):
+            return manifest
+    files, pieces = [], [_analyse(Vocabulary(), analyser)]
+    for path in paths:
+        try:
+            file = _stamped(path)
+            pieces.append(_read(Path(path), analyser))
+        except SemplexError as error:
+            if path in added:
+                raise
+            job.notes.append(str(error))
+            if manifest.thesaurus and list(paths) == [file.path for file in manifest.vocabularies]:
+                return manifest
+            file = VocabularyFile(path, UNREAD, UNREAD)
+        files.append(file)
+    thesaurus = job.writer.write(Thesaurus.join(pieces))
+    return replace(manifest, vocabularies=tuple(files), thesaurus=thesaurus, merged=None)
 
 
 def merge_vocabularies(snapshot: Snapshot, mined: KnowledgeBase) -> MergedBase | None:
@@ -58,15 +79,14 @@ def merge_vocabularies(snapshot: Snapshot, mined: KnowledgeBase) -> MergedBase |
 
 
 def have_acronyms_changed(snapshot: Snapshot) -> bool:
-    """Whether a segment not yet matched defines a new one, or a word of one has left the collection."""
+    """Whether a segment not yet matched defines a new one."""
     merged = snapshot.knowledge if isinstance(snapshot.knowledge, MergedBase) else None
     fresh = [segment for segment in snapshot.segments if not segment.matches]
     names = _acronyms(fresh, snapshot.analyser).names.text if fresh else encode([])
     if not merged:
         return len(names) > 0
-    missing = snapshot.missing_terms(merged.acronyms.table.text)
     has_room = len(merged.acronyms.codes) < MOST_DEFINITIONS
-    return len(missing) > 0 or (has_room and ABSENT in merged.stated.find_rows(names))
+    return has_room and ABSENT in merged.stated.find_rows(names)
 
 
 def _indexed_terms(names: Strings, snapshot: Snapshot) -> Coded:
@@ -86,15 +106,15 @@ def _stamped(path: str) -> VocabularyFile:
     return VocabularyFile(path, stat.st_size, stat.st_mtime_ns)
 
 
-def _read(files: Sequence[VocabularyFile], language: str) -> Thesaurus:
+def _read(path: Path, analyser: Analyser) -> Thesaurus:
     from semplex.corpora.vocabularies.reading import read_vocabulary  # it imports the RDF parser
 
-    codes, analyser = [code for code, name in LANGUAGES.items() if name == language], Analyser(language)
-    return Thesaurus.join([_analyse(read_vocabulary(Path(file.path), codes), analyser) for file in files])
+    codes = [code for code, name in LANGUAGES.items() if name == analyser.language]
+    return _analyse(read_vocabulary(path, codes), analyser)
 
 
 def _acronyms(segments: Sequence[Segment], analyser: Analyser) -> Thesaurus:
-    found = find_acronyms(segments)
+    found = find_acronyms([(segment, segment.live) for segment in segments])
     vocabulary = Vocabulary([[phrase, acronym] for phrase, acronym, _ in found])
     return _analyse(vocabulary, analyser, [count for _, _, count in found])
 

@@ -5,6 +5,10 @@ import numpy as np
 from semplex.core.kernel import Array, kernel
 from semplex.core.ragged import Ragged
 from semplex.indexer.segments.segment import Segment
+from semplex.knowledge.base import KnowledgeBase
+from semplex.knowledge.collocations import LONGEST
+from semplex.knowledge.naming import Named
+from semplex.knowledge.sample import SPACE
 
 
 def find_phrases(segment: Segment, phrases: Ragged, gaps: Array) -> Ragged:
@@ -61,3 +65,11 @@ def _find(
                     count += 1
         starts[phrase + 1] = count
     return found[:count], starts
+
+
+def concepts_at(segment: Segment, positions: Array, knowledge: KnowledgeBase) -> Named:
+    """The concepts that begin with a concept of one word. They are placed among the positions."""
+    stream, postings = segment.content.stream, segment.postings
+    terms = postings.terms.text.take(postings.word_terms[stream.codes[positions], 0])
+    found = Named.find(knowledge.concepts, terms, stream.gaps[positions] <= SPACE, LONGEST)
+    return found.where(np.isin(found.begins, found.begins[found.sizes == 1]))

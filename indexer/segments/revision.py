@@ -1,47 +1,97 @@
-"""The documents that one commit adds and deletes, turned into segments and tombstones."""
+"""The documents that one commit adds and deletes."""
 
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 from msgspec.structs import replace
 
 from semplex.core.kernel import Array
+from semplex.core.ragged import Ragged
 from semplex.core.strings import ABSENT
 from semplex.corpora.document import Document
 from semplex.indexer.progress import Progress
 from semplex.indexer.segments.builder import ContentBuilder, digest
-from semplex.indexer.segments.content import Content
-from semplex.indexer.segments.postings import Postings
-from semplex.indexer.segments.segment import Segment, Tombstones
+from semplex.indexer.segments.compaction import SEGMENT_BYTES, compact, write_segment
+from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.storage.manifest import Manifest, SegmentFiles
-from semplex.indexer.storage.store import Writer, verify
+from semplex.indexer.storage.manifest import Manifest
+from semplex.indexer.storage.store import Writer
 
-SEGMENT_BYTES = 240_000_000  # of text; building a segment takes about four times this in memory
-MOST_DELETED_SHARE = 0.25
+NO_FILE = -1  # the origin of a document that a program added
+BATCH, BATCH_PASSAGES = 1_000, 10_000
+_NONE = np.empty(0, np.int64)
+
+type Rows = list[tuple[Segment, Array]]
+
+
+@dataclass(frozen=True)
+class Difference:
+    gone: Array  # marks the earlier commit's documents that were deleted or changed
+    vanished: Rows  # those of them whose ids are no more
+    arrived: Rows  # the new documents with new ids
+    counts: tuple[int, int, int]  # added, changed and deleted
 
 
 class Revision:
-    """Starts from a snapshot. Nothing is visible to readers until a manifest names what `finish` returns."""
+    """Starts from a snapshot. Nothing is visible to readers until a manifest names what `finish` returns.
 
-    def __init__(self, writer: Writer, snapshot: Snapshot, progress: Progress) -> None:
-        self._writer, self._snapshot, self._progress = writer, snapshot, progress
+    With `rewrite`, every document that stays is analysed again, from its stored text if it was not read.
+    """
+
+    def __init__(self, writer: Writer, snapshot: Snapshot, progress: Progress, rewrite: bool = False) -> None:
+        self._writer, self._snapshot, self._progress, self._rewrite = writer, snapshot, progress, rewrite
         self._live = snapshot.live.copy()
+        self._origins = np.concatenate([_NONE, *(segment.content.origins for segment in snapshot.segments)])
         self._builder = ContentBuilder()
         self._building: dict[str, int] = {}  # the origin of each id in the builder
-        self._written: list[Segment] = []
-        self._changed = 0
+        self._written: Rows = []  # with marks on the live rows
+        self._expected: dict[int, Array] = {}  # by origin that is yet to be read again: its documents
+        self._replaced, self._returned, self._has_added = _NONE, 0, False  # of the file being read
 
     def delete(self, documents: Array) -> None:
         self._live[documents] = False
 
-    def delete_origins(self, origins: Sequence[int]) -> None:
-        for segment, base in self._snapshot if origins else ():
-            self.delete(np.flatnonzero(np.isin(segment.content.origins, origins)) + base)
+    def keep_only(self, origins: Sequence[int]) -> None:
+        """Delete the documents of every other file."""
+        self._live &= np.isin(self._origins, [NO_FILE, *origins])
 
-    def add(self, documents: Sequence[Document], origin: int) -> list[tuple[str, int]]:
-        """Add documents. Returns each id that was refused, and the origin of the document that has it.
+    def expect(self, origins: Sequence[int]) -> None:
+        """Announce the files that will be read again. A record may then move from one to another."""
+        documents = np.flatnonzero(np.isin(self._origins, origins) & self._live)
+        found, places = np.unique(self._origins[documents], return_inverse=True)
+        groups = Ragged.grouped(places, documents, len(found))
+        self._expected = {origin: groups[place] for place, origin in enumerate(found.tolist())}
+
+    def begin(self, origin: int) -> None:
+        """What is added from now on replaces the documents of this file."""
+        documents = self._expected.pop(origin, _NONE)
+        self._replaced, self._returned, self._has_added = documents[self._live[documents]], 0, False
+        self.delete(self._replaced)
+
+    @property
+    def has_lost(self) -> bool:
+        """Whether an id that the file had has not come again."""
+        return self._returned < len(self._replaced)
+
+    def replaced_ids(self, prefix: str) -> set[str]:
+        ids: set[str] = set()
+        for segment, base in self._snapshot if len(self._replaced) else ():
+            rows = segment.content.ids.starting_with(prefix.encode())
+            ids.update(segment.content.ids.take(rows[np.isin(rows + base, self._replaced)]))
+        return ids
+
+    def undo(self, origin: int) -> None:
+        """Give the file its earlier documents back, in place of all that were added since `begin`."""
+        if self._has_added:
+            self._flush()
+            for segment, live in self._written:
+                live &= segment.content.origins != origin
+        self._live[self._replaced] = True
+
+    def add(self, documents: Sequence[Document], origin: int) -> list[tuple[Document, int]]:
+        """Add documents. Returns each that was refused, and the origin of the document that has its id.
 
         A document that was deleted in this revision and comes back unchanged is simply kept.
         """
@@ -51,99 +101,103 @@ class Revision:
         for document, id, old in zip(documents, ids, self._snapshot.find(ids).tolist(), strict=True):
             holder = self._building.get(id, written.get(id))
             if holder is None and old != ABSENT:
-                segment, row = self._snapshot.locate(old)
-                content = segment.content
-                if self._live[old]:
-                    holder = int(content.origins[row])
-                elif content.origins[row] == origin and content.digests[row] == digest(document):
-                    self._live[old] = True
-                    continue
+                (segment, row), owner = self._snapshot.locate(old), self._origins.item(old)
+                is_same = segment.content.digests[row] == digest(document)
+                if self._live[old] and not (is_same and owner in self._expected):
+                    holder = owner
                 else:
-                    self._changed += 1
+                    self._returned += owner == origin
+                    self._live[old] = is_same and owner == origin and not self._rewrite
+                    if self._live[old]:
+                        continue
             if holder is None:
                 self._building[id] = origin
                 fresh.append(document)
             else:
-                refused.append((id, holder))
-        self._builder.extend(fresh, origin)
-        if self._builder.size >= SEGMENT_BYTES:
-            self._flush()
+                refused.append((document, holder))
+        self._extend(fresh, origin)
         return refused
 
-    def finish(self, manifest: Manifest) -> Manifest:
+    def finish(self, manifest: Manifest, is_hurried: bool) -> tuple[Manifest, Difference]:
         """The manifest with this revision's segments, compacted. Its citation graph goes if any changed."""
+        if self._rewrite:
+            self._carry_over()
         self._flush()
-        segments = [(segment, self._live[base : base + len(segment)]) for segment, base in self._snapshot]
-        drift = sum(int(np.diff(old.content.bounds)[old.live & ~live].sum()) for old, live in segments)
-        drift += sum(segment.word_count for segment in self._written)
-        segments += [(segment, segment.live) for segment in self._written]
-        files = tuple(map(self._compact, _groups([pair for pair in segments if pair[1].any()])))
-        if files == manifest.segments:
-            return manifest
-        return replace(manifest, segments=files, drift=manifest.drift + drift, links=None)
+        olds = [(segment, self._live[base : base + len(segment)]) for segment, base in self._snapshot]
+        drift = sum(int(np.diff(old.content.bounds)[old.live & ~live].sum()) for old, live in olds)
+        drift += sum(segment.word_count for segment, _ in self._written)
+        files = tuple(
+            compact(self._writer, olds + self._written, manifest.settings, is_hurried, self._progress)
+        )
+        if files != manifest.segments:
+            manifest = replace(manifest, segments=files, drift=manifest.drift + drift, links=None)
+        return manifest, self._difference([(old, old.live & ~live) for old, live in olds])
 
-    def counts(self) -> tuple[int, int, int]:
-        """How many documents were added, changed and deleted."""
-        gone = self._snapshot.document_count - int(np.count_nonzero(self._live))
-        return sum(map(len, self._written)) - self._changed, self._changed, gone - self._changed
+    def _difference(self, gone: Rows) -> Difference:
+        vanished, arrived = _without_ids_of(gone, self._written), _without_ids_of(self._written, gone)
+        added, deleted = (sum(len(rows) for _, rows in side) for side in (arrived, vanished))
+        digests = [
+            [np.empty(0, np.uint64), *(one.content.digests[marks] for one, marks in side)]
+            for side in (self._written, gone)
+        ]
+        changed = np.count_nonzero(~np.isin(np.concatenate(digests[0]), np.concatenate(digests[1]))) - added
+        return Difference(
+            self._snapshot.live & ~self._live, vanished, arrived, (added, int(changed), deleted)
+        )
+
+    def _carry_over(self) -> None:
+        for segment, base in self._snapshot:
+            rows, origins = np.flatnonzero(self._live[base : base + len(segment)]), segment.content.origins
+            for origin, own in groupby(rows.tolist(), origins.item):
+                for batch in batches(map(segment.content.document, own)):
+                    self._building |= dict.fromkeys((document.id for document in batch), origin)
+                    self._extend(batch, origin)
+        self._live[:] = False
 
     def _origins_in_written(self, ids: list[str]) -> dict[str, int]:
         origins: dict[str, int] = {}
-        for segment in self._written:
+        for segment, live in self._written:
             rows = segment.content.ids.find(ids)
-            origins |= {ids[i]: int(segment.content.origins[rows[i]]) for i in np.flatnonzero(rows != ABSENT)}
+            for place in np.flatnonzero((rows != ABSENT) & live[rows]).tolist():
+                origins[ids[place]] = segment.content.origins.item(rows[place])
         return origins
+
+    def _extend(self, documents: Sequence[Document], origin: int) -> None:
+        self._has_added |= bool(documents)
+        self._builder.extend(documents, origin)
+        if self._builder.size >= SEGMENT_BYTES:
+            self._flush()
 
     def _flush(self) -> None:
         if self._building:
             self._progress("Analysing", 0, None)
             self._building = {}
             content, self._builder = self._builder.build(), ContentBuilder()
-            self._written.append(Segment(self._writer.folder, self._write(content)))
-
-    def _write(self, content: Content) -> SegmentFiles:
-        """The content goes to disk while it is being inverted."""
-        with ThreadPoolExecutor(1) as pool:
-            written = pool.submit(self._writer.write, content)
-            title_weight = self._snapshot.manifest.settings.title_weight
-            postings = Postings.invert(content, self._snapshot.analyser, title_weight)
-        return SegmentFiles(written.result(), self._writer.write(postings))
-
-    def _compact(self, group: list[tuple[Segment, Array]]) -> SegmentFiles:
-        segment, live = group[0]
-        if len(group) > 1 or _is_wasteful(segment, live):
-            self._progress("Compacting", 0, None)
-            for member, _ in group:  # or damage would be copied under a new, valid checksum
-                verify(self._writer.folder, member.files.content)
-            return self._write(
-                Content.join([(segment.content, np.flatnonzero(live)) for segment, live in group])
-            )
-        if np.array_equal(live, segment.live):
-            return segment.files
-        return replace(segment.files, tombstones=self._writer.write(Tombstones(np.flatnonzero(~live))))
+            files = write_segment(self._writer, content, self._snapshot.manifest.settings)
+            self._written.append((Segment(self._writer.folder, files), np.ones(len(content), bool)))
 
 
-def _groups(segments: list[tuple[Segment, Array]]) -> list[list[tuple[Segment, Array]]]:
-    """Neighbours to merge, so that each segment ends up at least twice the size of the next.
-
-    That keeps the number of segments, and the times that a document is copied, logarithmic.
-    """
-    groups: list[list[tuple[Segment, Array]]] = []
-    sizes: list[int] = []
-    for segment, live in segments:
-        group, size = [(segment, live)], _size(segment, live)
-        while groups and sizes[-1] < 2 * size and sizes[-1] + size <= SEGMENT_BYTES:
-            group, size = groups.pop() + group, sizes.pop() + size
-        groups.append(group)
-        sizes.append(size)
-    return groups
+def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    """Of a size that is quick to add and small in memory, however long the documents are."""
+    batch, passages = [], 0
+    for document in documents:
+        batch.append(document)
+        passages += len(document.passages)
+        if len(batch) == BATCH or passages >= BATCH_PASSAGES:
+            yield batch
+            batch, passages = [], 0
+    if batch:
+        yield batch
 
 
-def _is_wasteful(segment: Segment, live: Array) -> bool:
-    """Whether deleted documents take up more than MOST_DELETED_SHARE of it."""
-    return _size(segment, live) < (1 - MOST_DELETED_SHARE) * _size(segment, np.ones_like(live))
-
-
-def _size(segment: Segment, live: Array) -> int:
-    """Bytes of text, and a little for each document, so that empty ones count."""
-    return int((np.diff(segment.content.text.starts[segment.content.parts])[live] + 64).sum())
+def _without_ids_of(these: Rows, others: Rows) -> Rows:
+    """The marked rows of `these`, by number, whose ids no marked row of `others` has."""
+    found = []
+    for segment, marks in these:
+        rows = np.flatnonzero(marks)
+        for other, other_marks in others:
+            if len(rows) and other_marks.any():
+                twins = other.content.ids.find_rows(segment.content.ids.text.take(rows))
+                rows = rows[(twins == ABSENT) | ~other_marks[twins]]
+        found.append((segment, rows))
+    return found

@@ -1,12 +1,14 @@
 """An immutable batch of documents, and which of them have been deleted since."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from semplex.core.kernel import Array
+from semplex.core.kernel import Array, kernel
+from semplex.core.strings import ABSENT
 from semplex.indexer.segments.content import Content
 from semplex.indexer.segments.postings import Postings
 from semplex.indexer.storage.manifest import SegmentFiles
@@ -27,6 +29,11 @@ class Vectors:
     keys: Array  # a hash of the text that was embedded
     values: Array  # (vectors, dimensions), int8
     scales: Array  # the factor that turns each back into a unit vector; 0 where there is none
+
+    @staticmethod
+    def join(pieces: Sequence[Vectors]) -> Vectors:
+        columns = zip(*((one.keys, one.values, one.scales) for one in pieces), strict=True)
+        return Vectors(*map(np.concatenate, columns))
 
     def take(self, rows: Array) -> Vectors:
         return Vectors(self.keys[rows], self.values[rows], self.scales[rows])
@@ -65,3 +72,34 @@ class Segment:
     def word_count(self) -> int:
         """The positions of its live documents."""
         return int(np.diff(self.content.bounds)[self.live].sum())
+
+    def holds(self, words: Sequence[str]) -> Array:
+        """Marks the words that a live document has in just this form: unstemmed, and with the same whole."""
+        stream, positions = self.content.stream, self.postings.positions
+        codes = stream.table.find(words)
+        if not self.files.tombstones:
+            return np.asarray(codes != ABSENT)
+        return _is_written(
+            stream.codes, self.content.bounds, self.live, self.postings.word_terms, positions.values,
+            positions.starts, codes,
+        )  # fmt: skip
+
+
+@kernel
+def _is_written(
+    stream: Array,
+    bounds: Array,
+    live: Array,
+    word_terms: Array,
+    positions: Array,
+    starts: Array,
+    codes: Array,
+) -> Array:
+    is_written = np.zeros(len(codes), np.bool_)
+    for place, code in enumerate(codes):
+        if code != ABSENT:
+            for position in positions[starts[word_terms[code, 0]] : starts[word_terms[code, 0] + 1]]:
+                if stream[position] == code and live[np.searchsorted(bounds, position, side="right") - 1]:
+                    is_written[place] = True
+                    break
+    return is_written

@@ -1,66 +1,127 @@
-"""Reads new and changed files into a revision."""
+"""Reads new and changed files into a revision. Nothing is deleted for a file that could not be read."""
 
 import os
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import batched
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
 from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document
+from semplex.corpora.files.fault import ENDLESS, Fault
+from semplex.corpora.files.scan import BEIR_QUERIES
+from semplex.corpora.files.stamp import await_next_tick, has_settled
 from semplex.corpora.reading import read_records
 from semplex.indexer.executors.executor import Executor
 from semplex.indexer.progress import Progress
-from semplex.indexer.segments.revision import Revision
+from semplex.indexer.segments.revision import Revision, batches
 from semplex.indexer.sources.catalogue import Entry, Skipped
 from semplex.indexer.sources.changes import Pending
 
-BATCH = 1_000
-
-type Reading = Iterable[Document] | str  # a file's documents, or why it has none
+SETTLING_SECONDS = 2.0  # that a file of records must have been left alone, before records count as deleted
+UNSETTLED = "It is still being written, and will be read once that has stopped."
+EARLIER_STAYS = "Its last readable version stays searchable."
 
 
 def ingest(
     files: Sequence[Pending], revision: Revision, executor: Executor, progress: Progress
 ) -> list[Entry]:
-    """Add the files' documents, and return their entries. A faulty file in a folder costs only itself."""
-    entries, done = [], 0
-    total = None if any(file.records for file in files) else len(files)
-    for file, reading in zip(files, _readings(files, executor), strict=True):
-        entry = file.entry
-        if isinstance(reading, str):
-            if file.essential:
-                raise SemplexError(f"{entry.id}: {reading}")
-            entries.append(replace(entry, skipped=(Skipped(entry.id, reading),)))
-            continue
-        holders: list[tuple[str, int]] = []
-        before = done
-        for batch in batched(reading, BATCH, strict=False):
-            holders += revision.add(batch, entry.origin)
-            done += len(batch)
-            progress("Reading", done, total)
-        reason = f"{entry.id} repeats this id, and only its first use is indexed. Give each its own id."
-        skipped = tuple(Skipped(id, reason) for id, _ in holders)
-        shadowed = any(holder != entry.origin for _, holder in holders)
-        entries.append(replace(entry, documents=done - before, skipped=skipped, shadowed=shadowed))
+    """Add the files' documents, and return their entries. A faulty file costs only itself."""
+    files = sorted(files, key=_claim_to_ids)
+    await_next_tick(file.entry.stamp for file in files)
+    revision.expect([file.entry.origin for file in files if file.earlier])
+    extracted = executor.extract(file.entry for file in files if not file.records)
+    entries, done, total = [], 0, None if any(file.records for file in files) else len(files)
+
+    def advance(count: int) -> None:
+        nonlocal done
+        done += count
+        progress("Reading", done, total)
+
+    for file in files:
+        if file.records:
+            entries.append(_add_records(file, revision, advance))
+        else:
+            entries.append(_add_document(file, next(extracted), revision))
+            advance(1)
     return entries
 
 
-def _readings(files: Sequence[Pending], executor: Executor) -> Iterator[Reading]:
-    extracted = executor.extract(file.entry for file in files if not file.records)
-    for file in files:
-        reading = _records(file) if file.records else next(extracted)
-        yield [reading] if isinstance(reading, Document) else reading
+def qualified(id: str, file_id: str) -> str:
+    """The id of a record whose own is taken: `b.jsonl#1`. A numbered one gains only its file's folders."""
+    name, _, number = id.rpartition("#")
+    is_numbered = name and f"/{name}" in file_id and PurePosixPath(file_id).name.removesuffix(".gz") == name
+    return f"{file_id}#{number if is_numbered else id}"
 
 
-def _records(file: Pending) -> Reading:
-    """Records are streamed, and not held. Those in a folder are checked to the end before any is added."""
-    path = Path(os.fsdecode(file.entry.path))
+def _claim_to_ids(file: Pending) -> tuple[bool, bool]:
+    """Known files come first, so that they keep their records' ids. A file of queries comes last."""
+    return file.earlier is None, PurePosixPath(file.entry.id).name in BEIR_QUERIES
+
+
+def _add_document(file: Pending, reading: Document | Fault, revision: Revision) -> Entry:
+    entry = file.entry
+    has_shrunk = file.earlier and entry.stamp.size < file.earlier.stamp.size
+    if has_shrunk and not isinstance(reading, Fault) and not has_settled(entry.path, entry.stamp, 0):
+        reading = Fault(UNSETTLED, ENDLESS)
+    if isinstance(reading, Fault):
+        return _failed(file, reading)
+    revision.begin(entry.origin)
+    while revision.add([reading], entry.origin):  # a record has its id
+        reading = replace(reading, id=f"./{reading.id}")
+    return replace(entry, id=reading.id, documents=1)
+
+
+def _add_records(file: Pending, revision: Revision, advance: Callable[[int], None]) -> Entry:
+    entry, repeated, count = file.entry, [], 0
+    revision.begin(entry.origin)
+    faults: list[Fault] = []
+    given_ids = (
+        revision.replaced_ids(f"{entry.id}#") if file.earlier and file.earlier.has_qualified else set()
+    )
+    entry = replace(entry, has_qualified=bool(given_ids))
+    for batch in batches(_records(file, given_ids, faults)):
+        refused = revision.add(batch, entry.origin)
+        taken = [
+            replace(one, id=qualified(one.id, entry.id)) for one, holder in refused if holder != entry.origin
+        ]
+        repeated += [one.id for one, holder in refused if holder == entry.origin]
+        if taken:
+            repeated += [one.id for one, _ in revision.add(taken, entry.origin)]
+            entry = replace(entry, has_qualified=True)
+        count += len(batch)
+        advance(len(batch))
+    if not faults and revision.has_lost and not has_settled(entry.path, entry.stamp, SETTLING_SECONDS):
+        faults.append(Fault(UNSETTLED, ENDLESS))
+    if faults:
+        revision.undo(entry.origin)
+        return _failed(file, faults[0])
+    reason = f"{entry.id} repeats this id, and only its first use is indexed. Give each its own id."
+    return replace(
+        entry, documents=count - len(repeated), skipped=tuple(Skipped(id, reason) for id in repeated)
+    )
+
+
+def _records(file: Pending, given_ids: set[str], faults: list[Fault]) -> Iterator[Document]:
+    """The records up to the first fault. One keeps a qualified id that it was once given."""
     try:
-        if not file.essential:
-            deque(read_records(path, file.columns), maxlen=0)
-        return read_records(path, file.columns)
+        records = read_records(Path(os.fsdecode(file.entry.path)), file.columns)
+        if not given_ids:
+            yield from records
+            return
+        for record in records:
+            id = qualified(record.id, file.entry.id)
+            yield replace(record, id=id) if id in given_ids else record
     except SemplexError as error:
-        return str(error)
+        faults.append(Fault.of(error))
+
+
+def _failed(file: Pending, fault: Fault) -> Entry:
+    entry, earlier, retries = file.entry, file.earlier, fault.retries
+    if earlier and earlier.stamp == entry.stamp and earlier.skipped and min(earlier.retries, retries) > 0:
+        retries = min(earlier.retries, retries + 1) - 1
+    if not earlier or not earlier.documents:
+        return replace(entry, skipped=(Skipped(entry.id, fault.reason),), retries=retries)
+    skipped = Skipped(earlier.id, f"{fault.reason} {EARLIER_STAYS}")
+    stamp = earlier.stamp if retries == ENDLESS else entry.stamp  # the size still shows what would be lost
+    return replace(earlier, source=entry.source, stamp=stamp, skipped=(skipped,), retries=retries)

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -15,20 +14,15 @@ from semplex.core.strings import ABSENT
 from semplex.corpora.document import Document
 from semplex.corpora.records.record import identifier, record_document
 from semplex.indexer.executors.choice import open_executor
-from semplex.indexer.job import Job
+from semplex.indexer.job import UNSUPERVISED, Job
 from semplex.indexer.progress import Progress, no_progress
-from semplex.indexer.segments.revision import Revision
+from semplex.indexer.segments.revision import NO_FILE, Revision, batches
 from semplex.indexer.settings import with_settings
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.sources.catalogue import Catalogue
-from semplex.indexer.sources.ingest import BATCH
 from semplex.indexer.stages import Report, run_stages
-from semplex.indexer.storage.manifest import DamagedIndexError, Manifest
-from semplex.indexer.storage.store import verify, writing
+from semplex.indexer.storage.turns import writing_in_turn
 from semplex.indexer.text.languages import language_named
 from semplex.indexer.vectors.stage import choose_model
-
-NO_FILE = -1  # their origin
 
 
 def add_documents(
@@ -48,7 +42,7 @@ def add_documents(
     """
     language = None if language is None else language_named(language)
     vectors, model = choose_model(vectors, model, progress)
-    with open_executor() as executor, writing(Path(index)) as writer:
+    with open_executor() as executor, writing_in_turn(Path(index), UNSUPERVISED.patience) as writer:
         snapshot = Snapshot.open_or_blank(writer.folder)
         manifest = with_settings(
             snapshot.manifest, language=language, knowledge=knowledge, vectors=vectors, model=model
@@ -59,7 +53,7 @@ def add_documents(
                 f"Change that first, with `update_index(index, language={language!r})`."
             )
         revision, seen = Revision(writer, Snapshot(writer.folder, manifest, snapshot), progress), set[str]()
-        for batch in batched(_documents(records, seen), BATCH, strict=False):
+        for batch in batches(_documents(records, seen)):
             revision.delete(_unfiled(snapshot, [document.id for document in batch]))
             revision.add(batch, NO_FILE)
         manifest = replace(manifest, has_unfiled=manifest.has_unfiled or bool(seen))
@@ -72,34 +66,11 @@ def delete_documents(
     """Delete documents that `add_documents` added, in one commit. Unknown ids are ignored."""
     ids = [ids] if isinstance(ids, str) else ids
     snapshot = Snapshot.open(Path(index))
-    with open_executor() as executor, writing(snapshot.folder) as writer:
+    with open_executor() as executor, writing_in_turn(snapshot.folder, UNSUPERVISED.patience) as writer:
         snapshot = Snapshot.open(writer.folder, snapshot)
         manifest, revision = snapshot.manifest, Revision(writer, snapshot, progress)
         revision.delete(_unfiled(snapshot, list(map(identifier, ids))))
-        if any(entry.shadowed for entry in snapshot.catalogue.entries):  # their ids may be free now
-            entries = [
-                replace(one, modified=0) if one.shadowed else one for one in snapshot.catalogue.entries
-            ]
-            manifest = replace(manifest, catalogue=writer.write(Catalogue.of(entries)))
         return run_stages(Job(writer, executor, snapshot, manifest, progress), revision)
-
-
-def carry_over(folder: Path, manifest: Manifest, revision: Revision) -> None:
-    """Put the unfiled documents of the commit that a rebuild replaces into its revision."""
-    segments = tuple(replace(files, matches=None, vectors=None) for files in manifest.segments)
-    stored = Manifest(segments=segments)
-    try:
-        for file in stored.files:
-            verify(folder, file)
-    except DamagedIndexError as error:
-        raise SemplexError(
-            f"The index in {folder} is damaged, and it held the only copy of documents added from Python. "
-            "Restore it from a backup, or build a new index in another folder."
-        ) from error
-    for segment, _ in Snapshot(folder, stored):
-        rows = np.flatnonzero(segment.live & (segment.content.origins == NO_FILE))
-        for batch in batched(map(segment.content.document, rows.tolist()), BATCH, strict=False):
-            revision.add(batch, NO_FILE)
 
 
 def _documents(records: Iterable[Mapping[str, Any]], seen: set[str]) -> Iterator[Document]:

@@ -4,6 +4,7 @@ Each has a folder of its own under a random name, so that no name can reach or r
 """
 
 import filecmp
+import os
 import re
 import secrets
 import shutil
@@ -11,24 +12,23 @@ import threading
 import time
 import unicodedata
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Self
 
 from msgspec.structs import replace
 
-from semplex.core.durable import sync_folder, write_new
-from semplex.core.errors import SemplexError
-from semplex.corpora.files.scan import SourceFile, scan
+from semplex.core.durable import delete_file, sync_folder, write_new
+from semplex.core.errors import NotFoundError, SemplexError, TakenError
+from semplex.corpora.files.scan import Gap, Listing, SourceFile, scan
 from semplex.corpora.formats import table
 from semplex.corpora.reading import LARGEST_DOCUMENT_MB
 from semplex.indexer.storage.manifest import MANIFEST, Manifest
 from semplex.indexer.storage.store import writing
 
 UPLOADS = "uploads"  # the folder, and the start of an upload's id
-UPLOADED = -1  # the source of an upload's entry in the catalogue
 LARGEST_UPLOAD = LARGEST_DOCUMENT_MB * 2**20
 LONGEST_STEM = 200  # bytes; file systems allow 255 for the whole name
 DRAFT = ".draft-"  # hidden, so that no scan sees half a file
@@ -69,59 +69,111 @@ def create_empty_index(index: Path) -> None:
                 writer.commit(Manifest())
 
 
-def uploaded_files(index: Path) -> list[SourceFile]:
+def list_uploads(index: Path) -> Listing:
     """The uploads as files of a source, by name, each named `uploads/NAME`."""
-    files = scan(index / UPLOADS, index) if (index / UPLOADS).is_dir() else []
-    named = [replace(file, name=f"{UPLOADS}/{PurePosixPath(file.name).name}") for file in files]
-    return sorted(named, key=lambda file: file.name.casefold())
+    folder = index.resolve() / UPLOADS
+    try:
+        listing = scan(folder, index) if os.path.lexists(folder) else Listing()
+    except SemplexError as error:
+        return Listing(gaps=[Gap(os.fsencode(folder), f"{UPLOADS}/", str(error))])
+    named = [replace(file, name=f"{UPLOADS}/{PurePosixPath(file.name).name}") for file in listing.files]
+    return Listing(sorted(named, key=lambda file: file.name.casefold()), gaps=listing.gaps)
+
+
+def upload_path(index: Path, recorded: bytes) -> Path:
+    """Where an upload is in this index folder, which may have been moved or copied since it was read."""
+    parts = Path(os.fsdecode(recorded)).parts
+    return index.joinpath(*parts[-2 if parts[-2] == UPLOADS else -3 :])
 
 
 def upload_name(file: SourceFile) -> str:
     return file.name.removeprefix(f"{UPLOADS}/")
 
 
-def store_upload(index: Path, name: str, content: IO[bytes]) -> Stored:
-    """Keep a file durably, whole or not at all, for the next update to index. Nothing is ever replaced."""
-    stem, suffix = _split_name(name)
-    folder, key = index / UPLOADS, secrets.token_hex(8)
-    draft = folder / f"{DRAFT}{key}"
-    try:
-        draft.mkdir(parents=True)
-        write_new(draft / key, _blocks(content))
-        with _changing:
-            _clear_abandoned_drafts(folder)
-            stored = _choose_name(index, stem, suffix, draft / key)
-            if stored.is_new:
-                (draft / key).rename(draft / stored.name)
-                sync_folder(draft)
-                draft.rename(folder / key)
-                sync_folder(folder)
-                sync_folder(index)
-        return stored
-    except OSError as error:
-        raise SemplexError(
-            f"The file could not be stored ({error.strerror}). Check the index folder and its disk."
-        ) from error
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+class Uploads:
+    """Changes them, inside a `with` block. A file is stored durably, whole or not at all."""
 
+    def __init__(self, index: Path) -> None:
+        self._index, self._folder = index, index / UPLOADS
+        self._paths: dict[str, Path] = {}
 
-def remove_upload(index: Path, name: str) -> bool:
-    """Delete the upload that is listed under this name. False if there is none."""
-    with _changing:
-        path = next((Path(file.path) for file in uploaded_files(index) if upload_name(file) == name), None)
-        if path is None:
-            return False
+    def __enter__(self) -> Self:
+        _changing.acquire()
+        self._paths = {upload_name(file): Path(file.path) for file in list_uploads(self._index).files}
+        _clear_abandoned_drafts(self._folder)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _changing.release()
+
+    def store(self, file: File, may_number: bool = True) -> Stored:
+        """Keep a file for the next update to index. If another has its name, it is numbered or refused."""
+        (stem, suffix), numbers = _split_name(file.name), count(2)
+        with self._drafted(file) as draft:
+            name = stem + suffix
+            while name in self._paths:
+                if filecmp.cmp(self._paths[name], draft, shallow=False):
+                    return Stored(name, is_new=False)
+                name = f"{stem} ({next(numbers)}){suffix}"
+            if name != stem + suffix and not may_number:
+                raise TakenError(
+                    f"Another upload is named {stem + suffix}. Replace it, or keep both.", stem + suffix
+                )
+            draft.rename(draft.with_name(name))
+            sync_folder(draft.parent)
+            self._paths[name] = draft.parent.rename(self._folder / draft.name) / name
+            sync_folder(self._folder)
+            sync_folder(self._index)
+        return Stored(name, is_new=True)
+
+    def replace(self, name: str, file: File) -> Stored:
+        """Put a new version under an upload's name, so that it keeps its id and its grades."""
+        path = self._find(name)
+        if _kind(_split_name(file.name)[1]) != _kind(name):
+            raise SemplexError(
+                f"{name} can be replaced only by a file of its format. Remove it, and add this."
+            )
+        with self._drafted(file) as draft:
+            draft.replace(path)
+            sync_folder(path.parent)
+        return Stored(name, is_new=True)
+
+    def remove(self, name: str) -> None:
+        path = self._find(name)
         try:
-            path.unlink()
+            delete_file(path)
         except OSError as error:
             raise SemplexError(
                 f"{name} could not be removed ({error.strerror}). Check the index folder's permissions."
             ) from error
-        if path.parent != (index / UPLOADS).resolve():
+        del self._paths[name]
+        if path.parent != self._folder.resolve():
             with suppress(OSError):  # the user has put more in it
                 path.parent.rmdir()
-        return True
+
+    def _find(self, name: str) -> Path:
+        if path := self._paths.get(unicodedata.normalize("NFC", name)):
+            return path
+        raise NotFoundError("There is no upload of this name. It may have been removed already.")
+
+    @contextmanager
+    def _drafted(self, file: File) -> Iterator[Path]:
+        key = secrets.token_hex(8)
+        draft = self._folder / f"{DRAFT}{key}" / key
+        try:
+            draft.parent.mkdir(parents=True)
+            write_new(draft, _blocks(file.content))
+            yield draft
+        except OSError as error:
+            raise SemplexError(
+                f"The file could not be stored ({error.strerror}). Check the index folder and its disk."
+            ) from error
+        finally:
+            shutil.rmtree(draft.parent, ignore_errors=True)
+
+
+def _kind(name: str) -> tuple[str | None, str | None, bool]:
+    return table.document_format(name), table.record_format(name), name.lower().endswith(".gz")
 
 
 def _split_name(given: str) -> tuple[str, str]:
@@ -147,18 +199,8 @@ def _blocks(content: IO[bytes]) -> Iterator[bytes]:
         raise SemplexError("The file is empty. Check that it was saved.")
 
 
-def _choose_name(index: Path, stem: str, suffix: str, content: Path) -> Stored:
-    taken = {upload_name(file): file.path for file in uploaded_files(index)}
-    name, numbers = stem + suffix, count(2)
-    while name in taken:
-        if filecmp.cmp(taken[name], content, shallow=False):
-            return Stored(name, is_new=False)
-        name = f"{stem} ({next(numbers)}){suffix}"
-    return Stored(name, is_new=True)
-
-
 def _clear_abandoned_drafts(folder: Path) -> None:
     for draft in folder.glob(f"{DRAFT}*"):
-        with suppress(FileNotFoundError):
+        with suppress(OSError):
             if time.time() - draft.stat().st_mtime > ABANDONED_SECONDS:
                 shutil.rmtree(draft, ignore_errors=True)

@@ -1,8 +1,12 @@
 """Tells when something in the sources may have changed. A scan finds out what."""
 
 import logging
+import os
+import stat
+import sys
 import threading
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import watchfiles
@@ -13,6 +17,9 @@ from semplex.corpora.formats.table import document_format, record_format
 QUIET_MILLISECONDS = 20  # a burst of events, such as an editor's save, ends after this long without one
 LONGEST_BURST_MILLISECONDS = 500
 POLLING_SECONDS = 5.0  # between scans while the system refuses a watch
+FORCED_POLLING_SECONDS = 1.0
+FORCE_POLLING = "WATCHFILES_FORCE_POLLING"  # watchfiles' own polling compares whole seconds, and misses edits
+WATCHES_TREES = sys.platform != "linux"  # inotify takes one folder at a time, and fails on an unreadable one
 
 
 class Watcher:
@@ -22,23 +29,27 @@ class Watcher:
     with the old file or folder when another is renamed over it.
     """
 
-    def __init__(self, index: Path, on_change: Callable[[], None]) -> None:
-        self._index, self._on_change = index.resolve(), on_change
-        self._watched: dict[Path, tuple[int | None, int | None]] = {}
+    def __init__(self, on_change: Callable[[], None]) -> None:
+        self._on_change = on_change
+        self._sources: set[Path] = set()
+        self._folders: set[Path] = set()
+        self._watched: dict[Path, int] = {}  # with their inodes
         self._is_outdated = False  # a folder was made anew, perhaps under the same inode number
         self._threads: list[threading.Thread] = []
         self._stopped = threading.Event()
 
-    def follow(self, sources: Iterable[Path]) -> None:
-        """Watch these resolved paths and no others. Call it again after a change: a folder may be new."""
-        watched = {source: (_folder_identity(source), _folder_identity(source.parent)) for source in sources}
-        if watched == self._watched and not self._is_outdated:
+    def follow(self, sources: Iterable[Path], folders: Iterable[Path]) -> None:
+        """Watch these resolved sources, and the folders that their last scan went through."""
+        self._sources = set(sources)
+        self._folders = self._sources.union(folders)
+        parents = _watchable(source.parent for source in self._sources)
+        watched = parents | _watchable(self._folders)
+        if watched == self._watched and self._threads and not self._is_outdated:
             return
         self.stop()
         self._watched, self._is_outdated, self._stopped = watched, False, threading.Event()
-        folders = {source for source, (folder, _) in watched.items() if folder is not None}
-        parents = {source.parent for source, (_, parent) in watched.items() if parent is not None}
-        for paths, recursive in ((folders, True), (parents, False)):
+        trees = self._sources & watched.keys() if WATCHES_TREES else set()
+        for paths, recursive in ((trees, True), (set(parents if WATCHES_TREES else watched), False)):
             if paths:
                 self._threads.append(threading.Thread(target=self._run, args=(paths, recursive), daemon=True))
                 self._threads[-1].start()
@@ -48,20 +59,25 @@ class Watcher:
         threads, self._threads = self._threads, []
         for thread in threads:
             thread.join()
-        self._watched = {}
 
     def _run(self, paths: set[Path], recursive: bool) -> None:
+        is_forced = os.environ.get(FORCE_POLLING, "").lower() not in ("", "false", "disable", "disabled")
         has_warned = False
         while not self._stopped.is_set():
             try:
-                self._watch(paths, recursive)
+                if not is_forced:
+                    self._watch(paths, recursive)
             except (OSError, RuntimeError) as error:
+                if (remaining := set(_watchable(paths))) and remaining != paths:  # one went after the scan
+                    paths = remaining
+                    continue
                 if not has_warned:
                     has_warned = True
                     message = "Cannot watch for changes (%s). Scanning every %g seconds until that works."
                     logging.getLogger(__name__).warning(message, error, POLLING_SECONDS)
+            if not self._stopped.is_set():
                 self._on_change()
-                self._stopped.wait(POLLING_SECONDS)
+                self._stopped.wait(FORCED_POLLING_SECONDS if is_forced else POLLING_SECONDS)
 
     def _watch(self, paths: set[Path], recursive: bool) -> None:
         bursts = watchfiles.watch(
@@ -73,32 +89,26 @@ class Watcher:
             rust_timeout=LONGEST_BURST_MILLISECONDS,
             yield_on_timeout=True,
             stop_event=self._stopped,
-            ignore_permission_denied=True,
+            force_polling=False,
+            ignore_permission_denied=False,
         )
         for number, changes in enumerate(bursts):
             for change, path in changes:
-                if change == watchfiles.Change.added and Path(path) in self._watched and Path(path).is_dir():
-                    self._is_outdated = True
+                self._is_outdated |= change == watchfiles.Change.added and Path(path) in self._watched
             if changes or number == 0:  # the first covers the time before the watch began
                 self._on_change()
 
     def _matters(self, path: Path) -> bool:
-        if path in self._watched:
+        if path in self._folders or (path.parent in self._folders and path.name in IGNORE_FILES):
             return True
-        if path.is_relative_to(self._index):
-            return False
-        visible = path.parent if path.name in IGNORE_FILES else path
-        is_inside = any(
-            visible.is_relative_to(source)
-            and not any(part.startswith(".") for part in visible.relative_to(source).parts)
-            for source in self._watched
-        )
-        is_known = path.name in IGNORE_FILES or document_format(path.name) or record_format(path.name)
-        return is_inside and (bool(is_known) or not path.is_file())
+        is_known = document_format(path.name) or record_format(path.name)
+        return path.parent in self._folders and path.name[0] != "." and (bool(is_known) or not path.is_file())
 
 
-def _folder_identity(path: Path) -> int | None:
-    try:
-        return path.stat().st_ino if path.is_dir() else None
-    except OSError:
-        return None
+def _watchable(paths: Iterable[Path]) -> dict[Path, int]:
+    inodes = {}
+    for path in paths:
+        with suppress(OSError):
+            if stat.S_ISDIR((status := path.stat()).st_mode) and os.access(path, os.R_OK):
+                inodes[path] = status.st_ino
+    return inodes

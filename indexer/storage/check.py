@@ -49,3 +49,7 @@ def _fault(folder: Path, file: StoredFile) -> Fault | None:
     except DamagedIndexError as error:
         return Fault(file.name, error.fault)
     return None
+
+
+def is_intact(folder: Path, file: StoredFile) -> bool:
+    return _fault(folder, file) is None

@@ -10,7 +10,7 @@ from semplex.core.errors import SemplexError
 from semplex.corpora.records.columns import Columns
 from semplex.indexer.text.analyser import RULES
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 
 
@@ -41,7 +41,6 @@ class SegmentFiles(Struct, frozen=True, omit_defaults=True):
 class Source(Struct, frozen=True):
     path: str  # absolute
     columns: Columns = Columns()
-    documents: int = 0  # at the last update, readable or not
 
 
 class VocabularyFile(Struct, frozen=True):
@@ -76,6 +75,7 @@ class Manifest(Struct, frozen=True, kw_only=True):
     analyser: int = RULES  # when the segments were written
     generation: int = 0
     settings: Settings = Settings()
+    home: bytes = b""  # the index folder at the last scan, which tells when it has been moved or copied
     sources: tuple[Source, ...] = ()
     vocabularies: tuple[VocabularyFile, ...] = ()
     thesaurus: StoredFile | None = None  # what the vocabularies say
@@ -88,16 +88,7 @@ class Manifest(Struct, frozen=True, kw_only=True):
     model: Model | None = None
     spare_vectors: tuple[StoredFile, ...] = ()  # for the vector stage to reuse; searches ignore them
     has_unfiled: bool = False  # whether documents were ever added without a file
-
-    def emptied(self) -> Manifest:
-        """What a rebuild starts from: the same choices, and no files."""
-        return Manifest(
-            generation=self.generation,
-            settings=self.settings,
-            sources=self.sources,
-            vocabularies=self.vocabularies,
-            has_unfiled=self.has_unfiled,
-        )
+    renamed: tuple[tuple[str, str], ...] = ()  # old and new ids that the grades have yet to follow
 
     @property
     def has_vectors(self) -> bool:

@@ -27,9 +27,7 @@ class Embedding:
         self._content = segment.content
         slots = spans(np.zeros(len(segment), np.int64), np.diff(segment.content.vector_starts))
         self._rows, self._passages = slots.rows, slots.values
-        keys = np.full(len(self._rows), UNUSED, np.uint64)
-        live = np.flatnonzero(segment.live[self._rows])
-        keys[live] = [_key(self._text(slot)) for slot in live.tolist()]
+        keys = keys_of(segment)
         self._vectors = Vectors(
             keys, np.zeros((len(keys), dimensions), np.int8), np.zeros(len(keys), np.float32)
         )
@@ -83,7 +81,23 @@ class Embedding:
             self._vectors.scales[wanted[is_same]] = spare.scales[found[is_same]]
 
 
-def _key(text: str) -> int:
+def keys_of(segment: Segment) -> Array:
+    """In the order of `Content.vector_starts`."""
+    content = segment.content
+    keys = np.full(content.vector_starts[-1], UNUSED, np.uint64)
+    rows = np.flatnonzero(segment.live)
+    slots = spans(content.vector_starts[rows], content.vector_starts[rows + 1]).values
+    counts = np.diff(content.vector_starts)[rows].tolist()
+    texts = (
+        passage_text(content, row, number)
+        for row, count in zip(rows.tolist(), counts, strict=True)
+        for number in range(count)
+    )
+    keys[slots] = list(map(key_of, texts))
+    return keys
+
+
+def key_of(text: str) -> int:
     return xxh3_64_intdigest(text.encode()) if text.strip() else UNUSED
 
 

@@ -1,7 +1,6 @@
 """Brings the vectors of an index up to date, in steps that survive an interruption."""
 
 import os
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -11,11 +10,11 @@ from semplex.core.errors import SemplexError
 from semplex.indexer.job import Job
 from semplex.indexer.progress import Progress
 from semplex.indexer.segments.segment import Vectors
-from semplex.indexer.storage.manifest import DamagedIndexError, Manifest, Model, Settings, StoredFile
-from semplex.indexer.storage.store import load, verify
+from semplex.indexer.storage.manifest import Manifest, Model, Settings
 from semplex.indexer.vectors.embedding import Embed, Embedding
 from semplex.indexer.vectors.hub import DEFAULT_MODEL, obtain_model
 from semplex.indexer.vectors.model import identify_model, load_model, locate_model
+from semplex.indexer.vectors.spares import load_spares, set_aside
 
 EMBEDDING = "Embedding passages"
 
@@ -42,38 +41,20 @@ def choose_model(
     return vectors is not False, name
 
 
-def intact_vectors(folder: Path, manifest: Manifest) -> tuple[StoredFile, ...]:
-    intact = []
-    for file in filter(None, (*manifest.spare_vectors, *(files.vectors for files in manifest.segments))):
-        with suppress(DamagedIndexError):
-            verify(folder, file)
-            intact.append(file)
-    return tuple(intact)
-
-
-def keep_spare_vectors(before: Manifest, after: Manifest) -> Manifest:
-    """The vectors of segments that were merged or dropped stay until the vector stage has reused them."""
-    if not after.model:
-        return without_vectors(after)
-    kept = {files.vectors for files in after.segments}
-    spares = [files.vectors for files in before.segments if files.vectors and files.vectors not in kept]
-    is_needed = any(not files.vectors for files in after.segments)
-    return replace(after, spare_vectors=(*after.spare_vectors, *spares) if is_needed else ())
-
-
 def without_vectors(manifest: Manifest) -> Manifest:
     segments = tuple(replace(files, vectors=None) for files in manifest.segments)
     return replace(manifest, segments=segments, spare_vectors=(), model=None)
 
 
 def are_vectors_stale(job: Job) -> bool:
-    return not (job.manifest.has_vectors and _known_model(job.manifest))
+    return not (job.manifest.has_vectors and has_model(job.manifest.settings) and _known_model(job.manifest))
 
 
 def update_vectors(job: Job) -> None:
     """Embed the segments that lack vectors, or note why it has to go without."""
     manifest, settings = job.manifest, job.manifest.settings
     if not has_model(settings):
+        job.commit(set_aside(manifest))
         job.notes.append(
             f"No vectors: the default model is for English. Name one for {settings.language} with --model."
         )
@@ -104,9 +85,7 @@ def _known_model(manifest: Manifest) -> Path | None:
 
 def _embed_segments(job: Job, dimensions: int, embed: Embed) -> None:
     writer, segments = job.writer, job.snapshot.segments
-    spare_files = intact_vectors(writer.folder, replace(job.manifest, segments=()))
-    spares = [load(writer.folder, file, Vectors) for file in spare_files]
-    spares += [segment.vectors for segment in segments if segment.vectors]
+    spares = load_spares(job) + [segment.vectors for segment in segments if segment.vectors]
     places = [place for place, segment in enumerate(segments) if not segment.vectors]
     embeddings = [Embedding(segments[place], dimensions, spares) for place in places]
     done, total = 0, sum(len(embedding.missing) for embedding in embeddings)

@@ -9,6 +9,7 @@ from semplex.core.errors import SemplexError
 from semplex.core.strings import ABSENT
 from semplex.corpora.querysets.queryset import QuerySet
 from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.vectors.stage import has_model
 from semplex.search.engine import Engine
 from semplex.search.evaluation.metrics import METRICS, Grades, Metric
 from semplex.search.evaluation.run import DEPTH, Run, run_queries
@@ -63,12 +64,25 @@ def evaluate(
     after each search. Raises SemplexError if the index holds none of the judged documents.
     """
     engine = engine.pinned()
+    queryset = as_indexed(engine, queryset)
     missing = _missing_documents(engine, queryset)
     depth, operators = depth or depth_for(measures), operators or queryset.operators
     run = run_queries(engine, queryset.judged, mode, depth, drop_self, operators, on_query)
     fallbacks = _fallbacks(engine.snapshot, run) if mode == "full" else ()
     notes = (*fallbacks, *_notes(run, queryset, missing))
     return replace(score_run(run, queryset.judgments, measures), notes=notes)
+
+
+def as_indexed(engine: Engine, queryset: QuerySet) -> QuerySet:
+    """With the index's own spelling of each judged id: a file name's accents may be composed or not."""
+    snapshot = engine.snapshot
+    accented = {id for grades in queryset.judgments.values() for id in grades if not id.isascii()}
+    ids = {id: snapshot.identify(found) for id in accented if (found := snapshot.find_one(id)) != ABSENT}
+    judgments = {
+        query: {ids.get(id, id): grade for id, grade in grades.items()}
+        for query, grades in queryset.judgments.items()
+    }
+    return replace(queryset, judgments=judgments)
 
 
 def depth_for(measures: Iterable[Metric]) -> int:
@@ -124,7 +138,7 @@ def _fallbacks(snapshot: Snapshot, run: Run) -> Iterator[str]:
             f"The index has no knowledge stage, so these figures are for {run.mode} mode. "
             "Build it with `semplex index --knowledge`."
         )
-    if snapshot.manifest.model and model_of(snapshot) is None:
+    if snapshot.manifest.model and has_model(snapshot.manifest.settings) and model_of(snapshot) is None:
         cause = (
             "The vectors' model is gone or changed" if snapshot.has_vectors else "The vectors are incomplete"
         )

@@ -11,6 +11,7 @@ from semplex.corpora.document import Document
 from semplex.indexer.mining.concepts import GRAPH_SAMPLE_WORDS, match_segment
 from semplex.indexer.segments.builder import ContentBuilder
 from semplex.indexer.segments.content import FIRST_PASSAGE, LABELS
+from semplex.indexer.segments.phrases import concepts_at
 from semplex.indexer.segments.postings import Postings
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
@@ -18,7 +19,6 @@ from semplex.knowledge.base import KnowledgeBase, Matches
 from semplex.knowledge.naming import Named
 from semplex.knowledge.sample import OTHER_WORD
 from semplex.knowledge.semnet import STRATA
-from semplex.search.exploring.contexts import concepts_at
 from semplex.search.exploring.markup import count_markup
 from semplex.search.exploring.mentions import Mention, spread
 from semplex.search.exploring.quotations import MENTIONS_SAMPLED, quote, usual_name

@@ -9,12 +9,10 @@ from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged, spans
 from semplex.indexer.mining.concepts import GRAPH_SAMPLE_WORDS
 from semplex.indexer.segments.content import FIRST_PASSAGE
+from semplex.indexer.segments.phrases import concepts_at
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import KnowledgeBase
-from semplex.knowledge.collocations import LONGEST
-from semplex.knowledge.naming import Named
-from semplex.knowledge.sample import SPACE
 from semplex.search.exploring.mentions import Mention, spread
 
 LONGEST_CONTEXT = 600  # words that are read of a passage
@@ -59,11 +57,3 @@ def support(snapshot: Snapshot, knowledge: KnowledgeBase, concepts: Array) -> Ar
     passages = sum(int(segment.content.vector_starts[-1]) for segment in snapshot.segments)
     sampled = passages * min(GRAPH_SAMPLE_WORDS / max(snapshot.word_count, 1), 1)
     return np.asarray(np.clip(knowledge.semnet.passages[concepts], 1, sampled) / sampled)
-
-
-def concepts_at(segment: Segment, positions: Array, knowledge: KnowledgeBase) -> Named:
-    """The concepts that begin with a concept of one word. They are placed among the positions."""
-    stream, postings = segment.content.stream, segment.postings
-    terms = postings.terms.text.take(postings.word_terms[stream.codes[positions], 0])
-    found = Named.find(knowledge.concepts, terms, stream.gaps[positions] <= SPACE, LONGEST)
-    return found.where(np.isin(found.begins, found.begins[found.sizes == 1]))

@@ -28,7 +28,7 @@ class UnknownDocumentError(NotFoundError):
 
 def describe_document(snapshot: Snapshot, id: str, k: int) -> DocumentReport:
     """An indexed document's analysis and links, with at most `k` entries in each list."""
-    (document,) = snapshot.find([id.encode(errors="replace").decode()]).tolist()
+    document = snapshot.find_one(id)
     if document == ABSENT:
         raise UnknownDocumentError(f"No document has the id {id!r:.200}. A search shows the ids of its hits.")
     analysis = Analysis.of_indexed(document, snapshot, _knowledge(snapshot), k)

@@ -16,7 +16,7 @@ from semplex.indexer.text.languages import DEFAULT_LANGUAGE
 from semplex.search.retrieval.labels import typed_labels
 from semplex.search.retrieval.vectors import model_of
 from semplex.search.spelling.dictionary import candidates, novelty
-from semplex.search.spelling.lexicon import lexicon_of, surely_holds
+from semplex.search.spelling.lexicon import lexicon_of
 
 SHORTEST_WORD, LONGEST_WORD = 4, 30
 MOST_UNKNOWN_WORDS = 12  # looked up for one query
@@ -91,7 +91,7 @@ def _absent(found: list[Token], snapshot: Snapshot) -> list[Token]:
     """The words that no live document has. Most queries have none, and are settled without the lexicons."""
     for segment in snapshot.segments:
         if found:
-            found = list(compress(found, ~surely_holds(segment, [word for word, _, _ in found])))
+            found = list(compress(found, ~segment.holds([word for word, _, _ in found])))
     for segment in snapshot.segments:
         if found:
             numbers = lexicon_of(segment).words.find([word for word, _, _ in found]).tolist()

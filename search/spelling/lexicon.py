@@ -1,6 +1,5 @@
 """The words of a segment's live documents as they are written, for spelling and completion."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -15,7 +14,6 @@ from semplex.indexer.segments.segment import Segment
 
 SPACE = ord(" ")
 BYTE_VALUES = 256
-PROBED_POSITIONS = 256  # of a word's term, in search of the word in a live document
 
 
 class Titles(NamedTuple):
@@ -53,20 +51,6 @@ def lexicon_of(segment: Segment) -> Lexicon:
     if segment not in _lexicons:
         _lexicons[segment] = _derive(segment)
     return _lexicons[segment]
-
-
-def surely_holds(segment: Segment, words: Sequence[str]) -> Array:
-    """Marks words that a live document has, without the cost of deriving the lexicon. It may miss some."""
-    stream, postings = segment.content.stream, segment.postings
-    entries = stream.table.find(words)
-    is_held: Array = entries != ABSENT
-    if segment.files.tombstones:
-        for place in np.flatnonzero(is_held).tolist():
-            positions = postings.positions[postings.word_terms[entries[place], 0]][:PROBED_POSITIONS]
-            positions = positions[stream.codes[positions] == entries[place]]
-            rows = segment.content.rows_at(positions)
-            is_held[place] = segment.live[rows].any()
-    return is_held
 
 
 def _derive(segment: Segment) -> Lexicon:

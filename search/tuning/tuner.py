@@ -12,6 +12,7 @@ from semplex.corpora.querysets.queryset import QuerySet
 from semplex.indexer.storage.manifest import read_manifest
 from semplex.search.engine import Engine
 from semplex.search.evaluation import evaluate
+from semplex.search.evaluation.scoring import as_indexed
 from semplex.search.ranking.weights import Weights, default_weights, drop_weights, save_weights
 from semplex.search.retrieval.vectors import model_of
 from semplex.search.tuning.fitting import CUT_OFF, Examples, fit_weights
@@ -51,6 +52,7 @@ def tune(index: str | os.PathLike[str], queryset: QuerySet) -> Tuning:
         )
     defaults = default_weights(has_vectors)
     engine = engine.with_weights(defaults)
+    queryset = as_indexed(engine, queryset)
     notes = evaluate(engine, queryset, depth=CUT_OFF).notes
     examples = Examples.collect(engine, queryset)
     if (useful := int(examples.gains.any(axis=1).sum())) < LEAST_QUERIES:

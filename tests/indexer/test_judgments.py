@@ -9,9 +9,9 @@ from click.testing import CliRunner
 
 from semplex.cli.main import main
 from semplex.core.errors import SemplexError
+from semplex.indexer import judgments as module
 from semplex.indexer import update_index
 from semplex.indexer.judgments import Judgments
-from semplex.search.evaluation import judgments as module
 from semplex.search.evaluation import read_queryset
 from semplex.search.tuning.fitting import Examples
 

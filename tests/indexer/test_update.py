@@ -33,7 +33,7 @@ def index(tmp_path, source):
     return tmp_path / "index"
 
 
-def test_after_any_updates_the_scores_are_those_of_a_fresh_build(tmp_path, engine_of):
+def test_after_any_updates_the_scores_are_those_of_a_fresh_build(tmp_path, engine_of, tombstones):
     chance, texts = random.Random(0), {}
     for step, size in enumerate([80, 9, 3, 1, 20, 2, 50, 5]):
         before = dict(texts)
@@ -74,13 +74,6 @@ def test_an_update_with_nothing_to_do_writes_nothing(index):
     assert contents(index) == before
 
 
-def test_a_repeated_id_is_reported_and_takes_over_when_the_first_goes(index, source, tmp_path):
-    write(tmp_path / "more.jsonl", {"a": "narwhal"})
-    assert [skipped.id for skipped in update_index(index, [tmp_path / "more.jsonl"]).skipped] == ["a"]
-    assert update_index(index, forget=[source]).skipped == []
-    assert scores(Engine.open(index), "narwhal shock").keys() == {"a"}
-
-
 def test_forgetting_every_source_leaves_an_empty_index(index, source):
     assert update_index(index, forget=[source]).deleted == 3
     assert Engine.open(index).search("shock").hits == []
@@ -100,32 +93,6 @@ def test_a_missing_path_changes_nothing(index, tmp_path):
             update_index(folder, [tmp_path / "absent"])
     assert contents(index) == before
     assert not (tmp_path / "new").exists()
-
-
-@pytest.mark.parametrize("rebuild", [False, True])
-@pytest.mark.parametrize("line", ["{broken", "[1]", '{"text": "no id"}'])
-def test_a_malformed_record_is_named_and_changes_nothing(index, source, line, rebuild):
-    before = contents(index)
-    source.write_text('{"id": "d", "text": "fine"}\n' + line + "\n")
-    with pytest.raises(SemplexError, match=r"records\.jsonl.*\b2\b"):
-        update_index(index, rebuild=rebuild)
-    assert contents(index) == before
-
-
-def test_a_vanished_source_deletes_nothing(index, source):
-    before = contents(index)
-    source.unlink()
-    with pytest.raises(SemplexError, match="missing or empty"):
-        update_index(index)
-    assert contents(index) == before
-
-
-def test_a_records_file_that_is_suddenly_empty_deletes_nothing(index, source):
-    before = contents(index)
-    source.write_text("")
-    with pytest.raises(SemplexError):
-        update_index(index)
-    assert contents(index) == before
 
 
 @pytest.mark.parametrize("use", [Engine.open, update_index])

@@ -1,4 +1,4 @@
-import shutil
+import os
 import time
 
 import pytest
@@ -84,12 +84,12 @@ def test_a_vanished_source_is_reported_and_followed_when_it_returns(notes, tmp_p
     with Updater(index) as updater:
         updater.watch([notes])
         until(lambda: updater.state.report)
-        shutil.rmtree(notes)
-        until(lambda: "missing or empty" in (updater.state.error or ""))
+        notes.rename(tmp_path / "away")
+        until(lambda: any("unavailable" in note for note in updater.state.report.notes))
         assert found(index, "walrus") == {"a.txt"}
         notes.mkdir()
         (notes / "b.txt").write_text("walrus")
-        until(lambda: found(index, "walrus") == {"b.txt"} and not updater.state.error)
+        until(lambda: found(index, "walrus") == {"b.txt"} and not updater.state.report.notes)
         settle()
         (notes / "c.txt").write_text("orca")
         until(lambda: found(index, "orca"))
@@ -136,3 +136,40 @@ def test_closing_cancels_waiting_requests(index):
         future = updater.request()
         until(lambda: updater.state.is_waiting)
     assert future.cancelled()
+
+
+def test_polling_sees_a_second_edit_within_the_same_second(index, notes, monkeypatch):
+    monkeypatch.setenv("WATCHFILES_FORCE_POLLING", "1")
+    monkeypatch.setattr("semplex.indexer.sources.watcher.FORCED_POLLING_SECONDS", 0.02)
+    second = int(time.time()) * 10**9
+    with Updater(index) as updater:
+        updater.watch()
+        for step, word in enumerate(("otters", "whales", "sharks")):
+            (notes / "a.txt").write_text(word)
+            os.utime(notes / "a.txt", ns=(second, second + step))
+            until(lambda word=word: found(index, word))
+
+
+def test_a_mount_that_sends_no_events_is_still_followed(index, notes, monkeypatch):
+    monkeypatch.setattr("semplex.indexer.sources.watcher.Watcher.follow", lambda *_: None)
+    monkeypatch.setattr("semplex.indexer.schedule.RESCAN_SECONDS", 0.05)
+    with Updater(index) as updater:
+        updater.watch()
+        until(lambda: updater.state.report)
+        (notes / "b.txt").write_text("orca")
+        until(lambda: found(index, "orca"))
+
+
+def test_deleted_text_leaves_a_large_segment_after_a_quiet_while(index, notes, monkeypatch):
+    (notes / "long.txt").write_text("wings lift " * 500)
+    (notes / "secret.txt").write_text("quagmire")
+    update_index(index)
+    monkeypatch.setattr("semplex.indexer.segments.compaction.QUICK_BYTES", 0)
+    monkeypatch.setattr("semplex.indexer.schedule.QUIET_SECONDS", 0.5)
+    tombstones = []
+    with Updater(index, lambda _: tombstones.append(len(list(index.glob("tombstones-*"))))) as updater:
+        (notes / "secret.txt").unlink()
+        assert updater.request().result().deleted == 1
+        until(lambda: len(tombstones) == 2)
+    assert tombstones == [1, 0]
+    assert not any(b"quagmire" in file.read_bytes() for file in index.iterdir())

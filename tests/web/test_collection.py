@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from semplex.indexer import update_index
-from semplex.indexer.sources.uploads import store_upload
+from semplex.indexer.sources.uploads import File, Uploads
 from semplex.indexer.storage.store import writing
 from semplex.search import Engine
 from semplex.web.app import create_app
@@ -83,7 +83,8 @@ def test_search_answers_while_a_rebuild_waits_and_runs(owner, index):
 
 
 def test_an_upload_that_a_kill_left_unindexed_is_caught_up(owner, index):
-    store_upload(index, "a.txt", BytesIO(b"quokka"))
+    with Uploads(index) as uploads:
+        uploads.store(File("a.txt", BytesIO(b"quokka")))
     settle(owner)
     assert found(owner, "quokka") == ["uploads/a.txt"]
 

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from semplex.core.errors import SemplexError
 from semplex.web.api.search import API_PREFIX
 from semplex.web.collection import Collection
-from semplex.web.parameters import sent_files
+from semplex.web.parameters import sent_files, switch
 from semplex.web.security.privacy import visible_progress, visible_status
 
 
@@ -26,17 +26,25 @@ def collection_api_routes(collection: Collection) -> Blueprint:
 
     @routes.post("/uploads")
     def upload() -> ResponseReturnValue:
-        outcome = collection.upload(file for _, file in sent_files())
+        outcome = collection.upload((file for _, file in sent_files()), may_number=not switch("unique"))
         if outcome["stored"]:
             return outcome, HTTPStatus.ACCEPTED
         error = "{file}: {reason}".format_map(outcome["refused"][0])
-        return {"error": error, **outcome}, HTTPStatus.BAD_REQUEST
+        is_taken = "taken" in outcome["refused"][0]
+        return {"error": error, **outcome}, HTTPStatus.CONFLICT if is_taken else HTTPStatus.BAD_REQUEST
+
+    @routes.put("/uploads")
+    def replace() -> ResponseReturnValue:
+        return collection.replace(_upload_name(), [file for _, file in sent_files()]), HTTPStatus.ACCEPTED
+
+    @routes.delete("/unavailable")
+    def forget() -> ResponseReturnValue:
+        collection.forget(request.args.get("path", ""))
+        return visible_progress(collection.progress()), HTTPStatus.ACCEPTED
 
     @routes.delete("/uploads")
     def remove() -> ResponseReturnValue:
-        if "name" not in request.args:
-            raise SemplexError("name is missing. Give it as in /api/uploads?name=notes.md.")
-        collection.remove(request.args["name"])
+        collection.remove(_upload_name())
         return visible_progress(collection.progress()), HTTPStatus.ACCEPTED
 
     @routes.post("/rescan", endpoint="rescan", defaults={"rebuild": False})
@@ -46,3 +54,9 @@ def collection_api_routes(collection: Collection) -> Blueprint:
         return visible_progress(collection.progress()), HTTPStatus.ACCEPTED
 
     return routes
+
+
+def _upload_name() -> str:
+    if "name" not in request.args:
+        raise SemplexError("name is missing. Give it as in /api/uploads?name=notes.md.")
+    return request.args["name"]

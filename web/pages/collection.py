@@ -37,10 +37,13 @@ def collection_routes(collection: Collection) -> Blueprint:
     def change() -> ResponseReturnValue:
         """A form that holds nothing but the token needs no more than the way back."""
         if request.files:
-            outcome = collection.upload(file for _, file in sent_files())
+            files, name = [file for _, file in sent_files()], request.form.get("replace")
+            outcome = collection.replace(name, files) if name else collection.upload(files)
             return render(**outcome), HTTPStatus.OK if outcome["stored"] else HTTPStatus.BAD_REQUEST
         if "remove" in request.form:
             collection.remove(request.form["remove"])
+        elif "forget" in request.form:
+            collection.forget(request.form["forget"])
         elif "update" in request.form:
             collection.update(rebuild=request.form["update"] == "rebuild")
         return redirect(url_for(".page"), HTTPStatus.SEE_OTHER)

@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import BinaryIO
 
 from flask import Blueprint, Response, abort, request, send_file
+from msgspec.structs import replace
 
+from semplex.corpora.files.stamp import Stamp
 from semplex.corpora.formats.table import document_format
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.sources.catalogue import Entry
-from semplex.indexer.sources.uploads import UPLOADED, UPLOADS
+from semplex.indexer.sources.catalogue import UPLOADED, Entry
+from semplex.indexer.sources.uploads import UPLOADS, upload_path
 from semplex.search import Engine
 
 SHOWN_AS = {  # by format; the others are downloads
@@ -37,7 +39,8 @@ class Original:
         if entry is None or not document_format(Path(os.fsdecode(entry.path)).name):
             return None
         if entry.source == UPLOADED:
-            return Original(entry, (snapshot.folder / UPLOADS).resolve())
+            home = snapshot.folder.resolve()
+            return Original(replace(entry, path=os.fsencode(upload_path(home, entry.path))), home / UPLOADS)
         return Original(entry, Path(snapshot.manifest.sources[entry.source].path))
 
     @property
@@ -63,9 +66,7 @@ class Original:
             file = target.open("rb")
         except OSError as error:
             abort(409, f"The file cannot be read: {error.strerror}. {REMEDY}")
-        status = os.fstat(file.fileno())
-        modified = max(status.st_mtime_ns, status.st_ctime_ns)
-        if (status.st_size, modified) != (self.entry.size, self.entry.modified):
+        if not self.entry.stamp.is_of_same_version(Stamp.of(os.fstat(file.fileno()))):
             file.close()
             abort(409, f"The file has changed since it was indexed. {REMEDY}")
         return file

@@ -1,5 +1,6 @@
 """Template filters that turn documents' text into something safe and pleasant to show."""
 
+import re
 from collections.abc import Callable, Container, Iterable, Sequence
 from typing import Any
 
@@ -46,6 +47,14 @@ def _merged(spans: Iterable[Span]) -> Sequence[Span]:
     return merged
 
 
+def with_code(message: str) -> Markup:
+    """A message, escaped, with what it has between backticks shown as code."""
+    pieces = re.split(r"`([^`]+)`", message)
+    return Markup().join(
+        Markup("<code>{}</code>").format(one) if place % 2 else one for place, one in enumerate(pieces)
+    )
+
+
 def label(title: str, id: str) -> str:
     """What to call a document, also one without a title."""
     return title.strip() or f"Document {id}"
@@ -73,5 +82,5 @@ def signal_words(name: str) -> tuple[str, str]:
 
 FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
-    for function in (highlight, label, is_web_address, field_text, counted, duration, signal_words)
+    for function in (highlight, with_code, label, is_web_address, field_text, counted, duration, signal_words)
 }

@@ -46,9 +46,9 @@ def visible_status(collection: Collection) -> dict[str, Any]:
     if not is_owner():
         status["settings"]["model"] = Path(status["settings"]["model"]).name
         status["vocabularies"] = [Path(path).name for path in status["vocabularies"]]
-        for source in status["sources"]:
+        for source in (*status["sources"], *status["unavailable"]):
             source["path"] = Path(source["path"]).name
-        for file in (*status["skipped"], *status["uploads"]):
+        for file in (*status["skipped"], *status["uploads"], *status["unavailable"]):
             file["reason"] = file["reason"] and without_paths(file["reason"], snapshot)
     return status
 

@@ -2,6 +2,7 @@
 
 import { getJson, send } from "./api.js";
 
+const CONFLICT = 409;
 const BUSY_MILLISECONDS = 300; // between looks at the progress
 const IDLE_MILLISECONDS = 2000;
 const [step, count, bar, outcomes, drop, picker] = ["step", "count", "bar", "outcomes", "drop", "files"].map(
@@ -12,6 +13,8 @@ let shown = null; // the state that the lists were last drawn for
 let timer;
 let turn = 0; // only the latest look may draw
 let uploads = Promise.resolve();
+let unsent = 0;
+let furthest = 0; // of the bar: it only moves on, for as long as updates follow one another
 
 async function look() {
   clearTimeout(timer);
@@ -51,7 +54,8 @@ function showProgress(progress) {
   const [done, total] = [progress.done, progress.total].map((number) => number?.toLocaleString("en"));
   count.textContent = progress.total ? `${done} of ${total}` : progress.done ? done : "";
   bar.hidden = !progress.busy;
-  if (progress.total) bar.value = progress.done / progress.total;
+  furthest = progress.busy ? Math.max(furthest, progress.share) : 0;
+  if (furthest) bar.value = furthest;
   else bar.removeAttribute("value");
 }
 
@@ -66,13 +70,20 @@ async function report(doing, action) {
   try {
     line.textContent = await action();
   } catch (error) {
-    Object.assign(line, { textContent: error.message, className: "fault" });
+    line.className = "fault";
+    line.replaceChildren(...withCode(error.message));
   }
   shown = null;
   look();
 }
 
-async function upload(file, isFolder) {
+function withCode(message) {
+  const asCode = (textContent) => Object.assign(document.createElement("code"), { textContent });
+  return message.split(/`([^`]+)`/).map((piece, place) => (place % 2 ? asCode(piece) : piece));
+}
+
+/** `replaced` is the name of the upload that it is a new version of, if any. */
+async function upload(file, { isFolder, replaced }) {
   const largest = Number(drop.dataset.largest);
   if (isFolder) throw new Error(`${file.name} is a folder. Open it, and drop its files.`);
   if (file.size > largest) {
@@ -80,16 +91,52 @@ async function upload(file, isFolder) {
   }
   const body = new FormData();
   body.append("file", file);
-  const [{ name, is_new }] = (await send("POST", api("uploads"), body)).stored;
+  if (replaced) {
+    await send("PUT", api(`uploads?${new URLSearchParams({ name: replaced })}`), body);
+    return `${replaced} is replaced.`;
+  }
+  let answer;
+  try {
+    answer = await send("POST", api("uploads?unique=1"), body);
+  } catch (error) {
+    if (error.status !== CONFLICT) throw error;
+    const { taken } = error.answer.refused[0];
+    const choice = await choose(taken);
+    if (choice === "replace") return upload(file, { replaced: taken });
+    if (!choice) return `${file.name} is skipped.`;
+    answer = await send("POST", api("uploads"), body);
+  }
+  const [{ name, is_new }] = answer.stored;
   return `${file.name} ${is_new ? "is stored" : "was here already"}${name === file.name ? "" : ` as ${name}`}.`;
 }
 
+/** Resolves to "replace", "both" or nothing. */
+function choose(name) {
+  const dialog = document.getElementById("taken");
+  dialog.querySelector("h2").textContent = `There is another ${name}`;
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue)));
+}
+
 /** One at a time, so that each file has the size limit to itself. */
-function enqueue(file, isFolder = false) {
-  uploads = uploads.then(() => report(`Uploading ${file.name}…`, () => upload(file, isFolder)));
+function enqueue(file, options = {}) {
+  unsent++;
+  uploads = uploads.then(() => report(`Uploading ${file.name}…`, () => upload(file, options).finally(() => unsent--)));
 }
 
 function acceptFiles() {
+  window.addEventListener("beforeunload", (event) => unsent && event.preventDefault());
+  const replacement = document.getElementById("replacement");
+  document.addEventListener("click", (event) => {
+    const replaced = event.target.dataset?.replace;
+    if (!replaced) return;
+    replacement.onchange = () => {
+      for (const file of replacement.files) enqueue(file, { replaced });
+      replacement.value = "";
+    };
+    replacement.click();
+  });
   picker.addEventListener("change", () => {
     for (const file of picker.files) enqueue(file);
     picker.value = "";
@@ -104,7 +151,7 @@ function acceptFiles() {
     event.preventDefault();
     document.body.classList.remove("dragging");
     for (const item of event.dataTransfer.items) {
-      if (item.kind === "file") enqueue(item.getAsFile(), item.webkitGetAsEntry()?.isDirectory);
+      if (item.kind === "file") enqueue(item.getAsFile(), { isFolder: item.webkitGetAsEntry()?.isDirectory });
     }
   });
 }
@@ -124,6 +171,13 @@ document.addEventListener("submit", (event) => {
     report(`Removing ${value}…`, async () => {
       await send("DELETE", api(`uploads?${new URLSearchParams({ name: value })}`));
       return `${value} is removed.`;
+    });
+  } else if (name === "forget") {
+    event.preventDefault();
+    if (!confirm(`Forget ${value}? Its documents will leave the index.`)) return;
+    report(`Forgetting ${value}…`, async () => {
+      await send("DELETE", api(`unavailable?${new URLSearchParams({ path: value })}`));
+      return `${value} is forgotten.`;
     });
   }
 });

@@ -6,6 +6,7 @@ import pytest
 
 from semplex.core.errors import SemplexError
 from semplex.corpora.files.scan import SourceFile, scan
+from semplex.corpora.files.stamp import Stamp
 from semplex.corpora.reading import read_document
 
 
@@ -16,12 +17,12 @@ def make(folder, *names):
 
 
 def found(folder):
-    return [file.name for file in scan(folder, folder / "index")]
+    return [file.name for file in scan(folder, folder / "index").files]
 
 
 def test_a_folder_gives_its_known_visible_files_in_order(tmp_path):
     make(tmp_path, "z.txt", "a/B.HTML", "r.jsonl.gz", "p.png", "txt", ".a.md", ".git/a.md", "index/a.txt")
-    files = scan(tmp_path, tmp_path / "index")
+    files = scan(tmp_path, tmp_path / "index").files
     assert [(file.name, file.records) for file in files] == [
         ("a/B.HTML", False),
         ("r.jsonl.gz", True),
@@ -33,8 +34,8 @@ def test_a_named_file_is_its_own_source(tmp_path, monkeypatch):
     make(tmp_path, "a/.note.md")
     monkeypatch.chdir(tmp_path)
     path = tmp_path / "a/.note.md"
-    expected = SourceFile(str(path), ".note.md", 6, path.stat().st_mtime_ns, False)
-    assert scan(path.relative_to(tmp_path), tmp_path / "index") == [expected]
+    expected = SourceFile(str(path), ".note.md", Stamp.of(path.stat()), False)
+    assert scan(path.relative_to(tmp_path), tmp_path / "index").files == [expected]
 
 
 def test_a_beir_folder_gives_only_its_corpus(tmp_path):
@@ -77,7 +78,7 @@ def test_links_that_leave_or_loop_and_pipes_are_left_out(tmp_path):
 def test_names_that_are_not_utf8_stay_distinct_and_readable(tmp_path):
     make(tmp_path, os.fsdecode(b"caf\xe8.txt"), os.fsdecode(b"caf\xe9.txt"))
     assert found(tmp_path) == [r"caf\xe8.txt", r"caf\xe9.txt"]
-    assert read_document(tmp_path / scan(tmp_path, tmp_path / "index")[0].path, "a").title == r"caf\xe8"
+    assert read_document(tmp_path / scan(tmp_path, tmp_path / "index").files[0].path, "a").title == r"caf\xe8"
 
 
 def test_a_folder_that_cannot_be_listed_is_not_silently_lost(tmp_path, monkeypatch):

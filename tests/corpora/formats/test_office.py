@@ -192,4 +192,4 @@ def test_old_and_locked_files_are_refused_with_the_remedy(read, name, content, m
 def test_lock_files_are_not_documents(tmp_path):
     for name in ("a.docx", "~$a.docx"):
         (tmp_path / name).touch()
-    assert [file.name for file in scan(tmp_path, tmp_path / "index")] == ["a.docx"]
+    assert [file.name for file in scan(tmp_path, tmp_path / "index").files] == ["a.docx"]

@@ -123,9 +123,9 @@ def test_a_table_is_records_only_when_named(tmp_path):
     for name in ("a.csv", "b.json", "c.trec"):
         (tmp_path / name).write_text("id;text\n7;lift\n")
     index = tmp_path / "index"
-    assert [(file.name, file.records) for file in scan(tmp_path, index)] == [
+    assert [(file.name, file.records) for file in scan(tmp_path, index).files] == [
         ("a.csv", False),
         ("c.trec", True),
     ]
-    assert scan(tmp_path / "a.csv", index)[0].records
+    assert scan(tmp_path / "a.csv", index).files[0].records
     assert read_document(tmp_path / "a.csv", "a").passages == (Passage("id | text\n\n7 | lift"),)

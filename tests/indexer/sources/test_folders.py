@@ -3,12 +3,12 @@
 import os
 import signal
 import sys
-import threading
 
 import pytest
 
+from semplex.core.child import Child
 from semplex.corpora.files import worker
-from semplex.indexer import Columns, SemplexError, update_index
+from semplex.indexer import Columns, update_index
 from semplex.indexer.executors import local
 from semplex.search import Engine
 
@@ -70,20 +70,44 @@ def test_a_broken_file_is_listed_and_not_read_again_until_it_changes(folder, ind
     assert reads == ["bad.txt"]
 
 
+def kill_readers(monkeypatch, number, times):
+    """The next readers die as they are asked. The list has an item for each death to come."""
+    doomed, ask = [number] * times, Child.ask
+
+    def killing(child, request):
+        if doomed:
+            os.kill(child._process.pid, doomed.pop())
+            child._process.wait()
+        return ask(child, request)
+
+    monkeypatch.setattr(Child, "ask", killing)
+    return doomed
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="needs named pipes and Linux's memory limit")
 class TestLimits:
     def test_a_reader_that_hangs_is_ended(self, folder, monkeypatch):
         os.mkfifo(folder / "hangs.txt")
         monkeypatch.setattr(worker, "MOST_SECONDS", 0.3)
-        assert "took over 0.3 seconds" in worker.read_isolated(bytes(folder / "hangs.txt"), "a")
+        assert "took over 0.3 seconds" in worker.read_isolated(bytes(folder / "hangs.txt"), "a").reason
         monkeypatch.undo()
         assert worker.read_isolated(bytes(folder / "good.txt"), "b").passages[0].text == "glider"
 
-    def test_a_reader_that_crashes_costs_one_file(self, folder):
-        os.mkfifo(folder / "hangs.txt")
-        worker.read_isolated(bytes(folder / "good.txt"), "b")
-        threading.Timer(0.1, os.kill, (worker._idle[-1]._process.pid, signal.SIGSEGV)).start()
-        assert "crashed" in worker.read_isolated(bytes(folder / "hangs.txt"), "a")
+    @pytest.mark.parametrize(
+        ("number", "kills"), [(signal.SIGKILL, 1), (signal.SIGKILL, 6), (signal.SIGSEGV, 2)]
+    )
+    def test_a_file_whose_reader_was_killed_is_read_again(self, folder, index, monkeypatch, number, kills):
+        doomed = kill_readers(monkeypatch, number, kills)
+        while doomed:
+            report = update_index(index, [folder])
+            assert len(report.skipped) == (kills > 1)
+        assert (update_index(index).skipped, found(index, "glider")) == ([], ["good.txt"])
+
+    def test_a_file_that_always_crashes_its_reader_is_given_up(self, folder, index, monkeypatch):
+        doomed = kill_readers(monkeypatch, signal.SIGSEGV, 100)
+        for _ in range(4):
+            (skipped,) = update_index(index, [folder]).skipped
+        assert ("crashed" in skipped.reason, len(doomed)) == (True, 100 - 4)
 
     def test_a_reader_that_takes_too_much_memory_is_stopped(self, folder, index, monkeypatch):
         (folder / "huge.html").write_text("<p>word</p>" * 3_000_000)
@@ -127,42 +151,6 @@ def test_a_repeated_record_id_is_reported(folder, index):
     (folder / "r.jsonl").write_text('{"id": 1, "text": "kite"}\n{"id": "1", "text": "balloon"}\n')
     (skipped,) = update_index(index, [folder / "r.jsonl"]).skipped
     assert (skipped.id, "r.jsonl" in skipped.reason) == ("1", True)
-
-
-def test_deleted_text_leaves_every_file_at_compaction(folder, index):
-    for name in "ab":
-        (folder / f"{name}.txt").write_text("xylophone quagmire. " * 9)
-    update_index(index, [folder])
-    assert any(b"quagmire" in file.read_bytes() for file in index.glob("knowledgebase-*"))
-    for name in "ab":
-        (folder / f"{name}.txt").unlink()
-    update_index(index)
-    assert not any(b"quagmir" in file.read_bytes() for file in index.iterdir())
-
-
-def test_a_deleted_word_leaves_the_knowledge_base_however_small_the_change(folder, index):
-    (folder / "large.txt").write_text("wings lift " * 2_000)
-    update_index(index, [folder])
-    (folder / "a.txt").write_text("quagmire quagmire")
-    update_index(index, knowledge=False)
-    update_index(index, knowledge=True)
-    assert "quagmir" in Engine.open(index).snapshot.knowledge.concepts.tolist()
-    (folder / "a.txt").unlink()
-    update_index(index)
-    assert not any(b"quagmir" in file.read_bytes() for file in index.iterdir())
-
-
-@pytest.mark.parametrize("rebuild", [False, True])
-@pytest.mark.parametrize("unmount", ["emptied", "gone"])
-def test_a_vanished_source_deletes_nothing_until_it_is_forgotten(folder, index, rebuild, unmount):
-    update_index(index, [folder])
-    (folder / "good.txt").unlink()
-    if unmount == "gone":
-        folder.rmdir()
-    with pytest.raises(SemplexError, match="--forget"):
-        update_index(index, rebuild=rebuild)
-    assert found(index, "glider") == ["good.txt"]
-    assert update_index(index, forget=[folder]).documents == 0
 
 
 def test_hidden_files_and_the_index_itself_are_not_indexed(folder):

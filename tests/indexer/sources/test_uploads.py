@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from semplex.core.errors import SemplexError
 from semplex.indexer import update_index
 from semplex.indexer.sources import uploads
-from semplex.indexer.sources.uploads import create_empty_index, remove_upload, store_upload, uploaded_files
+from semplex.indexer.sources.uploads import File, Uploads, create_empty_index, list_uploads
 from semplex.search import Engine
 
 
@@ -20,7 +20,12 @@ def index(tmp_path):
 
 
 def store(index, name, text="A quokka smiles."):
-    return store_upload(index, name, BytesIO(text.encode()))
+    with Uploads(index) as shelf:
+        return shelf.store(File(name, BytesIO(text.encode())))
+
+
+def uploaded_files(index):
+    return list_uploads(index).files
 
 
 def found(index, query, **options):
@@ -31,7 +36,8 @@ def found(index, query, **options):
 def test_an_upload_survives_a_rebuild_and_the_last_one_may_go(index):
     store(index, "Notes é.md")
     assert found(index, "quokka") == found(index, "quokka", rebuild=True) == ["uploads/Notes é.md"]
-    assert remove_upload(index, "Notes é.md")
+    with Uploads(index) as shelf:
+        shelf.remove("Notes é.md")
     assert found(index, "quokka") == []
     assert list((index / "uploads").iterdir()) == []
 

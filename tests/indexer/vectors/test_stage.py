@@ -3,12 +3,14 @@ import shutil
 import subprocess
 import sys
 import threading
+import time
 
 import pytest
 
 from semplex.indexer import SemplexError, add_documents, check_index, delete_documents, update_index
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.storage.manifest import read_manifest
+from semplex.indexer.storage.turns import last_knock
 from semplex.indexer.updater import Updater
 from semplex.indexer.vectors.embedding import BATCH
 from semplex.indexer.vectors.hub import POOLING
@@ -171,7 +173,7 @@ def test_added_documents_choose_the_settings_of_a_new_index(index):
 
 @pytest.mark.parametrize("cause", ["request", "change"])
 def test_a_long_embedding_gives_way_and_resumes(index, source, embedded, monkeypatch, cause):
-    monkeypatch.setattr("semplex.indexer.updater.TURN_SECONDS", 0)
+    monkeypatch.setattr("semplex.indexer.attempt.TURN_SECONDS", 0)
     finished, extra = threading.Event(), source.with_name("extra.txt")
     extra.write_text("narwhal")
 
@@ -186,3 +188,33 @@ def test_a_long_embedding_gives_way_and_resumes(index, source, embedded, monkeyp
     assert "not finished" in first.notes[0]
     assert len(vectors(index)) == len(TEXTS) + 1
     assert embedded.count(TEXTS[0]) == 1
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_changing_the_language_discards_no_vector(tmp_path, default_model, named):
+    add_documents(tmp_path, [{"id": "a", "text": "The car would not start."}])
+    steps = []
+    model = default_model if named else None
+    for language, has_vectors in (("french", named), ("english", True)):
+        update_index(tmp_path, language=language, model=model, progress=lambda step, *_: steps.append(step))
+        assert Snapshot.open(tmp_path).has_vectors == has_vectors
+    assert EMBEDDING not in steps
+
+
+def test_a_background_embedding_gives_way_to_another_writer(tmp_path, default_model, monkeypatch):
+    monkeypatch.setattr("semplex.indexer.attempt.TURN_SECONDS", 0)
+    monkeypatch.setattr("semplex.indexer.job.Supervisor.patience", 60)
+    add_documents(tmp_path, [{"id": n, "text": f"glider {n}"} for n in range(40 * BATCH)], vectors=False)
+    has_begun, knock = threading.Event(), last_knock(tmp_path)
+
+    def dawdle(step, done, total):
+        if step == EMBEDDING and done:
+            has_begun.set()
+            while last_knock(tmp_path) == knock:
+                time.sleep(0.01)
+
+    with Updater(tmp_path) as updater:
+        first = updater.request(vectors=True, progress=dawdle)
+        assert has_begun.wait(60)
+        assert add_documents(tmp_path, [{"id": "new", "text": "kite"}], vectors=False).added == 1
+        assert "not finished" in first.result().notes[0]

@@ -1,0 +1,97 @@
+"""Follows sources that were moved or copied, with the index or without it."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from semplex.indexer.sources.catalogue import UPLOADED, Entry, Inventory, is_within
+from semplex.indexer.sources.uploads import upload_path
+from semplex.indexer.storage.manifest import Manifest
+
+SAMPLE = 50  # of a source's files, that are looked for in another folder
+# What such a sample must score, at 1 for a file of the same name and size, and NAMESAKE for the name alone.
+NAMESAKE, IF_MOVED_ALONG, IF_GUESSED = 0.2, 0.1, 0.9
+
+
+def relocate(
+    index: Path, manifest: Manifest, known: Inventory, named: Sequence[str]
+) -> tuple[Manifest, Inventory]:
+    """With the paths that hold now. `named` are the sources that this update was given."""
+    home, taken = index.resolve(), {source.path for source in manifest.sources}
+    moves: dict[str, str] = {}
+    for source in manifest.sources:
+        for candidate, least in _candidates(Path(source.path), manifest.home, home, named):
+            if str(candidate) not in taken and _likeness(known, source.path, candidate) >= least:
+                moves[source.path] = str(candidate)
+                taken.add(str(candidate))
+                break
+
+    def beside(path: str) -> str:
+        found = (one for one, _ in _candidates(Path(path), manifest.home, home, ()) if one.exists())
+        return str(next(found, path)) if Path(path).is_absolute() else path
+
+    manifest = replace(
+        manifest,
+        home=os.fsencode(home),
+        sources=tuple(
+            replace(source, path=moves.get(source.path, source.path)) for source in manifest.sources
+        ),
+        vocabularies=tuple(replace(file, path=beside(file.path)) for file in manifest.vocabularies),
+        settings=replace(manifest.settings, model=beside(manifest.settings.model)),
+    )
+    return manifest, _with_paths(
+        known, {os.fsencode(old): os.fsencode(new) for old, new in moves.items()}, home
+    )
+
+
+def _candidates(
+    path: Path, old_home: bytes, home: Path, named: Sequence[str]
+) -> Iterator[tuple[Path, float]]:
+    """Where something may be now, the likeliest first, and how much it must resemble what was there."""
+    old, new = Path(os.fsdecode(old_home)), home
+    if old_home and old != new:
+        old, new = old.parent, new.parent
+        while old.name and old.name == new.name and not path.is_relative_to(old):
+            old, new = old.parent, new.parent
+        if path.is_relative_to(old) or not path.exists():
+            yield Path(os.path.normpath(new / os.path.relpath(path, old))), IF_MOVED_ALONG
+    if not path.exists():
+        yield from ((Path(other), IF_GUESSED) for other in named)
+        if not old_home:  # format 1 did not record where the index was
+            yield from (
+                (home.parent.joinpath(*path.parts[first:]), IF_GUESSED)
+                for first in range(1, len(path.parts) + 1)
+            )
+
+
+def _likeness(known: Inventory, source: str, candidate: Path) -> float:
+    root = os.fsencode(source)
+    entries = [entry for entry in known.entries if is_within(entry.path, root)]
+    if not entries:
+        return IF_MOVED_ALONG * candidate.exists()
+    sample, score = entries[:: -(-len(entries) // SAMPLE)], 0.0
+    for entry in sample:
+        twin = Path(os.fsdecode(os.fsencode(candidate) + entry.path.removeprefix(root)))
+        if twin.is_file():
+            score += 1 if twin.stat().st_size == entry.stamp.size else NAMESAKE
+    return score / len(sample)
+
+
+def _with_paths(known: Inventory, moves: dict[bytes, bytes], home: Path) -> Inventory:
+    def moved(path: bytes) -> bytes:
+        return next(
+            (new + path.removeprefix(old) for old, new in moves.items() if is_within(path, old)), path
+        )
+
+    def moved_entry(entry: Entry) -> Entry:
+        """It is read again, since its links hold the old path."""
+        if entry.source == UPLOADED:
+            path = os.fsencode(upload_path(home, entry.path))
+        else:
+            path = moved(entry.path) if moves else entry.path
+        return entry if path == entry.path else replace(entry, path=path, retries=entry.retries or 1)
+
+    folders = {moved(path): folder for path, folder in known.folders.items()} if moves else known.folders
+    return replace(known, entries=list(map(moved_entry, known.entries)), folders=folders)
