@@ -15,6 +15,7 @@ SLACK = 200  # how far from the target a cut may move to reach the end of a sent
 FULL = 1500  # a paragraph that would take a passage past this starts the next one,
 STUB = 250  # unless it would leave behind no more than a heading or a lead-in
 LONGEST_PARAGRAPH = 3400  # about 450 words of a scientific paper, so that an abstract stays whole
+LONGEST_PLACE = 1000  # of a heading or an anchor, which every passage of its section repeats
 
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")  # a terminal's code, which would stick to the next word
@@ -56,7 +57,7 @@ def _paragraphs(text: str) -> list[str]:
 def split_sections(sections: Iterable[Section]) -> tuple[Passage, ...]:
     """All the text of the sections, in order, in passages that never span two of them."""
     return tuple(
-        Passage(text, section.heading, section.anchor, section.page)
+        Passage(text, section.heading[:LONGEST_PLACE], section.anchor[:LONGEST_PLACE], section.page)
         for section in sections
         for text in _pack(piece for paragraph in section.paragraphs for piece in _cut(paragraph))
     )

@@ -38,22 +38,8 @@ class Block:
 
 def read_blocks(root: LexborNode, skipped: Container[int] = ()) -> list[Block]:
     """The blocks under `root`, without the elements whose `mem_id` is in `skipped`."""
-    walker = _Walker()
-    ancestors: list[tuple[LexborNode, str]] = []
-    node = root.first_child
-    while node is not None or ancestors:
-        if node is None:
-            node, tag = ancestors.pop()
-            walker.leave(tag)
-        elif (tag := node.tag or "") == "-text":
-            walker.add(node.text_content or "")
-        elif tag not in UNREAD and node.mem_id not in skipped:
-            walker.enter(node, tag)
-            ancestors.append((node, tag))
-            node = node.first_child
-            continue
-        node = node.next
-    walker.end_block()
+    walker = Walker()
+    walker.walk(root, skipped)
     return walker.blocks
 
 
@@ -74,7 +60,7 @@ def _listing(text: str) -> str:
     return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in text.split("\n"))).strip("\n")
 
 
-class _Walker:
+class Walker:
     """Builds blocks from the elements that are entered and left, and the text between."""
 
     def __init__(self) -> None:
@@ -86,6 +72,24 @@ class _Walker:
         self.tag = ""  # of the open heading, entry or listing, which is one block whatever it holds
         self.anchor = ""  # for the open heading, or the next one if no text comes first
         self.href: str | None = None  # of the open link
+
+    def walk(self, root: LexborNode, skipped: Container[int] = ()) -> None:
+        """Adds the blocks under `root`. They stand under the last heading of an earlier walk."""
+        ancestors: list[tuple[LexborNode, str]] = []
+        node = root.first_child
+        while node is not None or ancestors:
+            if node is None:
+                node, tag = ancestors.pop()
+                self.leave(tag)
+            elif (tag := node.tag or "") == "-text":
+                self.add(node.text_content or "")
+            elif tag not in UNREAD and node.mem_id not in skipped:
+                self.enter(node, tag)
+                ancestors.append((node, tag))
+                node = node.first_child
+                continue
+            node = node.next
+        self.end_block()
 
     def enter(self, node: LexborNode, tag: str) -> None:
         if tag == "br" or (tag in BLOCKS and self.tag):

@@ -6,15 +6,15 @@ from collections.abc import Mapping
 from typing import Any
 
 import regex
-from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from selectolax.lexbor import LexborHTMLParser
 
 from semplex.corpora.document import Document
 from semplex.corpora.files.decoding import decode
-from semplex.corpora.formats.markup.blocks import HEADINGS, Block, group_sections, read_blocks
+from semplex.corpora.formats.markup.blocks import HEADINGS, Block, Walker, group_sections
 from semplex.corpora.formats.markup.front_matter import split_front_matter
 from semplex.corpora.formats.markup.link_lists import without_link_lists
+from semplex.corpora.formats.markup.rendering import Parser
 from semplex.corpora.metadata.fields import normalise_fields
 from semplex.corpora.metadata.links import absolute_links
 from semplex.corpora.passages import split_sections
@@ -33,7 +33,7 @@ def read(data: bytes, url: str) -> Document:
 def markdown_document(text: str, metadata: Mapping[Any, Any], url: str) -> Document:
     """The document for Markdown without front matter, and the metadata that came with it."""
     found: dict[str, list[str]] = {"names": [], "tags": []}
-    blocks = _blocks(_PARSER.render(text, found))
+    blocks = _blocks(text, found)
     _name_anchors(blocks)
     stated = normalise_fields(metadata)
     title = str(stated.pop("title", "")) or _first_heading(blocks)
@@ -44,9 +44,15 @@ def markdown_document(text: str, metadata: Mapping[Any, Any], url: str) -> Docum
     return Document(url, title, passages, links, normalise_fields(stated | {"tags": found["tags"]}))
 
 
-def _blocks(html: str) -> list[Block]:
-    body = LexborHTMLParser(html).body
-    return read_blocks(body) if body else []
+def _blocks(text: str, found: dict[str, list[str]]) -> list[Block]:
+    walker = Walker()
+
+    def walk(html: str) -> None:
+        if body := LexborHTMLParser(html).body:
+            walker.walk(body)
+
+    _PARSER.render_pieces(text, found, walk)
+    return walker.blocks
 
 
 def _without_contents(blocks: list[Block]) -> list[Block]:
@@ -107,6 +113,6 @@ def _tag_rule(state: StateInline, silent: bool) -> bool:
     return False
 
 
-_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+_PARSER = Parser()
 _PARSER.inline.ruler.before("link", "wiki_link", _wiki_link_rule)
 _PARSER.inline.ruler.before("link", "tag", _tag_rule)

@@ -9,10 +9,12 @@ from docutils.parsers.rst import Parser
 from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document
 from semplex.corpora.files.decoding import decode
+from semplex.corpora.formats import text as plain_text
 from semplex.corpora.metadata.fields import normalise_fields
 from semplex.corpora.metadata.links import absolute_links
 from semplex.corpora.passages import Section, split_sections
 
+LARGEST_PARSED_MB = 4  # a larger file is read as text: docutils takes 120 times the size of a long list
 SETTINGS = {
     "file_insertion_enabled": False,  # a document may not pull in other files or URLs
     "raw_enabled": False,
@@ -28,6 +30,8 @@ _DIRECTIVE = re.compile(r"\A\.\. +[\w:-]+::")
 
 
 def read(data: bytes, url: str) -> Document:
+    if len(data) > LARGEST_PARSED_MB * 2**20:
+        return plain_text.read(data, url)
     text = decode(data)
     tree = _parse(text)
     metadata = _take_metadata(tree)
