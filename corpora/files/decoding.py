@@ -7,12 +7,15 @@ import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TextIO
 
 from semplex.core.errors import SemplexError, UnreachableError
+from semplex.corpora.files.unpacking import BLOCK_BYTES, OverpackedError, open_unpacked, read_sample
 
 SAMPLE_BYTES = 200_000  # of a streamed file, to tell its encoding
+LONGEST_LINE = 16_000_000  # characters; War and Peace has about 3 million
 
 ASCII_LOOKALIKES = ("hz", "utf-7")  # they would read the plain text `~{ab~}` and `+AGE-` as escapes
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -26,12 +29,13 @@ def decode(data: bytes) -> str:
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
     """Stream a text file, gzipped or not. Bytes that do not fit its encoding become lone surrogates."""
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
-        with opener(path, "rb") as file:
-            encoding = _encoding(file.read(SAMPLE_BYTES))
-        with opener(path, "rt", encoding=encoding, errors="surrogateescape") as text:
+        encoding = _encoding(read_sample(path, SAMPLE_BYTES))
+        with open_unpacked(path) as file, io.TextIOWrapper(file, encoding, "surrogateescape") as text:
+            text._CHUNK_SIZE = BLOCK_BYTES  # type: ignore[attr-defined]  # lines come a third faster
             yield text
+    except OverpackedError as error:
+        raise SemplexError(f"{printable(path)}, {error}") from None
     except (gzip.BadGzipFile, EOFError, zlib.error, UnicodeDecodeError) as error:
         raise SemplexError(f"{printable(path)} is damaged ({error}). Copy or export it again.") from None
     except OSError as error:
@@ -45,8 +49,28 @@ def open_lines(path: Path) -> Iterator[Iterator[str]]:
         yield _valid_lines(path, file)
 
 
+def numbered_lines(path: Path, file: TextIO, longest: int = LONGEST_LINE) -> Iterator[tuple[int, str]]:
+    """Each line of an open file, after its number. One that is too long is refused before it is all read."""
+    for numbered in enumerate(iter(partial(file.readline, longest + 1), ""), 1):
+        if len(numbered[1]) > longest and not numbered[1].endswith("\n"):
+            with at_line(path, numbered[0]):
+                raise SemplexError(f"the line is over {longest:,} characters. Split what it holds.")
+        yield numbered
+
+
+def read_utf8(path: Path, largest_mb: int, remedy: str, errors: str = "strict") -> bytes:
+    """A whole text file as UTF-8, for a parser that cannot stream."""
+    content = io.BytesIO()
+    with open_text(path) as file:
+        while block := file.read(BLOCK_BYTES):
+            content.write(block.encode(errors=errors))
+            if content.tell() > largest_mb * 2**20:
+                raise SemplexError(f"{printable(path)}: the file is over {largest_mb:,} MB. {remedy}")
+    return content.getvalue()
+
+
 def _valid_lines(path: Path, file: TextIO) -> Iterator[str]:
-    for number, line in enumerate(file, 1):
+    for number, line in numbered_lines(path, file):
         if not line.isascii() and _UNDECODED.search(line):
             with at_line(path, number):
                 raise SemplexError("the encoding changes here. Save the whole file as UTF-8.")

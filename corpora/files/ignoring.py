@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from semplex.corpora.files.decoding import open_text
+from semplex.corpora.files.decoding import numbered_lines, open_text
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
     from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 IGNORE_FILES = (".gitignore", ".semplexignore")  # the later one overrules the earlier
+LONGEST_PATTERN = 100_000  # characters; each is compiled
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,8 @@ def _read_patterns(path: Path) -> GitIgnoreSpec:
     from pathspec import GitIgnoreSpec
 
     patterns: list[GitIgnoreSpecPattern] = []
-    with open_text(path) as lines:
-        for line in lines:
+    with open_text(path) as file:
+        for _, line in numbered_lines(path, file, LONGEST_PATTERN):
             with suppress(ValueError):  # as in git, an invalid pattern matches nothing
                 patterns.extend(GitIgnoreSpec.from_lines([line.rstrip("\n")]).patterns)
     return GitIgnoreSpec(patterns)

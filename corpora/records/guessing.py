@@ -1,7 +1,7 @@
 """Tells from a file's first records where their ids and text are."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from semplex.corpora.document import Document
 from semplex.corpora.files.decoding import at_line
 from semplex.corpora.metadata.fields import DATE_NAMES, LIST_SEPARATORS, SYNONYMS
 from semplex.corpora.records.columns import Columns
+from semplex.corpora.records.limits import check_record, leading
 from semplex.corpora.records.record import (
     ID_KEYS,
     TEXT_KEYS,
@@ -32,8 +33,13 @@ def record_documents(
     path: Path, records: Iterable[NumberedRecord], columns: Columns, unit: str = "line"
 ) -> Iterator[Document]:
     """The documents for a file's records. If no early record has an id key, they are numbered."""
+
+    def size(numbered: NumberedRecord) -> int:
+        with at_line(path, numbered[0], unit):
+            return check_record(numbered[1])
+
     records = iter(records)
-    sample = list(islice(records, SAMPLE))
+    sample = list(leading(records, SAMPLE, size))
     values: dict[str, list[Any]] = {}
     for _, record in sample:
         for key, value in record.items():

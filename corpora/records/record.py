@@ -12,6 +12,7 @@ from semplex.corpora.files.decoding import printable
 from semplex.corpora.metadata.fields import normalise_fields
 from semplex.corpora.passages import split_passages
 from semplex.corpora.records.columns import GUESSED, Columns
+from semplex.corpora.records.limits import check_record
 
 # Keys as `plain_name` spells them.
 ID_KEYS = ("_id", "id", "docid", "docno", "documentid", "pid", "uid")
@@ -26,6 +27,7 @@ def record_document(record: Mapping[str, Any], columns: Columns = GUESSED, defau
 
     Raises SemplexError, to which the caller adds the file and line.
     """
+    check_record(record)
     keys = {plain_name(key): key for key in record}
     id_keys = _keys(keys, (columns.id,), ID_KEYS)
     title_keys = _keys(keys, (columns.title,), TITLE_KEYS)[:1]

@@ -5,13 +5,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice, tee
+from itertools import chain, tee
 
 from semplex.core.errors import SemplexError
+from semplex.corpora.records.limits import LONGEST_RECORD, leading
 
 SEPARATORS = "\t;,|"  # of two that fit equally well, the first is less likely to be part of the text
 SAMPLE_LINES = 200
-LONGEST_CELL = 2**26  # characters
 MOST_CELL_LINES = 10_000  # in a TSV file, a quotation mark not closed by then is part of the text
 
 type Row = tuple[int, list[str]]  # a line number and the cells
@@ -22,14 +22,14 @@ _POINT_ZERO = re.compile(r"\d+\.0")
 
 
 class MalformedRowError(SemplexError):
-    """Faulty quoting. The message starts with the line."""
+    """Faulty quoting, or a row that is too long. The message starts with the line."""
 
 
 def read_rows(lines: Iterable[str], separator: str = "") -> Iterator[Row]:
     """Stream the rows that are not blank, without spaces around cells or empty cells at the end."""
-    csv.field_size_limit(LONGEST_CELL)
+    csv.field_size_limit(2 * LONGEST_RECORD)  # so that the limit on a row is met first
     lines = iter(lines)
-    sample = list(islice(lines, SAMPLE_LINES))
+    sample = list(leading(lines, SAMPLE_LINES, len))
     if sample and (declared := _DECLARED.fullmatch(sample[0])):
         separator, sample[0] = declared[1], ""
     separator = separator or guess_separator(sample)
@@ -67,12 +67,24 @@ def _split(lines: Iterator[str], separator: str) -> Iterator[Row]:
     if separator == "\t":
         yield from _split_at_tabs(lines)
         return
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    number = 1
+    number, length = 1, 0
+
+    def measured() -> Iterator[str]:
+        nonlocal length
+        for line in lines:
+            length += len(line)
+            if length > LONGEST_RECORD + 1:  # with its line end
+                raise MalformedRowError(
+                    f"line {number}: the row is over {LONGEST_RECORD:,} characters. "
+                    "Split it, or close its quotation marks."
+                )
+            yield line
+
+    reader = csv.reader(measured(), delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for cells in reader:
             yield number, cells
-            number = reader.line_num + 1
+            number, length = reader.line_num + 1, 0
     except csv.Error as error:
         raise MalformedRowError(
             f"line {number}: {error}. Close each quotation mark, and double any inside a cell."
@@ -86,12 +98,13 @@ def _split_at_tabs(lines: Iterator[str]) -> Iterator[Row]:
         cells, length = line.split("\t"), 1
         if '"' in line:
             lines, ahead = tee(lines)
-            reader = csv.reader(chain([line], islice(ahead, MOST_CELL_LINES)), delimiter="\t", strict=True)
+            following = leading(ahead, MOST_CELL_LINES, len, LONGEST_RECORD)
+            reader = csv.reader(chain([line], following), delimiter="\t", strict=True)
             with suppress(csv.Error):
                 quoted = next(reader)
                 if not any("\t" in cell.partition("\n")[2] for cell in quoted):  # or it took in other rows
                     cells, length = quoted, reader.line_num
-            del ahead, reader  # or they would hold every later line
+            del ahead, following, reader  # or they would hold every later line
             for _ in range(length - 1):
                 next(lines)
         yield number, cells

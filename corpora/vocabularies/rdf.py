@@ -10,7 +10,7 @@ from pathlib import Path
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, parse
 
 from semplex.core.errors import SemplexError
-from semplex.corpora.files.decoding import open_text, printable
+from semplex.corpora.files.decoding import printable, read_utf8
 from semplex.corpora.vocabularies.vocabulary import Vocabulary
 
 RDF_FORMATS = {
@@ -42,12 +42,13 @@ UNDERSTOOD = frozenset(
     (*PREFERRED, *ALTERNATIVE, *SAME, *BROADER, *NARROWER, *RELATED, LITERAL_FORM, DEPRECATED)
 )
 
+LARGEST_MB = 4_096  # the file is held in memory
 LONGEST_ENTITY = 1_000  # bytes. They abbreviate addresses; nested ones could fill the memory
 
 _WORD_BREAK = re.compile(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])")
 _LOCAL_NAME = re.compile(r"(?<=[/#:])[^\W\d]+$")
 _ENTITY = re.compile(rb"""<!ENTITY\s*%?\s*([^\s"']+)\s*("[^"]*"|'[^']*')""")
-_DECLARED_ENCODING = re.compile(r"""\A\s*(<\?xml[^>]*?)\sencoding=["'][^"']*["']""")
+_DECLARED_ENCODING = re.compile(rb"""\A\s*(<\?xml[^>]*?)\sencoding=["'][^"']*["']""")
 
 
 def read_rdf(path: Path, format: RdfFormat, languages: Collection[str]) -> Vocabulary:
@@ -63,8 +64,8 @@ def read_rdf(path: Path, format: RdfFormat, languages: Collection[str]) -> Vocab
 
 
 def _quads(path: Path, format: RdfFormat) -> Iterator[Quad]:
-    with open_text(path) as file:
-        text = _DECLARED_ENCODING.sub(r"\1", file.read()).encode(errors="replace")
+    text = read_utf8(path, LARGEST_MB, "Split it, or keep only the labels and their relations.", "replace")
+    text = _DECLARED_ENCODING.sub(rb"\1", text)
     if format == RdfFormat.RDF_XML:
         _check_entities(path, text)
     try:

@@ -3,7 +3,7 @@
 import io
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 from semplex.core.errors import SemplexError
@@ -13,8 +13,11 @@ from semplex.corpora.passages import Section, split_sections
 from semplex.corpora.querysets.tables import HEADER_ROWS
 from semplex.corpora.records.columns import Columns
 from semplex.corpora.records.guessing import SAMPLE, is_prose, record_documents
+from semplex.corpora.records.limits import leading
 from semplex.corpora.records.record import ID_KEYS, TEXT_KEYS, TITLE_KEYS, NumberedRecord, plain_name
 from semplex.corpora.records.rows import MalformedRowError, Row, are_float_ids, read_rows
+
+MOST_COLUMNS = 20_000  # each row is filled up to them all; Excel has 16,384
 
 
 def read(data: bytes, url: str) -> Document:
@@ -36,7 +39,7 @@ def records(path: Path, columns: Columns) -> Iterator[Document]:
 
 
 def _records(path: Path, rows: Iterator[Row], columns: Columns) -> Iterator[NumberedRecord]:
-    sample = list(islice(rows, SAMPLE))
+    sample = list(leading(rows, SAMPLE, lambda row: len(row[1]) + sum(map(len, row[1]))))
     if not sample:
         return
     position = _header_position(sample, columns)
@@ -47,7 +50,7 @@ def _records(path: Path, rows: Iterator[Row], columns: Columns) -> Iterator[Numb
                 raise SemplexError("the table has no header. Add a row of names, such as id, title and text.")
         header, position = ["id", "text"], position - 1
     with at_line(path, line):
-        _check_distinct(header)
+        _check_header(header)
     names = [name or f"column {number}" for number, name in enumerate(header, 1)]
     body = sample[position + 1 :]
     float_ids = _float_id_columns(names, body, columns)
@@ -93,7 +96,9 @@ def _is_data(cells: list[str], columns: Columns) -> bool:
     return not _known(cells, columns) and (cells[0].isdigit() or (after_id and any(map(is_prose, cells))))
 
 
-def _check_distinct(header: list[str]) -> None:
+def _check_header(header: list[str]) -> None:
+    if len(header) > MOST_COLUMNS:
+        raise SemplexError(f"the table has over {MOST_COLUMNS:,} columns. Keep those that need searching.")
     for name, uses in Counter(name.lower() for name in header if name).items():
         if uses > 1:
             raise SemplexError(f"{uses} columns are named {name!r}. Give each its own name.")

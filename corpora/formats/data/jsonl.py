@@ -9,7 +9,7 @@ import msgspec
 
 from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document
-from semplex.corpora.files.decoding import at_line, open_text
+from semplex.corpora.files.decoding import at_line, numbered_lines, open_text
 from semplex.corpora.passages import split_passages
 from semplex.corpora.records.columns import GUESSED, Columns
 from semplex.corpora.records.guessing import record_documents
@@ -31,13 +31,20 @@ _decode_plain = msgspec.json.Decoder(_PlainRecord).decode
 def records(path: Path, columns: Columns) -> Iterator[Document]:
     """Stream the records of a file. A malformed one raises SemplexError with its line."""
     with open_text(path) as file:
-        lines = ((number, line) for number, line in enumerate(file, 1) if not line.isspace())
-        first = list(islice(lines, 1))
+        lines = numbered_lines(path, file)
+        first = list(islice(_filled(lines), 1))
         if first and columns == GUESSED and _plain_document(first[0][1]):
             for number, line in chain(first, lines):
-                yield _plain_document(line) or _document(path, number, line)
+                if document := _plain_document(line):
+                    yield document
+                elif not line.isspace():
+                    yield _document(path, number, line)
         else:
-            yield from record_documents(path, _objects(path, chain(first, lines)), columns)
+            yield from record_documents(path, _objects(path, chain(first, _filled(lines))), columns)
+
+
+def _filled(lines: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    return ((number, line) for number, line in lines if not line.isspace())
 
 
 def _plain_document(line: str) -> Document | None:

@@ -1,6 +1,7 @@
 """TREC document files: loose SGML, with each record between `<DOC>` and `</DOC>`."""
 
 import html
+import io
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -9,6 +10,7 @@ from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document
 from semplex.corpora.files.decoding import at_line, open_lines, printable
 from semplex.corpora.records.columns import Columns
+from semplex.corpora.records.limits import LONGEST_RECORD, TOO_LONG
 from semplex.corpora.records.record import record_document
 
 TITLE_TAGS = ("title", "headline", "head", "hl", "ti", "doctitle")
@@ -31,18 +33,21 @@ def records(path: Path, columns: Columns) -> Iterator[Document]:
 
 
 def _documents(path: Path, lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    held: list[str] = []
+    held = io.StringIO()
     start, found = 0, False
     for number, line in enumerate(lines, 1):
         for position, piece in enumerate(_BOUND.split(line)):
             if position % 2 == 0:
                 if start:
-                    held.append(piece)
+                    held.write(piece)
+                    if held.tell() > LONGEST_RECORD:
+                        with at_line(path, start):
+                            raise SemplexError(TOO_LONG)
             elif piece.startswith("</") != bool(start):
                 raise _unpaired(path, start or number)
             elif start:
-                yield start, "".join(held)
-                held, start, found = [], 0, True
+                yield start, held.getvalue()
+                held, start, found = io.StringIO(), 0, True
             else:
                 start = number
     if start:
@@ -59,7 +64,7 @@ def _unpaired(path: Path, line: int) -> SemplexError:
 
 def _record(markup: str, named: list[str]) -> dict[str, str]:
     """The text of each element that has a use of its own, and all other text under `text`."""
-    closed = set(re.findall(r"</([\w:-]+)", markup.lower()))
+    closed = {tag[1].lower() for tag in re.finditer(r"</([\w:-]+)", markup)}
     own = closed.intersection((*TITLE_TAGS, *FIELD_TAGS, *UNREAD_TAGS, *named)) - {"text"}
     if "html" in closed:  # the head of a web page is no headline
         own.discard("head")

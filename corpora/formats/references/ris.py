@@ -8,8 +8,9 @@ from typing import Any
 from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document
 from semplex.corpora.files.decoding import decode, open_lines
-from semplex.corpora.formats.references.entries import bibliography, reference_documents
+from semplex.corpora.formats.references.entries import EntryError, bibliography, reference_documents
 from semplex.corpora.records.columns import Columns
+from semplex.corpora.records.limits import LONGEST_RECORD, TOO_LONG
 from semplex.corpora.records.record import NumberedRecord
 
 TAGS = {  # the first tag that an entry has gives the value
@@ -46,16 +47,19 @@ def records(path: Path, columns: Columns) -> Iterator[Document]:
 def _entries(lines: Iterable[str]) -> Iterator[NumberedRecord]:
     """An entry runs from `TY` to `ER`, or to the next entry if that is missing."""
     tagged: dict[str, list[str]] = {}
-    start, tag, has_text = 0, "ER", False
+    start, length, tag, has_text = 0, 0, "ER", False
     for number, line in enumerate(lines, 1):
         has_text = has_text or bool(line.strip())
         if match := _TAGGED.match(line):
             if match[1] == "TY" or (tag == "ER" and match[1] != "ER"):
                 if tagged:
                     yield start, _record(tagged)
-                tagged, start = {}, number
+                tagged, start, length = {}, number, 0
             tag, line = match[1], line[match.end() :]
         if tag != "ER" and line.strip():
+            length += len(line)
+            if length > LONGEST_RECORD:
+                raise EntryError(f"line {start}: {TOO_LONG}")
             tagged.setdefault(tag, []).append(" ".join(line.split()))
     if tagged:
         yield start, _record(tagged)
