@@ -95,7 +95,8 @@ class Content:
         cells = self.fields.codes.where(np.isin(self.fields.codes.values, codes))
         return list(zip(cells.rows.tolist(), map(values.__getitem__, cells.values.tolist()), strict=True))
 
-    def document(self, row: int) -> Document:
-        passages = tuple(self.passage(row, number) for number in range(self.passage_count(row)))
+    def document(self, row: int, chosen: slice = slice(None)) -> Document:
+        """With only the chosen passages, if it need not be read whole."""
+        passages = tuple(self.passage(row, number) for number in range(self.passage_count(row))[chosen])
         links = tuple(link.decode() for link in self.links[row])
         return Document(self.ids[row], self.title(row), passages, links, self.field_values(row))

@@ -31,6 +31,10 @@ PHRASE_WEIGHT = 1.6  # several words say more than one
 MOST_REPEATS = 3  # how many of the listed simplexes may hold one keyword
 MOST_OVERLAP = 0.5  # a simplex with a larger share of its keywords in a listed one says nothing new
 
+# A long document is analysed by its opening.
+OPENING = slice(2_000)  # passages: about 300,000 words
+MOST_WORDS = 1_000_000  # for a title or labels, which are not cut into passages
+
 
 class _LooseSegment(Segment):
     """One document, analysed as the indexer would, but held in memory."""
@@ -63,7 +67,7 @@ class Analysis:
     def of_indexed(document: int, snapshot: Snapshot, knowledge: KnowledgeBase, k: int) -> Analysis:
         segment, row = snapshot.locate(document)
         if segment.matches is None:  # an update has yet to match it
-            return Analysis.of_new(segment.content.document(row), snapshot, knowledge, k)
+            return Analysis.of_new(segment.content.document(row, OPENING), snapshot, knowledge, k)
         return _Text(segment, segment.matches, row).analyse(snapshot, knowledge, k)
 
     def keywords(self, simplex: int) -> list[str]:
@@ -86,19 +90,20 @@ class Analysis:
 
 
 class _Text:
-    """The positions of one row of a segment."""
+    """The positions of one row of a segment, as far as its opening goes."""
 
     def __init__(self, segment: Segment, matches: Matches, row: int) -> None:
         stream, first = segment.content.stream, segment.content.parts[row]
-        begin, end = segment.content.bounds[row : row + 2]
+        opening = segment.content.document(row, OPENING)
+        begin, end = stream.starts[[first, first + FIRST_PASSAGE + len(opening.passages)]]
         self.segment, self.begin = segment, int(begin)
-        self.words = stream.codes[begin:end]
+        self.words = stream.codes[begin:end][:MOST_WORDS]
         self.keywords = matches.keywords[self.words]
         self.title_end, body = stream.starts[[first + LABELS, first + FIRST_PASSAGE]] - begin
         self.keywords[self.title_end : body] = OTHER_WORD  # a list of authors is no text about anything
         held = np.flatnonzero(matches.documents.values == row)
         self.simplexes = np.searchsorted(matches.documents.starts, held, side="right") - 1
-        self.keywords[self._markup(segment.content.document(row))] = OTHER_WORD
+        self.keywords[self._markup(opening)] = OTHER_WORD
 
     def _markup(self, document: Document) -> Array:
         """By position: whether the word is one that this document mostly uses inside markup."""

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from flask import Blueprint, abort, render_template, request
 
 from semplex.core.errors import SemplexError
-from semplex.corpora.document import Document, Passage
+from semplex.core.strings import ABSENT
+from semplex.corpora.document import Passage
+from semplex.indexer.segments.content import Content
 from semplex.search import Engine
 from semplex.web.pages.listings import is_code
 from semplex.web.pages.original import Original
@@ -14,6 +16,8 @@ from semplex.web.pages.presentation import marker
 from semplex.web.parameters import Question, whole_number
 
 PASSAGES_PER_PAGE = 200  # about 30,000 words
+MOST_FIELDS = 500
+LONGEST_VALUE = 10_000  # characters that are shown of a title or a field
 
 
 @dataclass(frozen=True)
@@ -34,21 +38,26 @@ def document_routes(engine: Engine) -> Blueprint:
         if "id" not in request.args:
             raise SemplexError("id is missing. Open a document from the search results.")
         pinned = engine.pinned()
-        document = pinned.document(request.args["id"])
-        if document is None:
+        (found,) = pinned.snapshot.find([request.args["id"]]).tolist()
+        if found == ABSENT:
             abort(404, "The index has no document with this id. It may have been moved or deleted.")
-        question, count = Question.from_request(), len(document.passages)
+        segment, row = pinned.snapshot.locate(found)
+        content = segment.content
+        document = content.document(row, slice(0))
+        question, count = Question.from_request(), content.passage_count(row)
         passage = whole_number("passage", default=0, least=0, most=max(count - 1, 0))
         paging = Paging(passage // PASSAGES_PER_PAGE + 1, PASSAGES_PER_PAGE, count)
         return render_template(
             "document.html",
             question=question,
             document=document,
-            passages=[_show(document, number) for number in range(count)[paging.offset :][: paging.size]],
+            passages=[_show(content, row, number) for number in range(count)[paging.offset :][: paging.size]],
+            most_fields=MOST_FIELDS,
+            longest_value=LONGEST_VALUE,
             paging=paging,
             marked=marker(question.ask(pinned, 1), pinned.snapshot.analyser),
             original=Original.find(pinned.snapshot, document.id),
-            fragment=_fragment(document.passages[passage]) if count else None,
+            fragment=_fragment(content.passage(row, passage)) if count else None,
         )
 
     return routes
@@ -59,12 +68,12 @@ def _fragment(passage: Passage) -> str | None:
     return f"page={passage.page}" if passage.page else passage.anchor or None
 
 
-def _show(document: Document, number: int) -> ShownPassage:
+def _show(content: Content, row: int, number: int) -> ShownPassage:
     """Take the heading off the paragraphs, and leave it out where the title has just said it."""
-    passage = document.passages[number]
-    page = passage.page if number == 0 or passage.page != document.passages[number - 1].page else 0
+    passage = content.passage(row, number)
+    page = passage.page if number == 0 or passage.page != content.passage(row, number - 1).page else 0
     first, *rest = passage.text.split("\n\n")
-    if number == 0 and first == document.title:
+    if number == 0 and first == content.title(row):
         return ShownPassage(number, "", page, _blocks(rest))
     if first == passage.heading:
         return ShownPassage(number, first, page, _blocks(rest))
