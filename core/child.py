@@ -4,12 +4,13 @@ Unlike multiprocessing, a plain subprocess neither forks a threaded server nor i
 again.
 """
 
+import errno
 import os
 import subprocess
 import sys
-from collections.abc import Callable
-from contextlib import suppress
-from typing import IO
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import IO, Any
 
 SIZE_BYTES = 8
 ENDING_SECONDS = 5.0
@@ -26,7 +27,7 @@ class Child:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL if quiet else None,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            process_group=0,  # Ctrl-C is for the parent
+            **_own_group(),
         )
         assert self._process.stdin
         assert self._process.stdout
@@ -40,13 +41,13 @@ class Child:
 
     def ask(self, request: bytes) -> bytes:
         """The reply, or nothing if the process has ended."""
-        with suppress(BrokenPipeError):
+        with _until_closed():
             _send(self._requests, request)
         return _receive(self._replies)
 
     def stop(self) -> int:
-        """Returns its exit status: minus the signal's number, if one ended it."""
-        with suppress(BrokenPipeError), self._process:
+        """Returns its exit status: minus the signal's number, if one ended it. Windows has no signals."""
+        with _until_closed(), self._process:
             self._process.kill()
         return self._process.returncode
 
@@ -59,11 +60,28 @@ class Child:
 
 def answer_parent(answer: Callable[[bytes], bytes]) -> None:
     """The child's side: reply to each message until the parent has gone."""
-    with suppress(BrokenPipeError), os.fdopen(os.dup(sys.stdout.fileno()), "wb") as replies:
+    with _until_closed(), os.fdopen(os.dup(sys.stdout.fileno()), "wb") as replies:
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what a library prints must not reach the pipe
         _send(replies, b"ready")
         while request := _receive(sys.stdin.buffer):
             _send(replies, answer(request))
+
+
+def _own_group() -> dict[str, Any]:
+    """Ctrl-C is for the parent. Windows ignores `process_group`."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"process_group": 0}
+
+
+@contextmanager
+def _until_closed() -> Iterator[None]:
+    """Ends quietly at a write to a pipe that nobody reads, which on Windows fails with EINVAL."""
+    try:
+        yield
+    except OSError as error:
+        if not (isinstance(error, BrokenPipeError) or (sys.platform, error.errno) == ("win32", errno.EINVAL)):
+            raise
 
 
 def _send(pipe: IO[bytes], message: bytes) -> None:

@@ -8,6 +8,7 @@ import dataclasses
 import json
 import math
 import mmap
+import sys
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -38,19 +39,29 @@ def serialise(record: object) -> Iterator[bytes | memoryview]:
 
 
 def map_file[T](path: Path, kind: type[T]) -> T:
-    """Map a file without reading its arrays.
+    """Map a file without reading its arrays. They must never be written to: that would end the process.
 
-    The mapping is private and writable, because numba would compile each kernel again for read-only arrays.
+    A copy-on-write mapping would allow it, but Windows, and Linux under a limit, count one as memory in use.
     """
+    options: dict[str, Any] = {} if sys.platform == "win32" else {"trackfd": False}  # keep no file open
     with path.open("rb") as file:
-        data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+        data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ, **options)
+    memory = np.asarray(_Unflagged(np.frombuffer(data, np.uint8)))
     body = _PREAMBLE + int.from_bytes(data[len(MAGIC) : _PREAMBLE], "little")
     arrays = {
-        name: np.frombuffer(data, dtype, math.prod(shape), body + offset).reshape(shape)
+        name: np.frombuffer(memory, dtype, math.prod(shape), body + offset).reshape(shape)
         for name, (dtype, shape, offset) in json.loads(data[_PREAMBLE:body]).items()
     }
     record: T = _assemble(kind, "", arrays)
     return record
+
+
+class _Unflagged:
+    """Hides that an array is read-only, because numba would compile each kernel again for such arrays."""
+
+    def __init__(self, array: Array) -> None:
+        self._array = array  # it holds the mapping
+        self.__array_interface__ = array.__array_interface__ | {"data": (array.ctypes.data, False)}
 
 
 def _padded(size: int) -> int:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from xxhash import xxh3_64
 
-from semplex.core.durable import sync_folder, write_new
+from semplex.core.durable import rename, sync_folder, write_new
 from semplex.core.errors import SemplexError
 from semplex.indexer.storage.arrayfile import map_file, serialise
 from semplex.indexer.storage.manifest import (
@@ -86,7 +86,7 @@ class Writer:
         draft = self._new_path("manifest")
         write_new(draft, [encode_manifest(manifest)])
         self._uncommitted.clear()  # from here on, only the manifest on disk can say what is left over
-        draft.replace(self.folder / MANIFEST)
+        rename(draft, self.folder / MANIFEST)
         sync_folder(self.folder)
         _delete(_unnamed(self.folder, manifest.files))
 

@@ -49,7 +49,8 @@ def measure_shape(graph: CitationGraph) -> GraphShape:
     from scipy.stats import kendalltau
 
     count, endorsed = len(graph.erank), graph.cited.where(graph.endorsements > 0)
-    matrix = csr_array((np.ones(len(endorsed.values)), endorsed.values, endorsed.starts), (count, count))
+    arrays = np.ones(len(endorsed.values)), endorsed.values, endorsed.starts
+    matrix = csr_array(arrays, (count, count), copy=True)  # scipy may sort in place, and these are mapped
     _, components = connected_components(matrix, directed=False)
     sizes = np.bincount(components)
     members = sizes[components] > 1

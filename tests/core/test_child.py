@@ -1,3 +1,4 @@
+import errno
 import subprocess
 import sys
 
@@ -24,6 +25,31 @@ def test_messages_larger_than_a_pipe_arrive_whole_until_it_is_killed(folder):
     assert child.ask(message) == message[::-1]
     child._process.kill()
     assert child.ask(message) == b""
+    child.stop()
+
+
+def test_on_windows_it_gets_a_process_group_by_a_flag(monkeypatch):
+    def refuse(command, **options):
+        raise InterruptedError(options.get("creationflags"), options.get("process_group"))
+
+    monkeypatch.setattr(subprocess, "Popen", refuse)
+    monkeypatch.setattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0x200, raising=False)
+    monkeypatch.setattr(sys, "platform", "win32")
+    with pytest.raises(InterruptedError) as refusal:
+        Child("reverser")
+    assert refusal.value.args == (0x200, None)
+
+
+def test_on_windows_a_dead_childs_invalid_pipe_means_no_reply(folder, monkeypatch):
+    def fail(pipe, message):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    child = Child("reverser", quiet=True)
+    child._process.kill()
+    with monkeypatch.context() as patch:
+        patch.setattr("semplex.core.child._send", fail)
+        patch.setattr(sys, "platform", "win32")
+        assert child.ask(b"hello") == b""
     child.stop()
 
 
