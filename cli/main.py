@@ -5,7 +5,9 @@ A command imports the engine inside its function, so that `--help` loads no nume
 
 import atexit
 import gc
+import io
 import signal
+import sys
 from functools import partial
 
 import click
@@ -80,6 +82,13 @@ class Program(click.Group):
 def main(context: click.Context) -> None:
     """Semantic search over your own documents. Try `semplex demo`."""
     _collect_less(context)
+    _print_any_letter()
+
+
+def _print_any_letter() -> None:
+    """On Windows, output to a file or a pipe is in a code page that lacks most of them."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding.lower() != "utf-8":
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def _collect_less(context: click.Context) -> None:

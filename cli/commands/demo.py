@@ -40,7 +40,9 @@ def demo(context: click.Context, host: str, port: int | None, index: Path | None
     )
     if not index:
         note("Uploads and grades last until the demo ends. To keep them, give --index DIR.")
-    index = index or Path(context.with_resource(TemporaryDirectory(prefix="semplex-demo-")))
+        # Windows cannot delete the files that are still mapped when the demo ends.
+        scratch = TemporaryDirectory(prefix="semplex-demo-", ignore_cleanup_errors=True)
+        index = Path(context.with_resource(scratch))
     announce_compilation()
     engine, updater = follow(index, (articles,), with_knowledge=True)
     warm(engine)

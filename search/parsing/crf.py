@@ -19,6 +19,8 @@ class Crf(threading.local):
 
     def label(self, features: Features) -> list[str]:
         if self._tagger is None:
+            # By name, the library could not open a path with letters beyond ASCII on Windows.
+            self._model = self.path.read_bytes()  # the tagger reads it in place
             self._tagger = pycrfsuite.Tagger()
-            self._tagger.open(str(self.path))
+            self._tagger.open_inmemory(self._model)
         return list(self._tagger.tag(features))
