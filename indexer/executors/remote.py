@@ -11,8 +11,8 @@ from distributed import WorkerPlugin, get_worker
 from semplex.core.errors import SemplexError
 from semplex.core.kernel import Array
 from semplex.indexer.executors.executor import embed_batch
-from semplex.indexer.vectors.hub import LIMITS, POOLING, PROMPTS, TOKENIZER
-from semplex.indexer.vectors.model import SentenceModel, find_weights
+from semplex.indexer.vectors.layout import model_files
+from semplex.indexer.vectors.model import SentenceModel
 
 NAMING_FOLDERS = 3  # a model's name sets its conventions, and the hub's cache has it in NAME/snapshots/COMMIT
 VERSION = metadata.version("semplex")
@@ -24,13 +24,8 @@ class ShippedModel(WorkerPlugin):  # type: ignore[misc]
     """A model's files. The scheduler keeps them for every worker, also for one that joins later."""
 
     def __init__(self, folder: Path) -> None:
-        weights = find_weights(folder)
-        files = [folder / name for name in (TOKENIZER, POOLING, PROMPTS, LIMITS)]
-        files += weights.parent.glob(f"{weights.name}*")  # large weights continue in model.onnx_data
         self._folder = "/".join(folder.parts[1:][-NAMING_FOLDERS:])
-        self._files = {
-            file.relative_to(folder).as_posix(): file.read_bytes() for file in files if file.is_file()
-        }
+        self._files = {file.relative_to(folder).as_posix(): file.read_bytes() for file in model_files(folder)}
         self._model: SentenceModel | None = None
 
     def load(self) -> SentenceModel:

@@ -3,18 +3,26 @@
 import os
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from semplex.core.durable import replace_file
 from semplex.core.errors import SemplexError
 from semplex.indexer.progress import Progress, no_progress
+from semplex.indexer.vectors.layout import (
+    LIMITS,
+    POOLING,
+    PROMPTS,
+    TOKENIZER,
+    WEIGHTS,
+    external_data,
+    model_files,
+    no_model,
+)
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
-WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")  # best first
-TOKENIZER = "tokenizer.json"
-POOLING = "1_Pooling/config.json"
-PROMPTS = "config_sentence_transformers.json"
-LIMITS = "sentence_bert_config.json"
+PINNED = {DEFAULT_MODEL: "751bff37182d3f1213fa05d7196b954e230abad9"}  # the revision that is tested
 DOWNLOADING = "Downloading the model"
 RETRY_SECONDS = 600.0  # without a network, a process that updates often must not wait for it every time
 
@@ -24,17 +32,27 @@ os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 
 def find_model(name: str) -> Path | None:
-    """The model's folder, if `name` is one or the hub's cache has it. Makes no request."""
+    """The model's folder, if `name` is one or the hub's cache has all of it. Makes no request."""
     if Path(name).is_absolute():
         return Path(name) if Path(name).is_dir() else None
     from huggingface_hub import try_to_load_from_cache
 
-    with suppress(ValueError):  # not a name that the hub allows
-        for file in WEIGHTS:
-            weights, tokenizer = try_to_load_from_cache(name, file), try_to_load_from_cache(name, TOKENIZER)
-            if isinstance(weights, str) and isinstance(tokenizer, str):
-                return Path(tokenizer).parent
+    with suppress(ValueError, SemplexError):  # not a name that the hub allows, or not whole
+        if isinstance(tokenizer := try_to_load_from_cache(name, TOKENIZER, revision=PINNED.get(name)), str):
+            model_files(Path(tokenizer).parent)
+            return Path(tokenizer).parent
     return None
+
+
+def cached_revisions(name: str) -> list[Path]:
+    """The folder of each revision of a model in the hub's cache, whole or not."""
+    from huggingface_hub import constants
+    from huggingface_hub.file_download import repo_folder_name
+
+    with suppress(ValueError, OSError):
+        cache = Path(constants.HF_HUB_CACHE, repo_folder_name(repo_id=name, repo_type="model"))
+        return sorted((cache / "snapshots").iterdir())
+    return []
 
 
 def obtain_model(name: str, progress: Progress, insist: bool = False) -> Path:
@@ -53,26 +71,42 @@ def obtain_model(name: str, progress: Progress, insist: bool = False) -> Path:
 
 
 def _download_model(name: str, progress: Progress) -> Path:
-    """The weights come last, and so mark the folder as whole."""
     from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
 
     progress(DOWNLOADING, 0, None)
     try:
         # Without a network this fails at once, where a download would retry for half a minute.
-        get_hf_file_metadata(hf_hub_url(name, TOKENIZER), timeout=constants.HF_HUB_ETAG_TIMEOUT)
-        tokenizer, *_ = (_download(name, file) for file in (TOKENIZER, POOLING, PROMPTS, LIMITS))
-        if tokenizer and any(_download(name, file, progress) for file in WEIGHTS):
-            return tokenizer.parent
+        url = hf_hub_url(name, TOKENIZER, revision=PINNED.get(name))
+        found = get_hf_file_metadata(url, timeout=constants.HF_HUB_ETAG_TIMEOUT)
+        folder = _download_revision(name, PINNED.get(name, found.commit_hash), progress)
+        if name not in PINNED:  # the client notes which revision is `main` only if asked by that name
+            (references := folder.parent.parent / "refs").mkdir(exist_ok=True)
+            replace_file(references / "main", folder.name.encode())
+        return folder
+    except SemplexError:
+        raise
     except Exception as error:  # the hub's client passes on those of its HTTP library
         cause = str(error.__cause__ or error).strip().partition("\n")[0].rstrip(".")
         raise SemplexError(
             f"The model {name} could not be downloaded ({cause}). "
             "Check its name and the network, or give --model a folder that holds it."
         ) from error
-    raise SemplexError(f"{name} is no ONNX sentence model: it needs {TOKENIZER} and {WEIGHTS[2]}.")
 
 
-def _download(name: str, file: str, progress: Progress = no_progress) -> Path | None:
+def _download_revision(name: str, revision: str | None, progress: Progress) -> Path:
+    """The optional files come first, so that a folder which has the others is whole."""
+    download = partial(_download, name, revision)
+    tokenizer, *_ = map(download, (TOKENIZER, POOLING, PROMPTS, LIMITS))
+    weights = next(filter(None, (download(file, progress) for file in WEIGHTS)), None)
+    if not tokenizer or not weights:
+        raise no_model(name)
+    for file in (path.relative_to(tokenizer.parent).as_posix() for path in external_data(weights)):
+        if not download(file, progress):
+            raise SemplexError(f"{name} lacks {file}, which holds its weights. Give another --model.")
+    return tokenizer.parent
+
+
+def _download(name: str, revision: str | None, file: str, progress: Progress = no_progress) -> Path | None:
     """The file, or None if the model has none such."""
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError, RemoteEntryNotFoundError
@@ -89,7 +123,7 @@ def _download(name: str, file: str, progress: Progress = no_progress) -> Path | 
             progress(DOWNLOADING, self.n, self.total)
 
     try:
-        return Path(hf_hub_download(name, file, tqdm_class=Reporting))
+        return Path(hf_hub_download(name, file, revision=revision, tqdm_class=Reporting))
     except RemoteEntryNotFoundError:
         return None
     except LocalEntryNotFoundError as error:  # a mirror's 404 lacks the header that makes it the error above

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from semplex.indexer import SemplexError, update_index
-from semplex.indexer.vectors.hub import LIMITS, POOLING, PROMPTS
+from semplex.indexer.vectors.layout import LIMITS, POOLING, PROMPTS
 from semplex.indexer.vectors.model import identify_model, load_model
 
 HELLO_WORLD = [101, 7592, 2088, 102]  # in BERT's vocabulary
