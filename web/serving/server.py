@@ -14,7 +14,6 @@ from ipaddress import ip_address
 from typing import Any
 
 from waitress.channel import HTTPChannel
-from waitress.server import create_server
 from waitress.task import ErrorTask
 from waitress.wasyncore import close_all
 
@@ -24,6 +23,7 @@ from semplex.search import Engine
 from semplex.web.app import create_app
 from semplex.web.security.access import OWN_MACHINE, Access
 from semplex.web.security.guards import LARGEST_REQUEST, TOO_LARGE
+from semplex.web.serving.connections import RoomyServer
 from semplex.web.serving.dispatcher import Dispatcher
 
 HIGHEST_PORT = 65_535
@@ -57,15 +57,16 @@ def serve(
         app = Dispatcher(create_app(engine, access, updater), engine.snapshot.folder, access)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a request that waits is no fault
         channels: dict[int, Any] = {}
-        server = create_server(
+        server = RoomyServer(
             app,
             channels,
-            sockets=[listener],
+            listener,
             ident="semplex",
             threads=THREADS,
             max_request_body_size=LARGEST_BODY,
+            clear_untrusted_proxy_headers=False,  # the application knows how far to trust them
         )
-        setattr(server, "channel_class", _Channel)  # noqa: B010 (its stated type allows for many sockets)
+        server.channel_class = _Channel
         _run(server, channels, partial(on_ready, _url(address, port)))
 
 
