@@ -1,14 +1,12 @@
 """Who may change the collection. Every request but a GET is checked here, so routes need no code for it."""
 
-import hmac
 import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from flask import Flask, Response, abort, after_this_request, current_app, g, render_template, request
+from flask import Flask, abort, current_app, render_template, request
+from flask.typing import ResponseReturnValue
 from markupsafe import Markup
-from werkzeug.datastructures import WWWAuthenticate
-from werkzeug.exceptions import Unauthorized
 
 from semplex.core.errors import SemplexError
 from semplex.web.security.guards import (
@@ -16,13 +14,21 @@ from semplex.web.security.guards import (
     refuse_foreign_request,
     refuse_forged_request,
     refuse_oversized_request,
+    refuse_unproxied_request,
+)
+from semplex.web.security.proxy import keep_redirect_relative
+from semplex.web.security.session import (
+    CHECKING,
+    LOCKING,
+    accept_token,
+    ask_for_token,
+    has_token,
+    session_routes,
 )
 
 TOKEN_VARIABLE = "SEMPLEX_TOKEN"
 SHORTEST_TOKEN = 12  # characters; guesses are not rationed
-COOKIE_SECONDS = 30 * 24 * 3600
-SESSION = "session"  # the endpoint that only checks the token
-STORING_NOTHING = ("document_api.analyse",)  # endpoints that are posted to, yet only read
+STORING_NOTHING = ("document_api.analyse", *LOCKING)  # endpoints that are posted to, yet need no token
 NO_TOKEN_SET = (
     f"Changes are switched off, because this server has no token. Start it with {TOKEN_VARIABLE} set."
 )
@@ -36,7 +42,7 @@ READ_ONLY = (
 class Access:
     """Anyone who is answered may read. Only the owner may write, or see the server's paths."""
 
-    loopback_only: bool = True  # answer only requests that are addressed to this machine
+    loopback_only: bool = True  # answer only requests that are addressed to this machine, or to its proxy
     everyone_owns: bool = False
     token: str | None = None  # otherwise the owner is whoever has this
 
@@ -53,27 +59,26 @@ OWN_MACHINE = Access(everyone_owns=True)
 
 
 def protect(app: Flask, access: Access, index: Path) -> None:
-    """Check every request to `app`, and give its templates `write_fields`, `is_owner` and `why_locked`."""
+    """Check every request to `app`, and let its templates ask who may write."""
     app.config.update(ACCESS=access, INDEX=index)
     if access.loopback_only:
-        app.before_request(refuse_foreign_request)
+        app.before_request(_refuse_stranger if access.token else refuse_foreign_request)
     app.before_request(refuse_forged_request)
     app.before_request(refuse_oversized_request)
     app.before_request(_refuse_unauthorised_write)
-    app.add_url_rule("/api/session", SESSION, lambda: {"owner": True}, methods=["POST"])
-    for function in (write_fields, is_owner, why_locked):
+    app.after_request(keep_redirect_relative)
+    app.register_blueprint(session_routes())
+    for function in (write_fields, is_owner, uses_token, why_locked):
         app.add_template_global(function)
 
 
 def is_owner() -> bool:
     access = _access()
-    if access.everyone_owns or not access.token:
-        return access.everyone_owns
-    if g.get("gave_token"):
-        return True
-    bearer = request.authorization.token if request.authorization else None
-    name, value = _cookie(access.token)
-    return _matches(bearer, access.token) or _matches(request.cookies.get(name), value)
+    return access.everyone_owns or bool(access.token and has_token(access.token))
+
+
+def uses_token() -> bool:
+    return bool(_access().token)
 
 
 def why_locked() -> str | None:
@@ -85,43 +90,22 @@ def why_locked() -> str | None:
 
 def write_fields() -> Markup:
     """What a form that posts must contain: a field for the token, until the browser has given it once."""
-    return Markup(render_template("token_field.html") if _access().token and not is_owner() else "")
+    return Markup(render_template("token_field.html") if uses_token() and not is_owner() else "")
 
 
-def _refuse_unauthorised_write() -> None:
+def _refuse_stranger() -> None:
+    refuse_unproxied_request(is_owner())
+
+
+def _refuse_unauthorised_write() -> ResponseReturnValue | None:
     if request.method in READING_METHODS or request.endpoint in (None, *STORING_NOTHING):
-        return
-    if (reason := why_locked()) and (request.endpoint != SESSION or reason == NO_TOKEN_SET):
+        return None
+    if (reason := why_locked()) and (request.endpoint != CHECKING or reason == NO_TOKEN_SET):
         abort(403, reason)
-    if is_owner():
-        return
     token = _access().token
-    if not token or not _matches(request.form.get("token", "").strip(), token):
-        raise Unauthorized(
-            "The token is missing or wrong. Give the one that the server was started with, or printed. "
-            "A program sends it as `Authorization: Bearer TOKEN`.",
-            www_authenticate=WWWAuthenticate("Bearer"),
-        )
-    g.gave_token = True
-
-    @after_this_request
-    def remember(response: Response) -> Response:
-        response.set_cookie(
-            *_cookie(token), COOKIE_SECONDS, secure=request.is_secure, httponly=True, samesite="Lax"
-        )
-        return response
+    return None if is_owner() or (token and accept_token(token)) else ask_for_token()
 
 
 def _access() -> Access:
     access: Access = current_app.config["ACCESS"]
     return access
-
-
-def _cookie(token: str) -> tuple[str, str]:
-    """A name and a value that prove the token. The name has the port, which browsers ignore for cookies."""
-    port = request.environ.get("SERVER_PORT", "")
-    return f"semplex-{port}", hmac.new(token.encode(), b"cookie", "sha256").hexdigest()
-
-
-def _matches(given: str | None, secret: str) -> bool:
-    return hmac.compare_digest((given or "").encode(errors="replace"), secret.encode())

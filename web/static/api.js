@@ -1,13 +1,15 @@
 // Calls the JSON API. A refusal is thrown as an Error with the server's message, `status` and `answer`.
 
+export const SESSION = new URL("../api/session", import.meta.url);
 const UNAUTHORISED = 401;
+const WRONG_TOKEN = "That is not the token.";
 let asking = null; // calls that are refused together share one dialog
 
 export function getJson(url, options = {}) {
   return call(url, options);
 }
 
-/** `body` is FormData, or anything that becomes JSON. Asks for the token if the server wants one. */
+/** `body` is FormData, or anything that becomes JSON. If the server wants the token, asks for it and sends again. */
 export async function send(method, url, body) {
   const options =
     body === undefined || body instanceof FormData
@@ -17,7 +19,8 @@ export async function send(method, url, body) {
     return await call(url, options);
   } catch (error) {
     if (error.status !== UNAUTHORISED) throw error;
-    await (asking ??= askForToken().finally(() => (asking = null)));
+    const wasWrong = body instanceof FormData && Boolean(body.get("token"));
+    await (asking ??= askForToken(wasWrong).finally(() => (asking = null)));
     return call(url, options);
   }
 }
@@ -42,9 +45,9 @@ function element(tag, properties, ...children) {
 }
 
 /** Resolves once the server has accepted a token, which it then remembers in a cookie. */
-function askForToken() {
+function askForToken(wasWrong) {
   const input = element("input", { type: "password", name: "token", required: true });
-  const fault = element("p", { role: "alert" });
+  const fault = element("p", { role: "alert" }, wasWrong ? WRONG_TOKEN : "");
   const cancel = element("button", { type: "button", className: "button" }, "Cancel");
   const form = element(
     "form",
@@ -66,18 +69,19 @@ function askForToken() {
     dialog.onkeydown = (event) => event.stopPropagation(); // typing is no shortcut of the page
     dialog.onclose = () => {
       dialog.remove();
-      reject(new Error("Nothing was changed, because that needs the token."));
+      reject(Object.assign(new Error("Nothing was changed, because that needs the token."), { cancelled: true }));
     };
     form.onsubmit = async (event) => {
       event.preventDefault();
       event.stopPropagation();
       try {
-        await call(new URL("../api/session", import.meta.url), { method: "POST", body: new FormData(form) });
+        await call(SESSION, { method: "POST", body: new FormData(form) });
         for (const field of document.querySelectorAll(".token-field")) field.remove();
+        document.querySelector(".lock")?.removeAttribute("hidden");
         resolve();
         dialog.close();
       } catch (error) {
-        fault.textContent = error.status === UNAUTHORISED ? "That is not the token." : error.message;
+        fault.textContent = error.status === UNAUTHORISED ? WRONG_TOKEN : error.message;
         input.select();
       }
     };

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from semplex.web.app import create_app
@@ -38,3 +41,12 @@ def test_every_response_forbids_inline_and_foreign_script(client, path):
     assert "default-src 'none'" in policy
     assert "script-src 'self';" in policy
     assert "unsafe" not in policy
+
+
+def test_scripts_keep_their_type_whatever_the_system_says():
+    code = """import mimetypes
+mimetypes.add_type("text/plain", ".js")  # as some Windows registries do
+import semplex.web.security.guards
+assert mimetypes.guess_file_type("api.js")[0] == "text/javascript"
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
