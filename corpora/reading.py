@@ -11,7 +11,7 @@ from semplex.corpora.files.decoding import open_text, printable, unreadable
 from semplex.corpora.formats import table
 from semplex.corpora.records.columns import GUESSED, Columns
 
-LARGEST_DOCUMENT_MB = 64  # a document is parsed in memory; files of records are streamed, and have no limit
+LARGEST_DOCUMENT_MB = 64  # a document is parsed in memory; files of records are streamed
 OPENING_CHARACTERS = 4000
 OPENINGS = {
     "trec": re.compile(r"\s*(?:<[^<>]*>\s*){0,3}<doc[\s>].*<docno>", re.IGNORECASE | re.DOTALL),

@@ -67,7 +67,7 @@ def update_index(
     with open_executor(cluster) as executor, writing_in_turn(folder, supervisor.patience) as writer:
         snapshot = None if rebuild else _open_unless_outdated(folder, language)
         rewrite, snapshot = not snapshot, snapshot or salvage(writer, bool(added), language)
-        manifest, known = relocate(folder, snapshot.manifest, snapshot.catalogue.inventory, added)
+        manifest, known = relocate(folder, snapshot.manifest, snapshot.catalogue.inventory, added, forgotten)
         selection = select_sources(manifest, known, added, columns, forgotten)
         manifest = with_settings(
             selection.manifest,

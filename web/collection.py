@@ -121,7 +121,7 @@ class Collection:
 
     def grade(self, query: str, id: str, grade: int | None) -> dict[str, int]:
         """Save a grade, or clear it with None. Returns the query's grades."""
-        if grade is not None and self.engine.document(id) is None:
+        if grade is not None and self.engine.snapshot.find_one(id) == ABSENT:
             raise NotFoundError("The index has no document with this id. Search again, and grade a hit.")
         return self.judgments.grade(query, id, grade)
 

@@ -16,12 +16,12 @@ NAMESAKE, IF_MOVED_ALONG, IF_GUESSED = 0.2, 0.1, 0.9
 
 
 def relocate(
-    index: Path, manifest: Manifest, known: Inventory, named: Sequence[str]
+    index: Path, manifest: Manifest, known: Inventory, named: Sequence[str], forgotten: Sequence[str]
 ) -> tuple[Manifest, Inventory]:
     """With the paths that hold now. `named` are the sources that this update was given."""
     home, taken = index.resolve(), {source.path for source in manifest.sources}
     moves: dict[str, str] = {}
-    for source in manifest.sources:
+    for source in (source for source in manifest.sources if source.path not in forgotten):
         for candidate, least in _candidates(Path(source.path), manifest.home, home, named):
             if str(candidate) not in taken and _likeness(known, source.path, candidate) >= least:
                 moves[source.path] = str(candidate)
@@ -29,8 +29,14 @@ def relocate(
                 break
 
     def beside(path: str) -> str:
-        found = (one for one, _ in _candidates(Path(path), manifest.home, home, ()) if one.exists())
-        return str(next(found, path)) if Path(path).is_absolute() else path
+        found = (
+            one for one, _ in _candidates(Path(path), manifest.home, home, ()) if one.name == Path(path).name
+        )
+        return (
+            str(next(filter(Path.exists, found), path))
+            if Path(path).is_absolute() and path not in forgotten
+            else path
+        )
 
     manifest = replace(
         manifest,

@@ -20,7 +20,7 @@ from typing import IO, Self
 
 from msgspec.structs import replace
 
-from semplex.core.durable import delete_file, sync_folder, write_new
+from semplex.core.durable import delete_file, rename, sync_folder, write_new
 from semplex.core.errors import NotFoundError, SemplexError, TakenError
 from semplex.corpora.files.scan import Gap, Listing, SourceFile, scan
 from semplex.corpora.formats import table
@@ -134,7 +134,7 @@ class Uploads:
                 f"{name} can be replaced only by a file of its format. Remove it, and add this."
             )
         with self._drafted(file) as draft:
-            draft.replace(path)
+            rename(draft, path)
             sync_folder(path.parent)
         return Stored(name, is_new=True)
 

@@ -4,6 +4,7 @@ It was built from seven sample articles on flight, with vectors and the synonyms
 was deleted, a file uploaded, a record added from Python, two hits graded and the title's weight tuned.
 """
 
+import shutil
 import tarfile
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import pytest
 from semplex.corpora.reading import read_document
 from semplex.indexer import add_documents, check_index, update_index
 from semplex.indexer.judgments import Judgments
+from semplex.indexer.vectors.stage import EMBEDDING
 from semplex.search import Engine
 
 ARTICLES = ["airfoil", "angle-of-attack", "boundary-layer", "lift", "stall", "wing"]
@@ -63,3 +65,26 @@ def test_judgments_weights_uploads_and_records_survive_updates_and_a_rebuild(ind
     assert sorted(found(index, "glider balloon kite", "keyword")) == ["r1", "r2", "uploads/gliders.txt"]
     assert Judgments(index).grades("how do wings stall") == {"stall.md": 2, "lift.md": 0}
     assert Engine.open(index).weights["title"] == 1.25
+
+
+def test_the_first_update_migrates_it_whole_although_its_source_is_away(index, default_model):
+    before = {name: Engine.open(index).document(f"{name}.md") for name in ARTICLES}
+    steps = []
+    report = update_index(index, progress=lambda step, *_: steps.append(step))
+    status = Engine.open(index).status()
+    assert (status["format"], status["stages"]) == (2, ["keyword", "knowledge", "vectors"])
+    assert (report.documents, report.added, report.deleted) == (len(ARTICLES) + 2, 0, 0)
+    assert [part["documents"] for part in status["unavailable"]] == [len(ARTICLES)]
+    assert {name: Engine.open(index).document(f"{name}.md") for name in ARTICLES} == before
+    assert "wing.md" in found(index, "pinion")
+    assert EMBEDDING not in steps
+
+
+def test_it_finds_its_source_beside_it_and_its_grades_still_fit(index, sample):
+    (index.parent / "flight").mkdir()
+    for name in ARTICLES:
+        shutil.copy(sample / "articles" / "flight" / f"{name}.md", index.parent / "flight")
+    report = update_index(index)
+    assert (report.added, report.deleted) == (0, 0)
+    assert Engine.open(index).status()["sources"] == [str(index.parent / "flight")]
+    assert Judgments(index).grades("how do wings stall") == {"stall.md": 2, "lift.md": 0}

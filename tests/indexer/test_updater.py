@@ -89,7 +89,7 @@ def test_a_vanished_source_is_reported_and_followed_when_it_returns(notes, tmp_p
         assert found(index, "walrus") == {"a.txt"}
         notes.mkdir()
         (notes / "b.txt").write_text("walrus")
-        until(lambda: found(index, "walrus") == {"b.txt"} and not updater.state.report.notes)
+        until(lambda: found(index, "walrus") == {"b.txt"} and not Engine.open(index).status()["unavailable"])
         settle()
         (notes / "c.txt").write_text("orca")
         until(lambda: found(index, "orca"))

@@ -181,7 +181,7 @@ def test_no_route_shows_a_reader_the_servers_paths(index, tmp_path):
     assert str(tmp_path) in client.get("/api/search" + query, headers=BEARER).text
     (tmp_path / "notes").rename(tmp_path / "moved")
     client.post("/api/rescan", headers=BEARER)
-    assert settle(client)["progress"]["error"]
+    assert settle(client)["unavailable"]
     urls = [rule.rule + query for rule in app.url_map.iter_rules() if not rule.arguments]
     assert [url for url in urls if str(tmp_path) in client.get(url).text] == []
 
@@ -203,3 +203,58 @@ def test_an_upload_has_a_view_and_an_original(owner):
     assert "quokka" in owner.get("/document?id=uploads/a.txt").text
     with owner.get("/original?id=uploads/a.txt") as response:
         assert response.text == "A quokka smiles."
+
+
+def test_a_replaced_upload_keeps_its_id_and_grades_and_only_its_new_text_is_found(owner):
+    owner.post("/api/uploads", data={"file": file("a.txt")})
+    settle(owner)
+    owner.put("/api/judgments", json={"query": "animal", "id": "uploads/a.txt", "grade": 2})
+    refused = owner.post("/api/uploads?unique=1", data={"file": file("a.txt", "A wombat digs.")})
+    assert (refused.status_code, refused.json["refused"][0]["taken"]) == (409, "a.txt")
+    for name, given, status in (
+        ("a.txt", "b.pdf", 400),
+        ("absent.txt", "b.txt", 404),
+        ("a.txt", "b.txt", 202),
+    ):
+        assert (
+            owner.put(f"/api/uploads?name={name}", data={"file": file(given, "A wombat digs.")}).status_code
+            == status
+        )
+    assert [(one["name"], one["state"]) for one in settle(owner)["uploads"]] == [("a.txt", "indexed")]
+    assert (found(owner, "wombat"), found(owner, "quokka")) == (["uploads/a.txt"], [])
+    assert owner.get("/api/judgments?q=animal").json["grades"] == {"uploads/a.txt": 2}
+
+
+def test_uploads_come_and_go_while_a_source_is_away_and_it_can_be_forgotten(owner, tmp_path):
+    assert owner.delete(f"/api/unavailable?path={tmp_path / 'notes'}").status_code == 404
+    (tmp_path / "notes").rename(tmp_path / "away")
+    owner.post("/api/uploads", data={"file": file("a.txt")})
+    assert settle(owner)["sources"] == [{"path": str(tmp_path / "notes"), "documents": 2, "available": False}]
+    assert sorted(found(owner, "quokka moon")) == ["tides.md", "uploads/a.txt"]
+    owner.delete("/api/uploads?name=a.txt")
+    assert owner.post("/documents", data={"forget": str(tmp_path / "notes")}).status_code == 303
+    assert (settle(owner)["sources"], found(owner, "quokka moon")) == ([], [])
+
+
+def test_files_without_text_are_not_called_searchable(owner):
+    owner.post(
+        "/api/uploads",
+        data={"file": [file("a.txt", " \n"), file("b.html", "<p></p>"), file("c.jsonl", "\n")]},
+    )
+    assert [one["state"] for one in settle(owner)["uploads"]] == ["empty"] * 3
+    assert "Searchable" not in owner.get("/documents").text
+
+
+def test_over_a_thousand_files_are_taken_and_too_many_get_the_reason(owner, monkeypatch):
+    monkeypatch.setattr("os.fsync", lambda _: None)
+    monkeypatch.setattr("semplex.web.collection.Collection.update", lambda _: None)
+    answer = owner.post("/api/uploads", data={"file": [file(f"{number}.txt") for number in range(1100)]})
+    assert len(answer.json["stored"]) == 1100
+    answer = owner.post("/api/uploads", data={"file": [file("a.txt") for _ in range(10_002)]})
+    assert (answer.status_code, "10,000 files" in answer.json["error"]) == (413, True)
+
+
+def test_commands_in_messages_are_shown_as_code(owner):
+    page = owner.post("/documents", data={"file": file("")}).text
+    assert "<code>curl -F file=@notes.md</code>" in page
+    assert "`" not in page

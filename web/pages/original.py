@@ -8,6 +8,7 @@ from typing import BinaryIO
 from flask import Blueprint, Response, abort, request, send_file
 from msgspec.structs import replace
 
+from semplex.core.strings import ABSENT
 from semplex.corpora.files.stamp import Stamp
 from semplex.corpora.formats.table import document_format
 from semplex.indexer.snapshot import Snapshot
@@ -79,7 +80,7 @@ def original_routes(engine: Engine) -> Blueprint:
     def file() -> Response:
         pinned, id = engine.pinned(), request.args.get("id", "")
         original = Original.find(pinned.snapshot, id)
-        if original is None or pinned.document(id) is None:
+        if original is None or pinned.snapshot.find_one(id) == ABSENT:
             abort(404, "The index has no file with this id.")
         name = "".join(filter(str.isprintable, original.path.name))
         response = send_file(original.open(), original.media_type, original.is_download, name)

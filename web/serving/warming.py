@@ -16,9 +16,10 @@ def warm(engine: Engine) -> None:
     snapshot = engine.snapshot
     if not snapshot.document_count:
         return
-    if document := engine.document(snapshot.identify(int(snapshot.live.argmax()))):
-        opening = " ".join([document.title, *(passage.text for passage in document.passages[:1])])
-        for mode in MODES:
-            engine.search(opening[:WARMING_CHARACTERS], mode=mode).to_json()
-        engine.search(MISSPELT)
-        engine.complete(MISSPELT[:2])
+    segment, row = snapshot.locate(int(snapshot.live.argmax()))
+    document = segment.content.document(row, slice(1))
+    opening = " ".join([document.title, *(passage.text for passage in document.passages)])
+    for mode in MODES:
+        engine.search(opening[:WARMING_CHARACTERS], mode=mode).to_json()
+    engine.search(MISSPELT)
+    engine.complete(MISSPELT[:2])

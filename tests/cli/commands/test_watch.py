@@ -4,6 +4,8 @@ import signal
 import time
 import urllib.request
 
+import pytest
+
 from semplex.indexer import update_index
 from semplex.indexer.storage.store import writing
 
@@ -62,3 +64,17 @@ def test_serve_starts_beside_another_writer_and_then_follows_changes(start, note
 def test_serve_refuses_a_missing_source_also_when_there_is_an_index(semplex, notes):
     semplex("index", notes)
     assert semplex("serve", "absent", "--port", 0, status=1).stderr.count("does not exist") == 1
+
+
+def test_plain_serve_resumes_an_interrupted_update_and_watches(start, notes, tmp_path):
+    def interrupt(step, *_):
+        if step == "Mining concepts":
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        update_index(tmp_path / ".semplex", [notes], progress=interrupt)
+    search, deadline = searcher(start("serve", "--port", 0)), time.monotonic() + PATIENCE
+    while search("moon")[1] != "full":
+        assert time.monotonic() < deadline
+    (notes / "walrus.txt").write_text("walrus")
+    assert search("walrus")[0] == "walrus.txt"

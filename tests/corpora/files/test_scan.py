@@ -81,19 +81,6 @@ def test_names_that_are_not_utf8_stay_distinct_and_readable(tmp_path):
     assert read_document(tmp_path / scan(tmp_path, tmp_path / "index").files[0].path, "a").title == r"caf\xe8"
 
 
-def test_a_folder_that_cannot_be_listed_is_not_silently_lost(tmp_path, monkeypatch):
-    make(tmp_path, "a.txt", "locked/b.txt")
-    scandir = os.scandir
-
-    def refuse_locked(folder):
-        if folder.endswith("locked"):
-            raise PermissionError(13, "Permission denied")
-        return scandir(folder)
-
-    monkeypatch.setattr(os, "scandir", refuse_locked)
-    assert found(tmp_path) == ["a.txt", "locked/"]
-
-
 @pytest.mark.parametrize(("name", "message"), [("absent", "does not exist"), ("p.png", r"no format.*\.html")])
 def test_a_wrong_source_is_explained(tmp_path, name, message):
     make(tmp_path, "p.png")

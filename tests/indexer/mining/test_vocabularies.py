@@ -49,8 +49,7 @@ def test_a_vocabulary_is_remembered_reread_and_forgotten_without_reading_documen
     update_index(index)
     assert edges(index, "car")["conveyance"] == "broader"
     (tmp_path / "v.ttl").unlink()
-    with pytest.raises(SemplexError, match="--forget"):
-        update_index(index)
+    assert "--forget" in update_index(index).notes[0]
     update_index(index, forget=[tmp_path / "v.ttl"])
     assert edges(index, "car") == {}
     assert Snapshot.open(index).manifest.segments == before.segments
@@ -98,7 +97,7 @@ def test_definitions_are_told_from_other_brackets(engine_of):
         "Apples. Big oranges (ABO) and print(PT) and über (ÜB) (X) () (",
     ]
     engine = engine_of(dict(zip("abcde", texts, strict=True)), vectors=False)
-    assert find_acronyms(engine.snapshot.segments) == [
+    assert find_acronyms([(one, one.live) for one in engine.snapshot.segments]) == [
         ("American Institute of Aeronautics and Astronautics", "AIAA", 1),
         ("polycyclic aromatic hydrocarbons", "PAH", 1),
         ("interleukin-6", "IL-6", 1),

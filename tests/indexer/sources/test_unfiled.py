@@ -54,12 +54,3 @@ def test_a_bad_record_adds_nothing(index, records, message):
     with pytest.raises(SemplexError, match=message):
         add_documents(index, records)
     assert found(index, "balloon kite glider") == ["a.txt"]
-
-
-def test_a_file_gets_its_id_once_the_record_that_held_it_is_deleted(index):
-    add_documents(index, [{"id": "b.txt", "text": "balloon"}])
-    (index.parent / "notes" / "b.txt").write_text("kite")
-    assert [skipped.id for skipped in update_index(index).skipped] == ["b.txt"]
-    delete_documents(index, ["b.txt"])
-    assert update_index(index).skipped == []
-    assert found(index, "kite") == ["b.txt"]

@@ -81,3 +81,57 @@ def test_a_script_that_writes_asks_for_the_token_once(browser, start):
         expect(page.get_by_text("That is not the token.")).to_have_count(fault)
     assert "busy" in page.evaluate("window.first")
     assert "busy" in page.evaluate(rescan)
+
+
+def test_a_new_version_replaces_an_upload_or_is_kept_beside_it(browser, start, serious_findings):
+    page = browser.new_page(viewport={"width": 375, "height": 700}, bypass_csp=True)
+    page.goto(address := start())
+
+    def has(word):
+        return page.request.get(address.replace("documents", f"api/search?q={word}&literal=1")).json()[
+            "total"
+        ]
+
+    page.evaluate(DROP, ["a.txt", "quokka"])
+    expect(page.get_by_text("Searchable")).to_be_visible(timeout=PATIENCE)
+    page.evaluate(DROP, ["a.txt", "wombat"])
+    expect(page.get_by_role("dialog")).to_contain_text("There is another a.txt")
+    assert serious_findings(page) == []
+    page.get_by_role("dialog").get_by_role("button", name="Replace").click()
+    expect(page.get_by_text("a.txt is replaced.")).to_be_visible()
+    page.evaluate(DROP, ["a.txt", "numbat"])
+    page.get_by_role("button", name="Keep both").click()
+    expect(page.get_by_text("Searchable")).to_have_count(2, timeout=PATIENCE)
+    assert (has("quokka"), has("wombat"), has("numbat")) == (0, 1, 1)
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Replace a (2).txt").click()
+    chooser.value.set_files(chosen("other.txt"))
+    expect(page.get_by_text("a (2).txt is replaced.")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_leaving_with_uploads_in_the_queue_asks_first(browser, start):
+    page, held = browser.new_page(bypass_csp=True), []
+    page.goto(start())
+    page.route("**/api/uploads*", lambda route: held.append(route))
+    page.get_by_role("heading", name="Documents", exact=True).click()  # browsers ask only after a gesture
+    page.evaluate(DROP, ["a.txt", "quokka"])
+    with page.expect_event("dialog") as asked:
+        page.close(run_before_unload=True)
+    assert asked.value.type == "beforeunload"
+    asked.value.accept()
+
+
+def test_the_bar_never_moves_back(browser, start):
+    page, shares = browser.new_page(bypass_csp=True), [0.3, 0.1, 0, 0.5, 0.2]
+    state = {"busy": True, "step": "Reading", "done": 0, "total": None, "generation": 0, "error": None}
+    page.route(
+        "**/api/progress", lambda route: route.fulfill(json=state | {"share": shares.pop(0) if shares else 0})
+    )
+    page.goto(start())
+    seen = []
+    while shares:
+        seen.append(page.evaluate("document.getElementById('bar').value"))
+        page.wait_for_timeout(50)
+    assert seen == sorted(seen)
+    assert seen[-1] == 0.5

@@ -5,9 +5,9 @@ from threading import Event
 
 import pytest
 
+from semplex.indexer.judgments import Judgments
 from semplex.indexer.sources.uploads import store_upload
 from semplex.search import Engine
-from semplex.search.evaluation.judgments import Judgments
 from semplex.web.app import create_app
 from semplex.web.evaluation import trials
 from semplex.web.security.access import Access
