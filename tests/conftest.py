@@ -104,8 +104,12 @@ def no_waiting(monkeypatch):
     monkeypatch.setattr("semplex.indexer.job.Supervisor.patience", 0)
 
 
-@pytest.fixture
-def tombstones(monkeypatch):
-    """Updates leave deleted documents in their segments, as background ones do in large segments."""
-    monkeypatch.setattr("semplex.indexer.job.Supervisor.is_hurried", True)
-    monkeypatch.setattr("semplex.indexer.segments.compaction.QUICK_BYTES", 0)
+@pytest.fixture(scope="session")
+def leave_tombstones():
+    """Make updates leave deleted documents in their segments, as background ones do in large segments."""
+
+    def apply(patch):
+        patch.setattr("semplex.indexer.job.Supervisor.is_hurried", True)
+        patch.setattr("semplex.indexer.segments.compaction.QUICK_BYTES", 0)
+
+    return apply

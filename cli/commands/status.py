@@ -39,7 +39,7 @@ def status(index: Path, as_json: bool) -> None:
         *(("skipped", f"{skipped['id']}: {skipped['reason']}") for skipped in facts["skipped"]),
     ]
     for name, value in rows:
-        click.echo(f"{name.capitalize():<13}{inert(value)}")
+        click.echo(f"{name.capitalize():<10} {inert(value)}")
     if facts["links"] == 0:
         click.echo("No document links to another, so ERank plays no part in ranking.")
 

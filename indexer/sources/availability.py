@@ -22,7 +22,8 @@ def survey(source: Path, index: Path, known: Inventory) -> Listing:
         listing = scan(source, index)
     except SemplexError as error:
         return Listing(gaps=[Gap(root, "", str(error) if os.path.lexists(source) else "It is missing.")])
-    if any(file.records and not file.stamp.size for file in listing.files if file.path == str(source)):
+    is_empty = any(file.records and not file.stamp.size for file in listing.files if file.path == str(source))
+    if is_empty and known.count_documents(root):
         return Listing(gaps=[Gap(root, "", "It is empty, as after an export that failed.")])
     present = {os.fsencode(file.path) for file in listing.files}
     if absent := [one.path for one in known.entries if one.path not in present and is_within(one.path, root)]:

@@ -33,7 +33,10 @@ def index(tmp_path, source):
     return tmp_path / "index"
 
 
-def test_after_any_updates_the_scores_are_those_of_a_fresh_build(tmp_path, engine_of, tombstones):
+def test_after_any_updates_the_scores_are_those_of_a_fresh_build(
+    tmp_path, engine_of, leave_tombstones, monkeypatch
+):
+    leave_tombstones(monkeypatch)
     chance, texts = random.Random(0), {}
     for step, size in enumerate([80, 9, 3, 1, 20, 2, 50, 5]):
         before = dict(texts)

@@ -1,6 +1,9 @@
 import pytest
 
 
-@pytest.fixture(autouse=True)
-def with_tombstones(tombstones):
+@pytest.fixture(scope="module", autouse=True)
+def with_tombstones(leave_tombstones):
     """Searching has the harder job while deleted documents are still in the segments."""
+    with pytest.MonkeyPatch.context() as patch:
+        leave_tombstones(patch)
+        yield

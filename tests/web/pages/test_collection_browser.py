@@ -116,10 +116,12 @@ def test_leaving_with_uploads_in_the_queue_asks_first(browser, start):
     page.route("**/api/uploads*", lambda route: held.append(route))
     page.get_by_role("heading", name="Documents", exact=True).click()  # browsers ask only after a gesture
     page.evaluate(DROP, ["a.txt", "quokka"])
-    with page.expect_event("dialog") as asked:
-        page.close(run_before_unload=True)
-    assert asked.value.type == "beforeunload"
-    asked.value.accept()
+    expect(page.get_by_text("Uploading a.txt")).to_be_visible()
+    asked = []
+    page.on("dialog", lambda dialog: asked.append(dialog.type) or dialog.dismiss())
+    page.get_by_role("link", name="Explore").click(no_wait_after=True)
+    page.wait_for_timeout(500)
+    assert (asked, page.url.endswith("/documents")) == (["beforeunload"], True)
 
 
 def test_the_bar_never_moves_back(browser, start):

@@ -6,7 +6,7 @@ from threading import Event
 import pytest
 
 from semplex.indexer.judgments import Judgments
-from semplex.indexer.sources.uploads import store_upload
+from semplex.indexer.sources.uploads import File, Uploads
 from semplex.search import Engine
 from semplex.web.app import create_app
 from semplex.web.evaluation import trials
@@ -85,7 +85,8 @@ def test_lock_forgets_the_token_and_stays_on_the_page(page, site, token):
 @EITHER_WAY
 @pytest.mark.parametrize("action", ["Rescan", "Rebuild", "Remove old.txt", "Upload"])
 def test_the_documents_page_acts_after_a_lost_cookie(page, site, token, own_engine, scripted, action):
-    store_upload(own_engine.snapshot.folder, "old.txt", BytesIO(b"quokka"))
+    with Uploads(own_engine.snapshot.folder) as uploads:
+        uploads.store(File("old.txt", BytesIO(b"quokka")))
     unlock(page, site, token)
     if scripted:  # a list that is redrawn without the cookie has no buttons
         for settled in ("Searchable", "No update is running."):
