@@ -20,6 +20,7 @@ class Passage(Struct, frozen=True, gc=False):
     heading: str = ""
     anchor: str = ""
     page: int = 0  # from 1; 0 where the format has no pages
+    line: int = 0  # where it starts, from 1; 0 where the format is not read as lines
 
 
 class Document(Struct, frozen=True, gc=False):

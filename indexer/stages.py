@@ -3,11 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from msgspec.structs import replace
-
-from semplex.core.errors import SemplexError
 from semplex.indexer.job import Job
-from semplex.indexer.judgments import Judgments
 from semplex.indexer.mining.stage import (
     commit_without_remains,
     has_knowledge,
@@ -15,6 +11,7 @@ from semplex.indexer.mining.stage import (
     update_knowledge,
     without_knowledge,
 )
+from semplex.indexer.regrading import move_grades, with_renames
 from semplex.indexer.segments.revision import Revision
 from semplex.indexer.sources.catalogue import Skipped
 from semplex.indexer.sources.renaming import find_renames
@@ -93,17 +90,14 @@ def built_stages(manifest: Manifest) -> list[str]:
 def run_stages(job: Job, revision: Revision) -> Report:
     """Commit the revision without the stages that are switched off, then bring the others up to date."""
     job.draft, job.difference = revision.finish(job.draft, job.supervisor.is_hurried)
-    renames, judgments = find_renames(job.difference), Judgments(job.writer.folder)
-    if judgments.folder.is_dir():
-        job.draft = replace(
-            job.draft, renamed=(*job.draft.renamed, *((old.id, new.id) for old, new in renames))
-        )
+    renames = find_renames(job.difference)
+    job.draft = with_renames(job, renames)
     job.draft = keep_spare_vectors(job, renames)
     for stage in STAGES:
         if stage.drop and not stage.is_wanted(job.draft):
             job.draft = stage.drop(job.draft)
     _build(job, [stage for stage in STAGES if not stage.slow_step])
-    _move_grades(job, judgments)
+    move_grades(job)
     job.supervisor.note(job.snapshot)
     _build(job, [stage for stage in STAGES if stage.slow_step])
     prune_spare_vectors(job)
@@ -117,13 +111,3 @@ def _build(job: Job, stages: list[Stage]) -> None:
         if stage.is_wanted(job.draft) and stage.is_stale(job):
             job.supervisor.enter(stage.name)
             stage.build(job)
-
-
-def _move_grades(job: Job, judgments: Judgments) -> None:
-    """The manifest lists the renames until the grades have followed, so that a kill orphans none."""
-    try:
-        if job.manifest.renamed:
-            judgments.rename(job.manifest.renamed)
-            job.commit(replace(job.manifest, renamed=()))
-    except SemplexError as error:
-        job.notes.append(f"Grades could not follow their renamed files yet. {error}")

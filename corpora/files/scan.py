@@ -130,7 +130,7 @@ class _Walk:
             stamp = None if _has_gone(entry.path) else UNKNOWN  # reading it reports why
         if stamp:
             self._listing.files.append(
-                SourceFile(entry.path, _plain(name), stamp, not document_format(entry.name))
+                SourceFile(entry.path, _plain(name), stamp, record_format(entry.name) in RECORDS_IN_FOLDERS)
             )
 
     def _is_link_to_file(self, link: os.DirEntry[str], name: str, rules: IgnoreRules) -> bool:

@@ -1,14 +1,14 @@
 """The formats that semplex reads.
 
-A format is a module in this package with a line in a table below, and a function `read` for a
-document or `records` for records. A file in both tables is records only if it is named as a source.
+A format is a module in this package with a line in FORMATS, and a function `read` for a
+document or `records` for records.
 The module is imported when the first such file is read, so it may import its library at the top.
 """
 
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
 from semplex.corpora.document import Document
 from semplex.corpora.records.columns import Columns
@@ -17,49 +17,54 @@ from semplex.corpora.records.columns import Columns
 type DocumentReader = Callable[[bytes, str], Document]
 type RecordReader = Callable[[Path, Columns], Iterator[Document]]
 
-# The name of a format is the `type` field of its documents.
-DOCUMENT_FORMATS = {
-    "bibtex": (".bib", ".bibtex"),
-    "csv": (".csv", ".tsv"),
-    "eml": (".eml",),
-    "docx": (".docx", ".docm"),
-    "epub": (".epub",),
-    "html": (".html", ".htm", ".xhtml"),
-    "mbox": (".mbox",),
-    "notebook": (".ipynb",),
-    "ris": (".ris",),
-    "rst": (".rst", ".rest"),
-    "markdown": (".md", ".markdown", ".mdown", ".mkd"),
-    "odt": (".odt",),
-    "office97": (".doc", ".ppt"),  # refused with a remedy
-    "pdf": (".pdf",),
-    "pptx": (".pptx", ".pptm", ".ppsx"),
-    "rtf": (".rtf",),
-    "spreadsheet": (".xlsx", ".xlsm", ".xls", ".ods"),
-    "text": (".txt", ".text"),
-}
-RECORD_FORMATS = {  # each may also be gzipped
-    "bibtex": (".bib", ".bibtex"),
-    "csv": (".csv", ".tsv"),
-    "json": (".json",),
-    "jsonl": (".jsonl", ".ndjson"),
-    "ris": (".ris",),
-    "trec": (".trec", ".trectext", ".trecweb"),
-}
-RECORDS_IN_FOLDERS = ("jsonl", "trec")  # a .json file in a folder is mostly some program's settings
+
+class Format(NamedTuple):
+    name: str  # the `type` field of its documents
+    module: str
+    suffixes: str
+    is_document: bool = True  # its module has `read`
+    is_records: bool = False  # its module has `records`; such a file may also be gzipped
+    splits_in_folders: bool = False  # otherwise it is records only if it is named as a source
+
+
+def _records(name: str, module: str, suffixes: str, is_document: bool, splits_in_folders: bool) -> Format:
+    return Format(name, module, suffixes, is_document, True, splits_in_folders)
+
+
+FORMATS = (
+    Format("pdf", "pdf.reader", ".pdf"),
+    # Office
+    Format("docx", "office.docx", ".docx .docm"),
+    Format("odt", "office.odt", ".odt"),
+    Format("office97", "office.office97", ".doc .ppt"),
+    Format("pptx", "office.pptx", ".pptx .pptm .ppsx"),
+    Format("rtf", "office.rtf", ".rtf"),
+    Format("spreadsheet", "office.spreadsheet", ".xlsx .xlsm .xls .ods"),
+    # Markup
+    Format("epub", "markup.epub", ".epub"),
+    Format("html", "markup.html", ".html .htm .xhtml"),
+    Format("markdown", "markup.markdown", ".md .markdown .mdown .mkd"),
+    Format("notebook", "markup.notebook", ".ipynb"),
+    Format("rst", "markup.rst", ".rst .rest"),
+    # Plain text
+    Format("text", "text", ".txt .text"),
+    # Data
+    _records("csv", "data.csv", ".csv .tsv", is_document=True, splits_in_folders=False),
+    _records("json", "data.json", ".json", is_document=False, splits_in_folders=False),
+    _records("jsonl", "data.jsonl", ".jsonl .ndjson", is_document=False, splits_in_folders=True),
+    _records("trec", "data.trec", ".trec .trectext .trecweb", is_document=False, splits_in_folders=True),
+    # Mail and references
+    Format("eml", "mail.eml", ".eml"),
+    Format("mbox", "mail.mbox", ".mbox"),
+    _records("bibtex", "references.bibtex", ".bib .bibtex", is_document=True, splits_in_folders=False),
+    _records("ris", "references.ris", ".ris", is_document=True, splits_in_folders=False),
+)
+DOCUMENT_FORMATS = {one.name: tuple(one.suffixes.split()) for one in FORMATS if one.is_document}
+RECORD_FORMATS = {one.name: tuple(one.suffixes.split()) for one in FORMATS if one.is_records}
+RECORDS_IN_FOLDERS = tuple(one.name for one in FORMATS if one.splits_in_folders)
 OFFICE_LOCK_PREFIX = "~$"  # of the file that Office keeps beside an open document
 
-_FAMILIES = {
-    "data": ("csv", "json", "jsonl", "trec"),
-    "mail": ("eml", "mbox"),
-    "markup": ("epub", "html", "markdown", "notebook", "rst"),
-    "office": ("docx", "odt", "office97", "pptx", "rtf", "spreadsheet"),
-    "references": ("bibtex", "ris"),
-}
-_MODULES = {name: f"{family}.{name}" for family, names in _FAMILIES.items() for name in names} | {
-    "pdf": "pdf.reader",
-    "text": "text",
-}
+_MODULES = {one.name: one.module for one in FORMATS}
 _DOCUMENT_SUFFIXES = {suffix: name for name, suffixes in DOCUMENT_FORMATS.items() for suffix in suffixes}
 _RECORD_SUFFIXES = {suffix: name for name, suffixes in RECORD_FORMATS.items() for suffix in suffixes}
 KNOWN_SUFFIXES = ", ".join(sorted(_DOCUMENT_SUFFIXES | _RECORD_SUFFIXES))

@@ -56,7 +56,7 @@ class ContentBuilder:
             self._places += (), ()
             for passage in document.passages:
                 texts.append(passage.text.encode())
-                place = passage.heading, passage.anchor, passage.page
+                place = passage.heading, passage.anchor, passage.page, passage.line
                 self._places.append((msgpack.encode(place),) if any(place) else ())
             self._parts.append(len(self._places))
         self._ids += [document.id for document in documents]

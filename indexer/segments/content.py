@@ -30,7 +30,7 @@ class Content:
     links: Coded
     parts: Array  # its first part, and one more entry for the end
     text: Ragged  # UTF-8, by part
-    places: Coded  # MessagePack [heading, anchor, page] or nothing, by part
+    places: Coded  # MessagePack [heading, anchor, page, line] or nothing, by part
     stream: Stream  # by part
 
     @staticmethod

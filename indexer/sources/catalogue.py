@@ -11,7 +11,7 @@ from semplex.core.kernel import Array
 from semplex.corpora.files.scan import Folder, Gap
 from semplex.corpora.files.stamp import Stamp
 
-READERS = 1  # raise it when files must be read again, because a reader now finds more in them
+READERS = 2  # raise it when files must be read again, because a reader now finds more in them
 UPLOADED = -1  # the source of an upload's entry
 _SEPARATOR = os.fsencode(os.sep)
 
