@@ -30,10 +30,8 @@ class Snapshot:
     """
 
     def __init__(self, folder: Path, manifest: Manifest, earlier: Snapshot | None = None) -> None:
-        if manifest.analyser != RULES:
-            raise SemplexError(
-                f"Another version of semplex analysed {folder}. Run `semplex index --rebuild`."
-            )
+        if manifest.analyser > RULES:
+            raise SemplexError(f"A newer version of semplex analysed {folder}. Upgrade semplex.")
         known = {segment.files: segment for segment in earlier.segments} if earlier else {}
         self.folder, self.manifest = folder, manifest
         self.has_vectors = manifest.has_vectors

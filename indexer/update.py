@@ -27,6 +27,7 @@ from semplex.indexer.sources.selection import check_source, refuse_unreadable, s
 from semplex.indexer.stages import KEYWORD, Report, run_stages
 from semplex.indexer.storage.manifest import MANIFEST
 from semplex.indexer.storage.turns import writing_in_turn
+from semplex.indexer.text.analyser import RULES
 from semplex.indexer.text.languages import language_named
 from semplex.indexer.vectors.stage import choose_model
 
@@ -97,7 +98,7 @@ def _open_unless_outdated(folder: Path, language: str | None) -> Snapshot | None
     if not (folder / MANIFEST).exists():
         return None
     snapshot = Snapshot.open(folder)
-    is_current = snapshot.catalogue.inventory.readers == READERS
+    is_current = snapshot.catalogue.inventory.readers == READERS and snapshot.manifest.analyser == RULES
     return snapshot if is_current and language in (None, snapshot.manifest.settings.language) else None
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Collection
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from semplex.indexer.text.analyser import STOP_MARK
+from semplex.indexer.text.analyser import STOP_MARK, tokens
 from semplex.search.operators.reading import Reading, read_query
 from semplex.search.operators.respelling import respell
 from semplex.search.parsing.weighting import weigh_terms
@@ -12,6 +13,7 @@ from semplex.search.ranking.weights import Weights
 from semplex.search.retrieval.bm25 import Terms
 from semplex.search.searcher import Searcher
 from semplex.search.subnet import Node, parse_subnet
+from semplex.search.variants.lookup import with_variants
 
 BOUND_REQUEST_WEIGHT = 0.01  # where operators bind, a request word may be all that an allowed document has
 
@@ -44,8 +46,13 @@ def understand(
     reading = read_query(text, searcher, operators)
     if weights is None:
         return Query(text, None, reading, reading.terms)
-    if corrected := respell(text, reading, searcher.snapshot) if correct else None:
-        reading = read_query(corrected, searcher, operators)
+    reading = _with_variants(reading, searcher)
+    if (
+        corrected := respell(text, _sparing_variants(text, reading, searcher), searcher.snapshot)
+        if correct
+        else None
+    ):
+        reading = _with_variants(read_query(corrected, searcher, operators), searcher)
     if not searcher.has_full_mode or all(term[0] == STOP_MARK for term in reading.terms.names):
         return Query(text, corrected, reading, reading.terms)
     weights = {name: weight for name, weight in weights.items() if weight}
@@ -54,3 +61,22 @@ def understand(
         request_weight = 0 if reading.allowed is searcher.snapshot.live else BOUND_REQUEST_WEIGHT
         terms = weigh_terms(reading.text, terms, subnet, searcher, request_weight)
     return Query(text, corrected, reading, terms, subnet, weights, without)
+
+
+def _with_variants(reading: Reading, searcher: Searcher) -> Reading:
+    return replace(reading, terms=with_variants(reading.terms, reading.text, searcher))
+
+
+def _sparing_variants(text: str, reading: Reading, searcher: Searcher) -> Reading:
+    """A word that documents have only in another form is no typo, so it leaves the loose stretches."""
+    if not (variants := reading.terms.variants):
+        return reading
+    loose = []
+    for start, end in reading.loose:
+        begin = start
+        for word, first, last in tokens(text[start:end]):
+            if searcher.analyser.terms(word)[0] in variants:
+                loose.append((begin, start + first))
+                begin = start + last
+        loose.append((begin, end))
+    return replace(reading, loose=[(start, end) for start, end in loose if text[start:end].strip()])

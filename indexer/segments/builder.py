@@ -11,8 +11,9 @@ from semplex.core.coded import Coded
 from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged, starts_of
 from semplex.core.strings import Strings
-from semplex.corpora.document import Document, FieldValue
-from semplex.indexer.segments.content import LABEL_FIELDS, Content
+from semplex.corpora.document import Document
+from semplex.indexer.segments.content import Content
+from semplex.indexer.segments.labels import labels_of
 from semplex.indexer.text.chunks import Chunks
 from semplex.indexer.text.stream import Stream
 
@@ -52,7 +53,7 @@ class ContentBuilder:
         for document in documents:
             fields = document.fields
             self._fields.append([msgpack.encode(pair) for pair in fields.items()] if fields else ())
-            texts += document.title.encode(), _labels(fields).encode() if fields else b""
+            texts += document.title.encode(), labels_of(document).encode() if fields else b""
             self._places += (), ()
             for passage in document.passages:
                 texts.append(passage.text.encode())
@@ -89,10 +90,3 @@ class ContentBuilder:
         self._text += block.values.data
         self._text_sizes.append(block.sizes)
         self._blocks.append(self._splitter.submit(Chunks.split, block))
-
-
-def _labels(fields: dict[str, FieldValue]) -> str:
-    values = [fields[name] for name in LABEL_FIELDS if name in fields]
-    return "; ".join(
-        str(item) for value in values for item in (value if isinstance(value, list) else [value])
-    )

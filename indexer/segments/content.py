@@ -14,9 +14,8 @@ from semplex.core.strings import Strings
 from semplex.corpora.document import Document, FieldValue, Passage
 from semplex.indexer.text.stream import Stream
 
-# The parts of a document: its title, the fields that are searched as text, then its passages.
+# The parts of a document: its title, its labels, then its passages.
 TITLE, LABELS, FIRST_PASSAGE = range(3)
-LABEL_FIELDS = ("author", "keywords")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The inverted index of a segment, derived from its stream."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from semplex.core.coded import Coded
 from semplex.core.kernel import Array, kernel
 from semplex.core.ragged import Ragged, starts_of
 from semplex.core.strings import ABSENT, Strings
+from semplex.indexer.segments.asides import Asides
 from semplex.indexer.segments.content import Content
 from semplex.indexer.text.analyser import STOP_MARK, Analyser
 
@@ -28,6 +29,7 @@ class Postings:
     positions: Ragged  # by term: places in the stream, ascending
     lengths: Array  # by document
     peaks: Array  # (terms, 2): the highest frequency, and the least length per occurrence; they bound scores
+    asides: Asides = field(default_factory=Asides.none)
 
     @staticmethod
     def invert(content: Content, analyser: Analyser, title_weight: int) -> Postings:
@@ -50,6 +52,7 @@ class Postings:
             positions=Ragged(positions, position_starts),
             lengths=lengths,
             peaks=_peaks(documents, frequencies, document_starts, lengths),
+            asides=Asides.of(content, analyser),
         )
 
 

@@ -21,6 +21,7 @@ from semplex.indexer.settings import with_settings
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.stages import Report, run_stages
 from semplex.indexer.storage.turns import writing_in_turn
+from semplex.indexer.text.analyser import RULES
 from semplex.indexer.text.languages import language_named
 from semplex.indexer.vectors.stage import choose_model
 
@@ -52,11 +53,16 @@ def add_documents(
                 f"The index is in {snapshot.manifest.settings.language}. "
                 f"Change that first, with `update_index(index, language={language!r})`."
             )
-        revision, seen = Revision(writer, Snapshot(writer.folder, manifest, snapshot), progress), set[str]()
+        revision, seen = (
+            Revision(
+                writer, Snapshot(writer.folder, manifest, snapshot), progress, manifest.analyser < RULES
+            ),
+            set[str](),
+        )
         for batch in batches(_documents(records, seen)):
             revision.delete(_unfiled(snapshot, [document.id for document in batch]))
             revision.add(batch, NO_FILE)
-        manifest = replace(manifest, has_unfiled=manifest.has_unfiled or bool(seen))
+        manifest = replace(manifest, analyser=RULES, has_unfiled=manifest.has_unfiled or bool(seen))
         return run_stages(Job(writer, executor, snapshot, manifest, progress), revision)
 
 

@@ -84,6 +84,8 @@ def _assemble(kind: Any, prefix: str, arrays: dict[str, Array]) -> Any:
     values = {}
     for name, field_type in _field_types(kind).items():
         if dataclasses.is_dataclass(field_type):
+            if not any(key.startswith(f"{prefix}{name}.") for key in arrays):
+                continue  # an older format lacks it, and it has a default
             values[name] = _assemble(field_type, f"{prefix}{name}.", arrays)
         else:
             array = arrays[prefix + name]

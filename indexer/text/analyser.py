@@ -2,22 +2,26 @@
 
 A *word* takes one position and is folded for case and accents, but not stemmed. Where an identifier
 (`os.path.join`) or a pair of unspaced characters begins, the word also carries that *whole*, after a
-space. A *term* is what the postings hold: the stem of a word, a marked stop word, or a whole.
+space. A *term* is what the postings hold: the stem of a word, a marked stop word, or a whole. A stop
+word in capitals, such as `IT`, carries itself in capitals where a whole would stand.
 """
 
 import threading
 import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
+from itertools import accumulate
 
 import regex
 import Stemmer
 
+from semplex.indexer.text.compounds import split_compound
 from semplex.indexer.text.languages import ACCENTED_ENDINGS, CONNECTORS, DEFAULT_LANGUAGE, ELISIONS
-from semplex.indexer.text.stopwords import stop_list
+from semplex.indexer.text.stopwords import ALSO_ACRONYMS, stop_list
 
-RULES = 1  # raise it with any change that alters the words or terms of a text
+RULES = 2  # raise it with any change that alters the words or terms of a text
 STOP_MARK = "~"  # keeps the stop word "will" apart from the stem of "willing"
+PART_MARK = "^"  # in spans: the term of a compound's part
 LONGEST_WORD = 100
 REMEMBERED_CHUNKS = 30_000
 
@@ -27,24 +31,33 @@ _SCRIPTS = ("Han", "Hiragana", "Katakana", "Hangul", "Thai", "Lao", "Khmer", "My
 _UNSPACED = r"[[\p{L}\p{N}]&&[ーｰ" + "".join(rf"\p{{{script}}}" for script in _SCRIPTS) + "]]"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
 _INVISIBLE = "\u00ad\u200c\u200d\u2060"
-_RUN = rf"{_LETTER}[{_LETTER}\p{{M}}{_INVISIBLE}]*+"
+_FOOTNOTE = r"(?<=\p{L}{3})[¹²³⁰⁴-⁹]"  # after fewer letters it is an exponent, as in km²
+_RUN = rf"{_LETTER}(?:[A-Za-z0-9]++|(?!{_FOOTNOTE})[{_LETTER}\p{{M}}{_INVISIBLE}])*+"
+_EMOJI = (
+    r"(?=\p{Emoji_Presentation}|\p{Extended_Pictographic}\ufe0f|[\u2600-\u27bf&&\p{Extended_Pictographic}])"
+)
 _OPENING = rf"(?<![{_LETTER}._+#-])"
 _PART = rf"(?P<part>(?i:{_OPENING}\.net|[cfj]#)(?!{_LETTER})|{_RUN}(?:['’]{_RUN})*+(?:\+\+)?)"
 _JOINT = r"(?:_{0,2}[.-]_{0,2}|_{1,3})"
 _TOKEN = regex.compile(
-    rf"(?:{_OPENING}(?:--?|__?))?{_PART}(?:{_JOINT}{_PART})*+(?:__)?|(?:(?={_UNSPACED})(?P<character>\X))++",
+    rf"(?:{_OPENING}(?:--?|__?))?{_PART}(?:{_JOINT}{_PART})*+(?:__)?|(?:(?={_UNSPACED})(?P<character>\X))++"
+    rf"|{_EMOJI}\X",
     regex.VERSION1,
 )
 _IDENTIFIER = regex.compile(r"^-|[\d._]")  # "boundary-layer" is two plain words, "DEC-0054" an identifier
-_ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}еİ])[\u0300-\u036f]+|[\ufe00-\ufe0f\s]")
+_ACCENTS = regex.compile(
+    r"(?<=[\p{Latin}\p{Greek}еİ])[\u0300-\u036f]+|[\ufe00-\ufe0f\U0001f3fb-\U0001f3ff\s]"
+)
 _PLAIN_LETTERS = str.maketrans(
     {"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i", "’": "'"}
     | dict.fromkeys(_INVISIBLE, "")
 )
 
+_CAPITALS = {word.upper(): f"{word} {word.upper()}" for word in ALSO_ACRONYMS}
+
 
 def fold(text: str) -> str:
-    """Remove what should not matter to a match: case, accents, ligatures and the Unicode form."""
+    """Remove what should not matter to a match: case, accents, ligatures, skin tones and the Unicode form."""
     return (text.lower() if text.isascii() else _fold_unicode(text))[:LONGEST_WORD]
 
 
@@ -63,9 +76,16 @@ def tokens(text: str) -> Iterator[Token]:
             start, end = spans[0]
             head = fold(text[start:end])
             is_identifier = end - start < len(whole) and _IDENTIFIER.search(whole)
-            yield f"{head} {fold(whole)}" if is_identifier else head, start, end
+            yield (
+                f"{head} {fold(whole)}" if is_identifier else _CAPITALS.get(text[start:end], head),
+                start,
+                end,
+            )
             for start, end in spans[1:]:
                 yield fold(text[start:end]), start, end
+        elif not match.captures("character"):
+            if emoji := fold(match[0]):
+                yield emoji, *match.span()
         else:
             characters = [fold(character) for character in match.captures("character")]
             pairs = zip(characters, [*characters[1:], ""], match.spans("character"), strict=True)
@@ -78,7 +98,7 @@ def words(text: str) -> list[str]:
     found = []
     for chunk in text.split():
         if chunk.isalnum() and chunk.isascii():
-            found.append(fold(chunk))
+            found.append(_CAPITALS.get(chunk) or fold(chunk))
         else:
             found += [word for word, _, _ in tokens(chunk)]
     return found
@@ -91,7 +111,13 @@ def head_of(word: str) -> str:
 
 def whole_of(word: str) -> str:
     """The identifier or pair of characters that begins at a word, or nothing."""
-    return word.partition(" ")[2]
+    whole = word.partition(" ")[2]
+    return "" if whole in _CAPITALS else whole
+
+
+def is_stressed(word: str) -> bool:
+    """Whether it may be a stop word, and was written in capitals."""
+    return word.partition(" ")[2] in _CAPITALS
 
 
 @cache
@@ -123,14 +149,21 @@ class Analyser(threading.local):
         head, _, whole = word.partition(" ")
         if self._elisions:
             head = self.without_elision(head)
-        term = STOP_MARK + head if head in self.stop_words else self._stem(head)
-        return (term, whole) if whole else (term,)
+        if head in self.stop_words:
+            return (STOP_MARK + head, whole) if whole else (STOP_MARK + head,)
+        return (self._stem(head), whole) if whole and whole not in _CAPITALS else (self._stem(head),)
 
     def find_spans(self, text: str) -> tuple[Token, ...]:
-        """Each word's own term, and its characters. `spans` is the same for short chunks that recur."""
-        if text.isalnum() and text.isascii():
+        """The terms that a query may find here, and their characters. `spans` remembers short chunks."""
+        if text.isascii() and text.isalpha() and text[1:].islower():
             return ((self.terms(fold(text))[0], 0, len(text)),)
-        return tuple((self.terms(word)[0], start, end) for word, start, end in tokens(text))
+        spans = []
+        for word, start, end in tokens(text):
+            spans += [(term, start, end) for term in self.terms(word)[: 1 + is_stressed(word)]]
+            if len(parts := split_compound(text[start:end])) > 1:
+                for part, at in zip(parts, accumulate(map(len, parts), initial=start), strict=False):
+                    spans.append((PART_MARK + self.terms(fold(part))[0], at, at + len(part)))
+        return tuple(spans)
 
     def without_elision(self, word: str) -> str:
         """`avion` for the French `l'avion`."""

@@ -36,6 +36,31 @@ ENGLISH = frozenset(
     """.split()  # noqa: SIM905
 )
 
+# Stop words, here or in another language, that are something else in capitals. The operators are never.
+ALSO_ACRONYMS = {word for word in ENGLISH if 2 <= len(word) <= 5 and word.isalpha()} - {
+    "and",
+    "or",
+    "not",
+    "the",
+}
+ALSO_ACRONYMS |= {
+    "ai",
+    "ces",
+    "das",
+    "der",
+    "des",
+    "era",
+    "es",
+    "est",
+    "eu",
+    "mit",
+    "os",
+    "sa",
+    "se",
+    "un",
+    "uno",
+}
+
 # The library's lists also hold words that people search for.
 CONTENT_WORDS = {
     "french": """amp aura avions bon chose choses dire droite début essai force grande haut mine mot nom

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -11,8 +11,9 @@ from semplex.core.coded import Coded
 from semplex.core.kernel import Array, kernel
 from semplex.core.ragged import Ragged, gather, starts_of
 from semplex.core.strings import Strings
-from semplex.indexer.text.analyser import head_of, words
+from semplex.indexer.text.analyser import fold, head_of, words
 from semplex.indexer.text.chunks import Chunks
+from semplex.indexer.text.compounds import find_compounds
 from semplex.knowledge.sample import JOINED, PUNCTUATION
 
 
@@ -25,6 +26,9 @@ class Stream:
 
     words: Coded
     gaps: Array  # what stands before each position
+    compounds: Strings = field(
+        default_factory=lambda: Strings.of([])
+    )  # folded, with spaces between their parts
 
     @property
     def table(self) -> Strings:
@@ -61,6 +65,7 @@ class Stream:
         """Analyse each distinct chunk once, and spell the text out in the resulting words."""
         chunks, numbers = Strings.of_rows(Ragged.join([block.distinct for block in blocks]))
         spelling = Coded.of(map(words, chunks.tolist()))
+        compounds = Strings.of([" ".join(map(fold, word.split())) for word in find_compounds(chunks.text)])
         cuts = np.cumsum([len(block.distinct) for block in blocks[:-1]], dtype=int)
         spellings = [spelling.codes.take(own) for own in np.split(numbers, cuts)]
         firsts = starts_of(
@@ -74,13 +79,17 @@ class Stream:
 
         with ThreadPoolExecutor(os.process_cpu_count()) as pool:
             starts = np.concatenate([firsts[:1], *pool.map(spell, blocks, spellings, firsts)])
-        return Stream(Coded(spelling.table, Ragged(ids, starts)), gaps)
+        return Stream(Coded(spelling.table, Ragged(ids, starts)), gaps, compounds)
 
     @staticmethod
     def join(pieces: list[tuple[Stream, Array]]) -> Stream:
         """The chosen parts of each stream, in order."""
         gaps = [Ragged(stream.gaps, stream.starts).take(parts).values for stream, parts in pieces]
-        return Stream(Coded.join([(stream.words, parts) for stream, parts in pieces]), np.concatenate(gaps))
+        joined = Coded.join([(stream.words, parts) for stream, parts in pieces])
+        compounds = [word for stream, _ in pieces for word in stream.compounds.tolist()]
+        heads = set(map(head_of, joined.table.tolist())) if compounds else set()
+        kept = Strings.of([word for word in compounds if word.replace(" ", "") in heads])
+        return Stream(joined, np.concatenate(gaps), kept)
 
 
 @kernel

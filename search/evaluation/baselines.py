@@ -14,7 +14,7 @@ import regex
 import Stemmer
 
 from semplex.corpora.document import Document
-from semplex.indexer.segments.content import LABEL_FIELDS
+from semplex.indexer.segments.labels import labels_of
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.stopwords import stop_list
 from semplex.search.evaluation.run import Run
@@ -92,6 +92,4 @@ def run_baselines(
 
 
 def _whole_text(document: Document) -> str:
-    values = (document.fields.get(name, []) for name in LABEL_FIELDS)
-    labels = (str(one) for value in values for one in (value if isinstance(value, list) else [value]))
-    return "\n".join([document.title, *labels, *(passage.text for passage in document.passages)])
+    return "\n".join([document.title, labels_of(document), *(passage.text for passage in document.passages)])

@@ -47,6 +47,7 @@ def choose_passages(
     else:
         numbers = occurrences.best_passages(terms.weights)[0].tolist()
     weights = dict(zip(terms.names, terms.weights.tolist(), strict=True))
+    weights = {mark: weights[name] for name, one in terms.variants.items() for mark in one.marks} | weights
     return Highlights(weights, dict(zip(documents.tolist(), numbers, strict=True)))
 
 
@@ -54,7 +55,8 @@ def _marked_terms(searcher: Searcher, query: Query, expanded: Expanded | None) -
     if not expanded:
         return query.terms
     added = {term: EXPANSION_MARK_WEIGHT * one.weight for one in expanded.additions for term in one.terms}
-    return searcher.bm25.look_up(added | dict.fromkeys(query.terms.names, 1.0))
+    terms = searcher.bm25.look_up(added | dict.fromkeys(query.terms.names, 1.0))
+    return searcher.bm25.add_variants(terms, query.terms.variants) if query.terms.variants else terms
 
 
 def _by_words_and_meaning(

@@ -35,7 +35,8 @@ def weigh_terms(
     ) ** BURSTINESS_POWER
     kept = np.flatnonzero(weights)
     names, numbers = [terms.names[i] for i in kept.tolist()], [found[kept] for found in terms.numbers]
-    return Terms(names, numbers, terms.frequencies[kept], weights[kept])
+    variants = {name: terms.variants[name] for name in names if name in terms.variants}
+    return Terms(names, numbers, terms.frequencies[kept], weights[kept], terms.given[kept], variants)
 
 
 def ties(terms: Terms, nodes: Sequence[Node]) -> Array:

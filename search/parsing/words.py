@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from semplex.indexer.text.analyser import STOP_MARK, Analyser, head_of, tokens, whole_of
+from semplex.indexer.text.analyser import STOP_MARK, Analyser, head_of, is_stressed, tokens, whole_of
 
 PAUSE, FULL_STOP = ",", "."
 APOSTROPHES = ("'", "’")
@@ -34,7 +34,7 @@ def split_words(text: str, analyser: Analyser) -> list[Word]:
         gap, done = text[done:start], end
         form, whole = head_of(token), whole_of(token)
         term = analyser.terms(token)[0]
-        is_stop = term[0] == STOP_MARK and not whole
+        is_stop = term[0] == STOP_MARK and not whole and not (has_case and is_stressed(token))
         last = words[-1] if words else None
         if last and (form == "n't" or _is_clitic(form, gap, text[end : end + 1])):
             last.is_possessive = form == "s" and not last.is_stop

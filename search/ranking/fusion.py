@@ -55,7 +55,20 @@ def _fuse(evidence: Evidence) -> Ranked:
     }
     columns["bm25"] = np.maximum(columns.get("bm25", np.zeros(len(evidence.candidates))), LEAST_SCORE)
     contributions, named = np.column_stack(list(columns.values())), _named(evidence)
+    if evidence.query.terms.variants:
+        contributions = _kept_below(contributions, *_as_typed(evidence))
     return _summed(evidence.candidates, tuple(columns), _kept_below(contributions, named, ~named))
+
+
+def _as_typed(evidence: Evidence) -> tuple[Array, Array]:
+    """Marks the candidates that have the whole query as it was typed, and those that rely on a variant."""
+    terms, candidates = evidence.query.terms, evidence.candidates
+    is_own = evidence.searcher.bm25.own_impacts(terms, candidates) > 0
+    is_typed = is_own[:, terms.weights > 0].all(axis=1)
+    for variant in terms.variants.values():
+        if variant.unjoined is not None:
+            is_typed &= np.isin(candidates, variant.unjoined)
+    return is_typed, ((evidence.impacts > 0) & ~is_own).any(axis=1)
 
 
 def _named(evidence: Evidence) -> Array:

@@ -24,4 +24,4 @@ def bag_of_terms(words: Sequence[str], analyser: Analyser) -> dict[str, float]:
 
 
 def _is_lone_identifier(typed: Sequence[str], whole: str) -> bool:
-    return len(typed) > 1 and " " not in typed[1] and len(typed) == sum(1 for _ in tokens(whole))
+    return len(typed) > 1 and not whole_of(typed[1]) and len(typed) == sum(1 for _ in tokens(whole))

@@ -15,6 +15,16 @@ from semplex.search.retrieval.maxscore import drain, max_score
 K1, B = 1.5, 0.6  # B from 0.5 to 0.75 moves the mean nDCG@10 of the judged collections by 0.005
 
 
+class Variant(NamedTuple):
+    """Where live documents have a term in another form."""
+
+    documents: Array  # ascending
+    impacts: Array  # beside them; less than the term's own would be
+    positions: list[Array]  # by segment, ascending
+    marks: tuple[str, ...]  # the terms to highlight
+    unjoined: Array | None  # if it joins typed words: the documents that have those in a row
+
+
 class Terms(NamedTuple):
     """Weighted terms, looked up in a snapshot."""
 
@@ -22,6 +32,8 @@ class Terms(NamedTuple):
     numbers: list[Array]  # for each segment: the terms' numbers there, or ABSENT
     frequencies: Array  # live documents that hold each
     weights: Array  # the given weight times idf; 0 for a term that no document holds
+    given: Array
+    variants: Mapping[str, Variant] = {}  # by name
 
 
 class Bm25:
@@ -43,9 +55,18 @@ class Bm25:
         ]
         frequencies = reduce(np.add, counts) if counts else np.zeros(len(names), np.int64)
         given = np.fromiter(weights.values(), np.float64, len(names))
-        return Terms(
-            names, numbers, frequencies, times_idf(given, frequencies, self._snapshot.document_count)
-        )
+        weighed = times_idf(given, frequencies, self._snapshot.document_count)
+        return Terms(names, numbers, frequencies, weighed, given)
+
+    def add_variants(self, terms: Terms, variants: Mapping[str, Variant]) -> Terms:
+        frequencies = terms.frequencies.copy()
+        for column, name in enumerate(terms.names):
+            if variant := variants.get(name):
+                frequencies[column] += np.count_nonzero(
+                    self.own_impacts(terms, variant.documents)[:, column] == 0
+                )
+        weights = times_idf(terms.given, frequencies, self._snapshot.document_count)
+        return terms._replace(frequencies=frequencies, weights=weights, variants=variants)
 
     def top(self, terms: Terms, k: int, allowed: Array) -> Ranked:
         """The exact best `k` among the documents that `allowed` marks."""
@@ -56,10 +77,25 @@ class Bm25:
                 postings.documents.values, postings.documents.starts, postings.frequencies, postings.peaks,
                 numbers, terms.weights, self._norm_line, self.norms, allowed, base, heap,
             )  # fmt: skip
-        return Ranked(*drain(heap, terms.weights), ("bm25",))
+        ranked = Ranked(*drain(heap, terms.weights), ("bm25",))
+        if not terms.variants:
+            return ranked
+        others = np.concatenate([variant.documents for variant in terms.variants.values()])
+        documents = np.union1d(ranked.documents, others[allowed[others]])
+        scores = self.scores(terms, documents)
+        return Ranked(documents, scores, ("bm25",)).take(np.argsort(-scores, kind="stable")[:k])
 
     def impacts(self, terms: Terms, documents: Array) -> Array:
-        """(documents, terms): `tf / (tf + norm)`. The documents must ascend."""
+        """(documents, terms): `tf / (tf + norm)`, or a variant's if more. The documents must ascend."""
+        impacts = self.own_impacts(terms, documents)
+        for column, name in enumerate(terms.names):
+            if variant := terms.variants.get(name):
+                places = np.searchsorted(variant.documents, documents) % len(variant.documents)
+                others = variant.impacts[places] * (variant.documents[places] == documents)
+                np.maximum(impacts[:, column], others, out=impacts[:, column])
+        return impacts
+
+    def own_impacts(self, terms: Terms, documents: Array) -> Array:
         impacts = np.zeros((len(documents), len(terms.names)))
         for (segment, base), numbers in zip(self._snapshot, terms.numbers, strict=True):
             postings = segment.postings
@@ -93,6 +129,8 @@ class Bm25:
         for (segment, base), numbers in zip(self._snapshot, terms.numbers, strict=True):
             for number in numbers[numbers >= 0].tolist():
                 marks[base:][segment.postings.documents[number]] = True
+        for variant in terms.variants.values():
+            marks[variant.documents] = True
         return marks
 
 

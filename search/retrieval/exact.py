@@ -4,7 +4,7 @@ import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.text.analyser import whole_of, words
+from semplex.indexer.text.analyser import head_of, whole_of, words
 from semplex.search.operators.syntax import Atom, Kind
 from semplex.search.operators.text import holding
 from semplex.search.retrieval.bag import bag_of_terms
@@ -43,4 +43,4 @@ def held_by_titles(occurrences: Occurrences, shape: tuple[int, ...]) -> Array:
 def has_title(document: int, typed: list[str], snapshot: Snapshot) -> bool:
     """Whether its title is these words and no others, whatever the case and punctuation."""
     segment, row = snapshot.locate(document)
-    return words(segment.content.title(row)) == typed
+    return list(map(head_of, words(segment.content.title(row)))) == list(map(head_of, typed))

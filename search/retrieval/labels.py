@@ -88,14 +88,14 @@ def is_ordinary(label: Label, snapshot: Snapshot) -> bool:
     return sum(verdicts) < LEAST_CAPITALISED * len(verdicts)
 
 
-def holders(terms: Sequence[str], snapshot: Snapshot) -> tuple[Array, Array]:
+def holders(terms: Sequence[str], snapshot: Snapshot, gap: int = SPACE) -> tuple[Array, Array]:
     """The live documents that have the terms as a phrase, ascending, and how often each does."""
     documents, counts = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
     for segment, base in snapshot:
         numbers = segment.postings.terms.find(terms)
         if ABSENT not in numbers:
             phrase = Ragged(numbers, np.array([0, len(numbers)]))
-            found = find_phrases(segment, phrase, np.full(len(numbers), SPACE, np.uint8))
+            found = find_phrases(segment, phrase, np.full(len(numbers), gap, np.uint8))
             rows, frequencies = np.unique(segment.content.rows_at(found.values), return_counts=True)
             documents.append(rows[segment.live[rows]] + base)
             counts.append(frequencies[segment.live[rows]])

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from semplex.core.kernel import Array, kernel, lower_bound
+from semplex.core.ragged import Ragged, sizes_of, starts_of
+from semplex.core.strings import ABSENT
 from semplex.indexer.segments.content import FIRST_PASSAGE, TITLE
+from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
 from semplex.search.retrieval.bm25 import K1, Terms
 
@@ -16,6 +19,7 @@ WINDOW = 10  # words; terms farther apart are not near each other
 
 DOCUMENT, PASSAGE, PASSAGE_WORDS, POSITION, COLUMN = range(5)
 IN_TITLE = TITLE - FIRST_PASSAGE
+_NONE = np.empty(0, np.int32)
 
 
 @dataclass(frozen=True)
@@ -43,12 +47,18 @@ class Occurrences:
         """The documents must ascend."""
         columns = np.argsort(-terms.weights, kind="stable")[:MOST_TERMS]
         tables = [np.empty((0, 5), np.int32)]
-        for (segment, base), numbers in zip(snapshot, terms.numbers, strict=True):
-            positions, content = segment.postings.positions, segment.content
-            table = _merge(
-                positions.values, positions.starts, content.parts, content.stream.starts,
-                numbers, columns[numbers[columns] >= 0], documents, base,
-            )  # fmt: skip
+        for place, ((segment, base), numbers) in enumerate(zip(snapshot, terms.numbers, strict=True)):
+            table = _tabulate(segment, base, segment.postings.positions, numbers, columns, documents)
+            if terms.variants:
+                others = [
+                    terms.variants[name].positions[place] if name in terms.variants else _NONE
+                    for name in terms.names
+                ]
+                positions = Ragged(np.concatenate(others), starts_of(sizes_of(others)))
+                own = np.where(positions.sizes > 0, np.arange(len(others), dtype=np.int32), ABSENT).astype(
+                    np.int32
+                )
+                table = _with_variants(table, _tabulate(segment, base, positions, own, columns, documents))
             tables.append(table)
         return Occurrences(np.concatenate(tables), len(documents))
 
@@ -68,6 +78,24 @@ class Occurrences:
         `pair_weights[a, b]` is for `a` before `b`.
         """
         return _nearness(self.table, pair_weights, self.document_count)
+
+
+def _tabulate(
+    segment: Segment, base: int, positions: Ragged, rows: Array, columns: Array, documents: Array
+) -> Array:
+    """`rows` has each term's row of `positions`, or ABSENT."""
+    return _merge(
+        positions.values, positions.starts, segment.content.parts, segment.content.stream.starts,
+        rows, columns[rows[columns] >= 0], documents, base,
+    )  # fmt: skip
+
+
+def _with_variants(table: Array, others: Array) -> Array:
+    """Two words that a document has joined count as neighbours."""
+    others = others[np.lexsort((others[:, COLUMN], others[:, POSITION]))]
+    others[1:, POSITION] += others[1:, POSITION] == others[:-1, POSITION]
+    both = np.concatenate([table, others])
+    return np.asarray(both[np.lexsort((both[:, POSITION], both[:, PASSAGE], both[:, DOCUMENT]))])
 
 
 @kernel
