@@ -13,6 +13,7 @@ from semplex.search.retrieval.exact import has_title
 from semplex.search.retrieval.leaders import DEPTH
 from semplex.search.retrieval.synonyms import Synonyms
 from semplex.search.searcher import Searcher
+from semplex.search.variants.lookup import SHORT_QUERY
 
 LEAST_SCORE = 1e-9  # every candidate is a hit, and no hit scores 0
 MARGIN = 0.99  # keeps the scores that must be lower, such as a synonym's, strictly so
@@ -55,7 +56,9 @@ def _fuse(evidence: Evidence) -> Ranked:
     }
     columns["bm25"] = np.maximum(columns.get("bm25", np.zeros(len(evidence.candidates))), LEAST_SCORE)
     contributions, named = np.column_stack(list(columns.values())), _named(evidence)
-    if evidence.query.terms.variants:
+    if evidence.query.terms.variants and (
+        len(evidence.shares) <= SHORT_QUERY or len(evidence.query.subnet) == 1
+    ):
         contributions = _kept_below(contributions, *_as_typed(evidence))
     return _summed(evidence.candidates, tuple(columns), _kept_below(contributions, named, ~named))
 

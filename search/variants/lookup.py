@@ -21,7 +21,10 @@ from semplex.search.searcher import Searcher
 from semplex.search.variants.forms import Form, other_forms
 
 DISCOUNT, PART_DISCOUNT, ADDRESS_DISCOUNT = 0.8, 0.6, 0.3
-MOST_PART_MENTIONS = 2_000  # of one word in compounds. Past that, a compound needs a second word of the query
+SHORT_QUERY = 3  # terms. It looks words up; a longer one describes a subject, and can miss a word
+# A compound needs two words of the query, unless the one is in few compounds and the query is short or the
+# word is found nowhere else. Counting them all cost .012 of nDCG@10 on the Python manual.
+MOST_PART_MENTIONS = 2_000
 COMMON_ADDRESS, FEW_ADDRESSES = 0.05, 10  # a word in the links of more documents than both says nothing
 
 
@@ -36,7 +39,7 @@ class _Finding(NamedTuple):
 def with_variants(terms: Terms, text: str, searcher: Searcher) -> Terms:
     """The terms of a text with their variants, whose documents count towards idf too."""
     snapshot, findings = searcher.snapshot, defaultdict(list)
-    for finding in (*_forms(other_forms(text, searcher.analyser), snapshot), *_parts(terms.names, snapshot)):
+    for finding in (*_forms(other_forms(text, searcher.analyser), snapshot), *_parts(terms, snapshot)):
         findings[finding.name].append(finding)
     addressed = _addressed(terms.names, snapshot)
     variants = {
@@ -108,9 +111,9 @@ def _live(segment: Segment, positions: Array, opening: str = "") -> Array:
     )
 
 
-def _parts(names: list[str], snapshot: Snapshot) -> Iterator[_Finding]:
+def _parts(terms: Terms, snapshot: Snapshot) -> Iterator[_Finding]:
     """A compound that any segment has split counts in them all, so that updates change no result."""
-    encoded, texts, owners = encode(names), [], []
+    names, encoded, texts, owners = terms.names, encode(terms.names), [], []
     for asides in (segment.postings.asides for segment in snapshot.segments):
         parts = asides.parts.find_rows(encoded)
         if len(places := np.flatnonzero(parts != ABSENT)):
@@ -127,6 +130,7 @@ def _parts(names: list[str], snapshot: Snapshot) -> Iterator[_Finding]:
         (own != ABSENT) * (one[own + 1] - one[own]) for own, one in zip(numbers, starts, strict=True)
     )
     is_rare = np.bincount(places, np.asarray(mentions)[compounds])[places] <= MOST_PART_MENTIONS
+    is_rare &= (terms.frequencies[places] == 0) | (len(names) <= SHORT_QUERY)
     is_kept = (is_rare | (np.bincount(compounds)[compounds] > 1)) & (
         table.find_rows(encoded)[places] != compounds
     )
