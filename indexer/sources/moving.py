@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from semplex.indexer.sources.catalogue import UPLOADED, Entry, Inventory, is_within
 from semplex.indexer.sources.uploads import upload_path
-from semplex.indexer.storage.manifest import Manifest
+from semplex.indexer.storage.manifest import Manifest, Source
 
 SAMPLE = 50  # of a source's files, that are looked for in another folder
 # What such a sample must score, at 1 for a file of the same name and size, and NAMESAKE for the name alone.
@@ -22,11 +22,15 @@ def relocate(
     home, taken = index.resolve(), {source.path for source in manifest.sources}
     moves: dict[str, str] = {}
     for source in (source for source in manifest.sources if source.path not in forgotten):
-        for candidate, least in _candidates(Path(source.path), manifest.home, home, named):
+        for candidate, least in _candidates(Path(source.path), source.home or manifest.home, home, named):
             if str(candidate) not in taken and _likeness(known, source.path, candidate) >= least:
                 moves[source.path] = str(candidate)
                 taken.add(str(candidate))
                 break
+
+    def placed(source: Source) -> Source:
+        path = moves.get(source.path, source.path)
+        return replace(source, path=path, home=b"" if Path(path).exists() else source.home or manifest.home)
 
     def beside(path: str) -> str:
         found = (
@@ -41,9 +45,7 @@ def relocate(
     manifest = replace(
         manifest,
         home=os.fsencode(home),
-        sources=tuple(
-            replace(source, path=moves.get(source.path, source.path)) for source in manifest.sources
-        ),
+        sources=tuple(map(placed, manifest.sources)),
         vocabularies=tuple(replace(file, path=beside(file.path)) for file in manifest.vocabularies),
         settings=replace(manifest.settings, model=beside(manifest.settings.model)),
     )

@@ -41,6 +41,7 @@ class SegmentFiles(Struct, frozen=True, omit_defaults=True):
 class Source(Struct, frozen=True):
     path: str  # absolute
     columns: Columns = Columns()
+    home: bytes = b""  # while it is missing: where the index was when it was last there
 
 
 class VocabularyFile(Struct, frozen=True):

@@ -124,3 +124,12 @@ def test_composed_and_decomposed_names_are_one_id(tmp_path, write, found):
     (tmp_path / "notes" / decomposed).rename(tmp_path / "notes/café.txt")
     report = update_index(tmp_path / "index")
     assert (report.added, report.changed, report.deleted) == (0, 0, 0)
+
+
+def test_a_source_that_was_away_during_the_move_is_found_when_it_returns(project, tmp_path):
+    (project / "notes").rename(tmp_path / "away")
+    project.rename(tmp_path / "new")
+    assert update_index(tmp_path / "new/.semplex").deleted == 0
+    (tmp_path / "away").rename(tmp_path / "new/notes")
+    assert update_index(tmp_path / "new/.semplex").deleted == 0
+    assert Engine.open(tmp_path / "new/.semplex").status()["sources"] == [str(tmp_path / "new/notes")]
