@@ -22,11 +22,38 @@ _SPELLINGS = (  # the most precise first
     _YEAR,
 )
 _PATTERNS = tuple(re.compile(rf"(?<!\d){spelling}(?!\d)") for spelling in _SPELLINGS)
+_IN_FIGURES = re.compile(
+    r"(?!\d\.\d\d?\.\d\d$|\d\d\.\d\.\d\d$)"  # more likely a version
+    r"(\d\d?)([-/.]) ?(\d\d?)\2 ?([12]\d{3}|\d\d)(?:,?[tT ]\d\d?[:.]\d\d.*)?"
+)
+FIRST_SHORT_YEAR = 69  # as in POSIX: 69 is 1969, and 68 is 2068
+
+
+def either_order(text: str) -> tuple[str, str]:
+    """A date such as `03/04/2020` in ISO form, read month first and day first; "" where it cannot be."""
+    if not (match := _IN_FIGURES.fullmatch(text)):
+        return "", ""
+    one, other, year = int(match[1]), int(match[3]), int(match[4])
+    if year < 100:
+        year += 1900 if year >= FIRST_SHORT_YEAR else 2000
+    return _iso_day(year, one, other), _iso_day(year, other, one)
+
+
+def _iso_day(year: int, month: int, day: int) -> str:
+    try:
+        return date(year, month, day).isoformat()
+    except ValueError:
+        return ""
 
 
 def iso_date(text: str) -> str:
     """The day, month or year that the text states beyond doubt, or "". `03/04/2020` gives `2020`."""
     text = text.lower()
+    month_first, day_first = either_order(text)
+    if month_first and day_first and month_first != day_first and text.count(".") < 2:
+        return day_first[:4]
+    if month_first or day_first:
+        return day_first or month_first
     for pattern in _PATTERNS:
         if match := pattern.search(text):
             parts = [
