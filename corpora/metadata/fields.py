@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from semplex.corpora.document import FieldValue, Scalar
-from semplex.corpora.metadata.dates import iso_date
+from semplex.corpora.metadata.dates import either_order, iso_date
 
 SYNONYMS = {"authors": "author", "tags": "keywords", "tag": "keywords", "keyword": "keywords"}
 DATE_NAMES = (  # the first that holds a date gives `date`
@@ -46,6 +46,8 @@ def normalise_fields(metadata: Mapping[Any, Any]) -> dict[str, FieldValue]:
         fields["date_text"] = fields.pop("date")
     for name in DATE_NAMES:
         if name in fields and (date := iso_date(str(fields[name]))):
+            if any(either_order(str(fields[name]))):  # a filter settles the order from all documents
+                fields["date_text"] = fields[name]
             fields["date"] = date
             break
     return fields
