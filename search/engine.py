@@ -27,6 +27,7 @@ from semplex.search.exploring.reports import (
 )
 from semplex.search.follower import Follower
 from semplex.search.operators.dates import by_date
+from semplex.search.operators.listing import with_rest
 from semplex.search.query import understand
 from semplex.search.ranking.fusion import score, score_plainly
 from semplex.search.ranking.signals import SIGNALS
@@ -96,8 +97,8 @@ class Engine:
         """The hits from rank `offset` on, at most `k`.
 
         Mode `keyword` is plain BM25, and `full` uses every stage that the index has and, with `correct`,
-        mends typos. Without `operators`, quotes, signs and filters are plain text. `sort` may also be
-        `newest` or `oldest`. `without` names expansions to leave out.
+        mends typos. Without `operators`, quotes, signs, AND, OR, NOT and filters are plain text.
+        `sort` may also be `newest` or `oldest`. `without` names expansions to leave out.
         """
         _check_request(query, k, mode, offset, sort)
         searcher = self._current()
@@ -111,6 +112,8 @@ class Engine:
         else:
             understood, expanded = understood.plain(), None
             ranked = score_plainly(searcher, understood, depth)
+        if understood.reading.lists_rest:
+            ranked = with_rest(ranked, understood.reading.allowed, depth)
         if sort != "relevance":
             ranked = by_date(searcher.snapshot, ranked, sort == "newest").take(slice(offset + k))
         page = ranked.take(slice(offset, None)) if offset else ranked

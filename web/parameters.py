@@ -8,6 +8,7 @@ from flask import request
 from semplex.core.errors import SemplexError
 from semplex.indexer.sources.uploads import File
 from semplex.search import Engine, Results
+from semplex.search.operators.checking import check_filter
 from semplex.web.unfinished import finish_last_word
 
 DEFAULT_MODE = "full"
@@ -68,6 +69,8 @@ class Question:
         return replace(self, without=_toggled(self.without, concept))
 
     def ask(self, engine: Engine, k: int, offset: int = 0) -> Results:
+        for filter in self.filters:
+            check_filter(filter, engine.snapshot)
         text = finish_last_word(engine, self.text) if self.partial and not self.literal else self.text
         query = " ".join([*self.filters, text])  # filters go first, out of the reach of an open quote
         return engine.search(

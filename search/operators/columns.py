@@ -16,9 +16,10 @@ from semplex.corpora.document import FieldValue
 from semplex.indexer.segments.content import Content
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.text.analyser import fold
-from semplex.search.operators.ranges import number, period
-from semplex.search.operators.syntax import QUOTE, QUOTES
+from semplex.search.operators.ranges import numbers, periods
+from semplex.search.operators.tokens import QUOTE, QUOTES
 
+DOTTED = re.compile(r"\d\d?\.")
 _STR8, _STR16, _ARRAY32 = 0xD9, 0xDA, b"\xdd"  # MessagePack's type bytes
 _UNTYPABLE = re.compile(rf"^[\W_]+|[\s:{QUOTES}]+")
 
@@ -37,6 +38,7 @@ class Column:
     labels: list[str]  # beside the keys: the first spelling of each
     rows: Array  # by cell
     codes: Array  # by cell: a place in the keys
+    floats: list[int]  # the keys that were stored as fractions and not as text, so are beyond doubt
 
     @staticmethod
     def of(values: Iterable[FieldValue], rows: Array, places: Array) -> Column:
@@ -44,28 +46,41 @@ class Column:
         known: dict[str, int] = {}
         labels: list[str] = []
         codes: list[int] = []
-        starts = [0]
+        starts, floats = [0], []
         for value in values:
             own: dict[int, None] = {}
-            for label in map(str, value) if isinstance(value, list) else (str(value),):
-                code = known.setdefault(key_of(label), len(labels))
+            for item in value if isinstance(value, list) else (value,):
+                code = known.setdefault(key_of(label := str(item)), len(labels))
                 own[code] = None
+                if isinstance(item, float):
+                    floats.append(code)
                 if code == len(labels):
                     labels.append(label)
             codes += own
             starts.append(len(codes))
         cells = Ragged(np.array(codes, np.int32), np.array(starts)).take(places)
-        return Column(list(known), labels, rows.repeat(cells.sizes), cells.values)
+        return Column(list(known), labels, rows.repeat(cells.sizes), cells.values, floats)
 
     @cached_property
     def numbers(self) -> Array:
-        """By key; NaN where it is no number."""
-        return np.array([number(key)[0] for key in self.keys])
+        """(keys, 2, 2): each key's `Readings`; NaN where it is no number."""
+        readings = np.array([numbers(key) for key in self.keys]).reshape(-1, 2, 2)
+        readings[self.floats, 1] = np.nan
+        return readings
+
+    @cached_property
+    def is_number(self) -> Array:
+        return np.asarray(~np.isnan(self.numbers).all(axis=(1, 2)))
+
+    @cached_property
+    def is_dotted(self) -> Array:
+        """By key: whether it has the full stops of `03.04.2020`."""
+        return np.array([DOTTED.match(key) is not None for key in self.keys], bool)
 
     @cached_property
     def periods(self) -> Array:
-        """(keys, 2): the first and last day; NaN where it is no date."""
-        return np.array([period(key) for key in self.keys]).reshape(-1, 2)
+        """(keys, 2, 2): each key's `Readings`, as first and last day; NaN where it is no date."""
+        return np.array([periods(key) for key in self.keys]).reshape(-1, 2, 2)
 
     def counts(self, marks: Array) -> Array:
         """By key: how many of the marked rows have it."""

@@ -11,7 +11,7 @@ from semplex.core.kernel import Array
 from semplex.indexer.snapshot import Snapshot
 from semplex.search.operators.columns import Column, columns_of, key_of
 from semplex.search.operators.filters import BUILT_IN
-from semplex.search.operators.syntax import QUOTE
+from semplex.search.operators.tokens import QUOTE
 
 MOST_VALUES = 20  # of a field; years are all given
 MOST_OTHER_FIELDS = 8
@@ -54,7 +54,7 @@ def _suits(snapshot: Snapshot, name: str) -> bool:
         return False
     columns = _columns(snapshot, name)
     keys = {key for column in columns for key in column.keys}
-    is_measure = len(keys) > MOST_NUMBERS and not any(np.isnan(column.numbers).any() for column in columns)
+    is_measure = len(keys) > MOST_NUMBERS and all(column.is_number.all() for column in columns)
     is_shared = len(keys) < sum(len(column.rows) for column in columns)
     return is_shared and not is_measure and max(map(len, keys)) <= LONGEST_LABEL
 

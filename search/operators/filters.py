@@ -2,7 +2,7 @@
 
 import fnmatch
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import numpy as np
@@ -12,14 +12,18 @@ from semplex.corpora.formats.table import document_format
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
 from semplex.search.operators.columns import Column, columns_of, key_of
-from semplex.search.operators.ranges import Range, number, period, read_range
-from semplex.search.operators.syntax import Atom, Kind
+from semplex.search.operators.dates import days_of
+from semplex.search.operators.notation import DateNotation, NumberNotation
+from semplex.search.operators.ranges import Range, read_range
+from semplex.search.operators.tokens import Atom, Kind
 
 DATE_RELATIONS = {"date": "", "year": "", "after": ">", "before": "<"}
 BUILT_IN = frozenset({"title", "path", "type", *DATE_RELATIONS})
 EXACT_DIGITS = 15  # a longer number is an identifier: a float would confuse it with its neighbours
 _SPACED_LETTER = "[0-9a-z\u00c0-\u0dff]"  # of the scripts that put spaces between words
 _YEARS = re.compile(r"^(\d{4})[-–](\d{4})$")
+
+type Passing = tuple[Array, list[str]]  # marks documents, deleted ones too; and notices
 
 
 class UnreadableFilterError(Exception):
@@ -30,28 +34,59 @@ def is_field(snapshot: Snapshot, name: str) -> bool:
     return name in BUILT_IN or _is_stored(snapshot, name)
 
 
-def read_filter(snapshot: Snapshot, atom: Atom) -> Callable[[Segment], Array]:
-    """A function that marks the rows of a segment, deleted ones too, that pass the filter."""
+def read_filter(snapshot: Snapshot, atom: Atom) -> Callable[[], Passing]:
+    """Checks the filter, and gives a function that applies it."""
     field, key = atom.field, key_of(atom.text) + "*" * (atom.kind is Kind.PREFIX)
     if field == "path":
-        return partial(_on_path, key.replace("\\", "/").removeprefix("./"), atom.relation == "=")
+        on_path = partial(_on_path, key.replace("\\", "/").removeprefix("./"), atom.relation == "=")
+        return lambda: (_joined(map(on_path, snapshot.segments)), [])
     if field == "date" or (field in DATE_RELATIONS and not _is_stored(snapshot, field)):
-        days = read_range(DATE_RELATIONS[field] or atom.relation, _YEARS.sub(r"\1..\2", key), period)
+        order = DateNotation(snapshot, "date")
+        days = read_range(DATE_RELATIONS[field] or atom.relation, _YEARS.sub(r"\1..\2", key), order.read)
         if days is None:
             raise UnreadableFilterError("a date such as 2015, 2015-06-30 or 2010..2015")
-        return partial(_on_field, "date", partial(_within, None, days))
+        return lambda: (_inside(days_of(order), days), order.notices(days))
     if atom.relation == "=":
-        return partial(_on_field, field, partial(_among, {key}))
+        return lambda: (_on_field(snapshot, field, partial(_among, {key})), [])
     if field == "type":
         suffix = key.removeprefix(".")
-        return partial(_on_field, field, partial(_among, {suffix, document_format(f"a.{suffix}") or suffix}))
-    if atom.relation or ".." in key:
-        numbers, days = (read_range(atom.relation, key, read) for read in (number, period))
-        if numbers or days:
-            return partial(_on_field, field, partial(_within, numbers, days))
-        if atom.relation or number(key.partition("..")[0])[0] >= 0:
+        wanted = {suffix, document_format(f"a.{suffix}") or suffix}
+        return lambda: (_on_field(snapshot, field, partial(_among, wanted)), [])
+    return _Comparison(snapshot, field, atom.relation, key).passing
+
+
+class _Comparison:
+    """A filter on a field whose values may be numbers, dates or words."""
+
+    def __init__(self, snapshot: Snapshot, field: str, relation: str, key: str) -> None:
+        self._snapshot, self._field, self._key = snapshot, field, key
+        self._decimals, self._order = NumberNotation(snapshot, field), DateNotation(snapshot, field)
+        self._numbers = read_range(relation, key, self._decimals.read)
+        self._days = read_range(relation, key, self._order.read)
+        self._is_range = bool(relation or ".." in key) and bool(self._numbers or self._days)
+        if self._is_range:
+            return
+        if relation or (".." in key and self._decimals.read(key.partition("..")[0])[0] >= 0):
             raise UnreadableFilterError("a range of numbers or dates such as >10 or 10..20")
-    return partial(_on_field, field, partial(_with_words, key))
+        if self._numbers:
+            self._days = None
+        if sum(map(str.isdecimal, key)) > EXACT_DIGITS:
+            self._numbers = None
+
+    def passing(self) -> Passing:
+        marks = _on_field(self._snapshot, self._field, self._choose)
+        notices = self._decimals.notices(self._numbers) if self._numbers else []
+        has_dates = self._days and not (self._numbers and self._decimals.reads_all)
+        return marks, notices + (self._order.notices(self._days) if self._days and has_dates else [])
+
+    def _choose(self, column: Column) -> Array:
+        """A number matches only as a number. A date must lie wholly in the range."""
+        chosen = np.zeros(len(column.keys), bool) if self._is_range else _with_words(self._key, column)
+        if self._days and not (self._numbers and column.is_number.all()):
+            chosen |= _inside(self._order.ranges(column), self._days)
+        if self._numbers:
+            return np.where(column.is_number, _inside(self._decimals.ranges(column), self._numbers), chosen)
+        return chosen
 
 
 def _is_stored(snapshot: Snapshot, name: str) -> bool:
@@ -71,29 +106,29 @@ def _on_path(key: str, is_exact: bool, segment: Segment) -> Array:
     return np.array([rooted in path for path in paths], bool)
 
 
-def _on_field(field: str, choose: Callable[[Column], Array], segment: Segment) -> Array:
-    column, marks = columns_of(segment)[field], np.zeros(len(segment), bool)
-    marks[column.rows[choose(column)[column.codes]]] = True
+def _on_field(snapshot: Snapshot, field: str, choose: Callable[[Column], Array]) -> Array:
+    marks = np.zeros(len(snapshot.live), bool)
+    for segment, base in snapshot:
+        column = columns_of(segment)[field]
+        marks[base + column.rows[choose(column)[column.codes]]] = True
     return marks
+
+
+def _joined(marks: Iterable[Array]) -> Array:
+    return np.concatenate([np.empty(0, bool), *marks])
 
 
 def _among(wanted: set[str], column: Column) -> Array:
     return np.array([key in wanted for key in column.keys], bool)
 
 
-def _within(numbers: Range | None, days: Range | None, column: Column) -> Array:
-    """A date passes if all of it lies in the range: `1995` is not in `1995-06..`."""
-    chosen, is_number = np.zeros(len(column.keys), bool), np.zeros(len(column.keys), bool)
-    if numbers:
-        chosen = (numbers[0] <= column.numbers) & (column.numbers <= numbers[1])
-        is_number = ~np.isnan(column.numbers)
-    if days and not is_number.all():
-        chosen |= ~is_number & (days[0] <= column.periods[:, 0]) & (column.periods[:, 1] <= days[1])
-    return chosen
+def _inside(ranges: Array, bounds: Range) -> Array:
+    """`1995` is not in `1995-06..`."""
+    return np.asarray((bounds[0] <= ranges[:, 0]) & (ranges[:, 1] <= bounds[1]))
 
 
 def _with_words(wanted: str, column: Column) -> Array:
-    """The values that hold all the words, in any order. A number matches only an equal number."""
+    """The values that hold all the words, in any order."""
     keys, chosen = column.keys, np.zeros(len(column.keys), bool)
     codes: range | list[int] = range(len(keys))
     for word in dict.fromkeys(piece.strip(",;") for piece in wanted.split()):
@@ -102,6 +137,4 @@ def _with_words(wanted: str, column: Column) -> Array:
         search = re.compile(f"(?<!{_SPACED_LETTER}){re.escape(stem)}{ending}").search
         codes = [code for code in codes if stem in keys[code] and search(keys[code])]
     chosen[codes] = True
-    if len(wanted) <= EXACT_DIGITS and not np.isnan(value := number(wanted)[0]):
-        return np.where(np.isnan(column.numbers), chosen, column.numbers == value)
     return chosen

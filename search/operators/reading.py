@@ -1,25 +1,33 @@
 """Reads a query against one snapshot: the words that score, and the documents that may be hits."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 from msgspec import Struct
 
 from semplex.core.kernel import Array
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import STOP_MARK, whole_of, words
-from semplex.search.operators.filters import UnreadableFilterError, is_field, read_filter
-from semplex.search.operators.syntax import (
-    EXCLUDED,
-    QUOTES,
-    REQUIRED,
-    Atom,
+from semplex.search.operators.clauses import (
+    BESIDE,
     Clause,
-    Kind,
-    may_hold_operators,
-    parse,
+    Group,
+    atoms_of,
+    binds,
+    count_operators,
+    is_lenient,
+    is_quoted_sign,
+    is_searchable,
 )
-from semplex.search.operators.text import completions, holding
+from semplex.search.operators.filters import is_field
+from semplex.search.operators.literals import Literal
+from semplex.search.operators.matching import Matcher, holders
+from semplex.search.operators.syntax import DEEPEST, TooDeepError, parse
+from semplex.search.operators.text import completions, holding_literal
+from semplex.search.operators.tokens import AND, EXCLUDED, QUOTES, Atom, Kind, may_hold_operators
 from semplex.search.retrieval.bag import bag_of_terms
-from semplex.search.retrieval.bm25 import Bm25, Terms
+from semplex.search.retrieval.bm25 import Terms
 from semplex.search.searcher import Searcher
 
 MOST_COMPLETIONS = 64  # of a prefix, that score
@@ -33,13 +41,19 @@ class Reading(Struct, frozen=True):  # every query makes one, and a dataclass is
     notices: list[str]
     loose: list[tuple[int, int]]  # the stretches of the query whose spelling may be corrected
     is_listing: bool = False  # there are filters and no words, so every allowed document is a hit
+    lists_rest: bool = False  # allowed documents without the terms are hits too, as for `wing OR "->"`
+    literals: tuple[Literal, ...] = ()  # quoted signs, to be marked
 
 
 def read_query(query: str, searcher: Searcher, operators: bool) -> Reading:
     snapshot, bm25, notices = searcher.snapshot, searcher.bm25, []
     if operators and may_hold_operators(query):
-        clauses = parse(query, lambda name: is_field(snapshot, name), lambda word: _is_literal(bm25, word))
-        count = sum(len(one.atoms) for one in clauses if one.binds or one.atoms[0].kind is Kind.PREFIX)
+        try:
+            clauses = parse(query, partial(is_field, snapshot), partial(_is_literal, searcher))
+        except TooDeepError:
+            clauses = []
+            notices.append(f"Brackets nest more than {DEEPEST} deep, so the query was read as plain text.")
+        count = sum(map(count_operators, clauses))
         if count > MOST_OPERATORS:
             notices.append(
                 f"The query has more than {MOST_OPERATORS} operators, so it was read as plain text."
@@ -58,22 +72,20 @@ class _Reader:
     def __init__(self, query: str, searcher: Searcher) -> None:
         self._query, self._bm25, self._snapshot = query, searcher.bm25, searcher.snapshot
         self._allowed = self._snapshot.live.copy()
-        self._notices: list[str] = []
-        self._loose: list[tuple[int, int]] = []
+        self._matcher = Matcher(query, searcher.snapshot)
+        self._notices = self._matcher.notices
+        self._loose: list[Atom] = []
         self._text: list[str] = []
         self._optional: list[str] = []
         self._bag: dict[str, float] = {}
         self._titles: list[Atom] = []
-        self._is_filtered = False
+        self._literals: list[Literal] = []
+        self._is_filtered = self._lists_rest = False
+        self._has_missed = False  # signs were sought that no document has, so filters list nothing
 
     def read(self, clauses: list[Clause]) -> Reading:
         for clause in clauses:
-            if clause.atoms[0].field:
-                self._filter(clause)
-            elif clause.sign == EXCLUDED:
-                self._allowed &= ~self._marks(clause.atoms)
-            else:
-                self._seek(clause)
+            self._obey(clause)
         optional = bag_of_terms(words(" ".join(self._optional)), self._snapshot.analyser)
         only_stop_words = all(term[0] == STOP_MARK for term in optional)
         if not (self._bag and only_stop_words):
@@ -85,48 +97,85 @@ class _Reader:
                 self._score(atom)
         if not (self._bag or self._is_filtered or self._notices):
             self._notices.append("The query has nothing to look for. Add a word or a filter.")
-        terms, is_listing = self._bm25.look_up(self._bag), self._is_filtered and not self._bag
-        notices = list(dict.fromkeys(self._notices))
-        return Reading(" ".join(self._text), terms, self._allowed, notices, self._loose, is_listing)
+        is_listing = self._is_filtered and not (self._bag or self._has_missed)
+        return Reading(
+            text=" ".join(self._text),
+            terms=self._bm25.look_up(self._bag),
+            allowed=self._allowed,
+            notices=list(dict.fromkeys(self._notices)),
+            loose=_stretches(self._query, self._loose),
+            is_listing=is_listing,
+            lists_rest=self._lists_rest and not is_listing,
+            literals=tuple(self._literals),
+        )
 
-    def _filter(self, clause: Clause) -> None:
-        try:
-            marks = self._marks(clause.atoms)
-        except UnreadableFilterError as error:
-            self._notices.append(f"{self._typed(clause)} was ignored: it needs {error}.")
-            return
-        self._is_filtered = True
-        self._allowed &= ~marks if clause.sign == EXCLUDED else marks
-        if clause.sign != EXCLUDED and not marks.any():
-            self._notices.append(f"No document matches {self._typed(clause)}.")
-        if clause.sign != EXCLUDED and all(atom.field == "title" for atom in clause.atoms):
-            self._titles += clause.atoms
+    def _obey(self, clause: Clause) -> None:
+        if isinstance(clause, Group) and not clause.sign and clause.joint == BESIDE:
+            for part in clause.parts:
+                self._obey(part)
+        elif isinstance(clause, Group) and not clause.sign and clause.joint == AND:
+            self._obey_all(clause)
+        elif isinstance(clause, Atom) and not binds(clause):
+            self._offer(clause)
+        else:
+            self._require(clause)
 
-    def _seek(self, clause: Clause) -> None:
-        first = clause.atoms[0]
-        if not clause.sign:
-            for atom in clause.atoms:
-                if atom.kind is Kind.WORD and set(QUOTES).isdisjoint(atom.text):
-                    self._loosen(atom)
-        if not any(words(atom.text) for atom in clause.atoms):
+    def _obey_all(self, group: Group) -> None:
+        """Signs and filters bind each for itself, so they hold even if no document has all the words."""
+        lenient = [part for part in group.parts if is_lenient(part)]
+        if lenient:
+            self._require(Group(AND, lenient, lenient[0].start, lenient[-1].end))
+        for part in group.parts:
+            if not is_lenient(part):
+                self._require(part)
+
+    def _offer(self, atom: Atom) -> None:
+        """A lone word or prefix only adds to the scores."""
+        if atom.kind is Kind.PREFIX:
+            self._score(atom)
             return
-        if not clause.binds and first.kind is Kind.WORD:
-            self._text.append(first.text)
-            self._optional.append(first.text)
+        self._loose.append(atom)
+        if is_searchable(atom):
+            self._text.append(atom.text)
+            self._optional.append(atom.text)
+
+    def _require(self, clause: Clause) -> None:
+        if (marks := self._matcher.marks(clause)) is None:
             return
-        if clause.binds:
-            marks = self._marks(clause.atoms)
-            if marks.any():
-                self._allowed &= marks
-            elif clause.sign == REQUIRED and first.kind is not Kind.PHRASE:
-                self._allowed[:] = False
-                self._notices.append(f"No document matches {self._typed(clause)}.")
-            else:
-                self._notices.append(f"No document has {self._typed(clause)}, so its words were searched.")
-        for atom in clause.atoms:
+        atoms, typed = list(atoms_of(clause)), self._matcher.typed(clause)
+        wanted = [atom for atom, is_negated in atoms if not is_negated and is_searchable(atom)]
+        sought = [atom for atom in wanted if not atom.field]
+        if marks.any() or not is_lenient(clause):
+            self._allowed &= marks
+            self._is_filtered |= bool(wanted) or any(atom.field for atom, _ in atoms)
+            self._lists_rest |= bool(sought) and (isinstance(clause, Group) or is_quoted_sign(clause))
+            self._literals += [Literal.of(atom.text) for atom in wanted if is_quoted_sign(atom)]
+            if wanted and not marks.any():
+                self._notices.append(f"No document matches {typed}.")
+        elif not any(words(atom.text) for atom in sought):
+            self._notices.append(f"No document has {typed}.")
+            self._has_missed = True
+        elif (phrase := self._without_signs(clause)) is not None:
+            self._notices.append(f"No document has {typed}, so it was searched without its signs.")
+            self._allowed &= phrase
+        else:
+            self._notices.append(f"No document has {typed}, so its words were searched.")
+        if all(atom.field == "title" for atom, _ in atoms):
+            self._titles += wanted
+        self._loose += [] if clause.sign else sought
+        for atom in sought:
             self._score(atom)
 
+    def _without_signs(self, clause: Clause) -> Array | None:
+        """Marks the documents with the words of quoted signs in a row, if there are any."""
+        if isinstance(clause, Group) or clause.kind is not Kind.LITERAL:
+            return None
+        marks = holders(self._snapshot, replace(clause, kind=Kind.PHRASE))
+        return marks if marks.any() else None
+
     def _score(self, atom: Atom) -> None:
+        if not words(atom.text):
+            return
         self._text.append(atom.text)
         found = (
             completions(self._snapshot, atom.text, MOST_COMPLETIONS + 1) if atom.kind is Kind.PREFIX else []
@@ -143,33 +192,30 @@ class _Reader:
         for term, weight in bag.items():
             self._bag[term] = self._bag.get(term, 0) + weight
 
-    def _loosen(self, atom: Atom) -> None:
-        """Neighbouring words share a stretch, as they are each other's context."""
-        is_next = self._loose and not self._query[self._loose[-1][1] : atom.start].strip()
-        self._loose.append((self._loose.pop()[0] if is_next else atom.start, atom.end))
 
-    def _marks(self, atoms: list[Atom]) -> Array:
-        return np.asarray(np.any([_matching(self._snapshot, atom) for atom in atoms], axis=0))
-
-    def _typed(self, clause: Clause) -> str:
-        return self._query[clause.atoms[0].start : clause.atoms[-1].end]
-
-
-def _matching(snapshot: Snapshot, atom: Atom) -> Array:
-    """Marks the live documents that match."""
-    if atom.field in ("", "title"):
-        marks = [holding(segment, atom, snapshot.analyser) for segment in snapshot.segments]
-    else:
-        marks = list(map(read_filter(snapshot, atom), snapshot.segments))
-    return np.asarray(np.concatenate([np.empty(0, bool), *marks]) & snapshot.live)
+def _stretches(query: str, atoms: list[Atom]) -> list[tuple[int, int]]:
+    """Those of the plain words. Neighbours share one, as they are each other's context."""
+    found: list[tuple[int, int]] = []
+    for atom in sorted(atoms, key=lambda atom: atom.start):
+        if atom.kind is Kind.WORD and not atom.sign and set(QUOTES).isdisjoint(atom.text):
+            is_next = found and not query[found[-1][1] : atom.start].strip()
+            found.append((found.pop()[0] if is_next else atom.start, atom.end))
+    return found
 
 
 def _prefer_phrase(snapshot: Snapshot, stop_words: str, allowed: Array) -> Array:
     """Stop words alone, as in `the who`, are a phrase if any allowed document has it."""
-    exact = allowed & _matching(snapshot, Atom(Kind.PHRASE, stop_words, 0, 0))
+    exact = allowed & holders(snapshot, Atom(Kind.PHRASE, stop_words, 0, 0))
     return exact if exact.any() else allowed
 
 
-def _is_literal(bm25: Bm25, option: str) -> bool:
-    whole = whole_of("".join(words(option)[:1]))
-    return bool(whole and bm25.look_up({whole: 1.0}).frequencies[0])
+def _is_literal(searcher: Searcher, text: str) -> bool:
+    """Whether a live document has an option such as `-la`, or words in capitals such as `NOT READY`."""
+    if text.startswith(EXCLUDED):
+        whole = whole_of("".join(words(text)[:1]))
+        return bool(whole and searcher.bm25.look_up({whole: 1.0}).frequencies[0])
+    atom, literal = Atom(Kind.LITERAL, text, 0, 0), Literal.of(text, in_any_case=False)
+    return any(
+        (holding_literal(segment, atom, literal, searcher.snapshot.analyser) & segment.live).any()
+        for segment in searcher.snapshot.segments
+    )

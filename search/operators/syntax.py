@@ -1,95 +1,136 @@
-"""Splits any string into clauses. What does not read as an operator is plain words."""
+"""Reads any string as clauses, which may nest. An operator that lacks an operand is a plain word.
+
+clauses       alternatives, side by side
+alternatives  conjunction (OR conjunction)*
+conjunction   operand (AND operand)*
+operand       NOT? (atom | "(" clauses ")")
+"""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
-from enum import Enum, auto
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
-QUOTES = '"“”„‟«»＂'
-QUOTE = re.compile(f"[{QUOTES}]")
-REQUIRED, EXCLUDED = "+", "-"
+from semplex.search.operators.clauses import BESIDE, Clause, Group, atoms_of, is_searchable
+from semplex.search.operators.tokens import AND, CONNECTIVES, EXCLUDED, NOT, OR, Atom, Kind, scan
 
-_HINT = re.compile(rf"[{QUOTES}:*+-](?<!\S[+-])")
-_PIECE = re.compile(
-    rf"""(?=\S)(?P<sign>[+-](?=[^\W_]|[({QUOTES}]))? \(*+
-    (?:(?P<field>[^\s:{QUOTES}]++):(?=\S)(?P<relation>[<>]=?|=)?)?
-    (?:[{QUOTES}](?P<quoted>[^{QUOTES}]*+)[{QUOTES}]\)* | (?P<bare>\S*))""",
-    re.VERBOSE,
-)
-_PREFIX = re.compile(r"\w[\w.-]+\*")
+DEEPEST = 20  # brackets within brackets
+
+# NOT belongs to a sentence or to SQL after these words, and before those.
+_AUXILIARY = re.compile(r"is|are|was|were|do|does|did|has|have|if|must|shall|should|will|[cw]ould|can|may")
+_NEGATED = re.compile(r"(?:NULL|EXISTS?|IN|I?LIKE|BETWEEN|FOUND|ALLOWED|SUPPORTED|IMPLEMENTED)\b")
 
 
-class Kind(Enum):
-    WORD = auto()
-    PHRASE = auto()
-    PREFIX = auto()
-
-
-@dataclass(frozen=True)
-class Atom:
-    """A word, phrase or prefix, without its marks. With a `field`, it is a filter."""
-
-    kind: Kind
-    text: str
-    start: int  # in the query, with sign, field and quotes
-    end: int
-    field: str = ""
-    relation: str = ""  # <, <=, >, >= or =, after the field's colon
-
-
-@dataclass(frozen=True)
-class Clause:
-    """Alternatives joined by OR, most often just one, under the sign of the first."""
-
-    sign: str
-    atoms: list[Atom]
-
-    @property
-    def binds(self) -> bool:
-        """Whether it restricts the hits. A lone word or prefix only adds to their scores."""
-        first = self.atoms[0]
-        return bool(self.sign or first.field or first.kind is Kind.PHRASE or len(self.atoms) > 1)
-
-
-def may_hold_operators(query: str) -> bool:
-    """False for most plain queries, at a fraction of the cost of parsing."""
-    return "OR" in query or _HINT.search(query) is not None
+class TooDeepError(Exception):
+    """Brackets nest more than DEEPEST deep."""
 
 
 def parse(query: str, is_field: Callable[[str], bool], is_literal: Callable[[str], bool]) -> list[Clause]:
-    """The clauses, in order. `is_literal` says whether the collection holds a word such as `-la`."""
-    has_or = not query.replace("OR", "").isupper()
-    clauses: list[Clause] = []
-    for match in _PIECE.finditer(query):
-        clause = _read_piece(match, is_field, is_literal)
-        if has_or and len(clauses) > 1 and _is_alternative(query, clauses[-2], clauses[-1], clause):
-            clauses.pop()
-            clauses[-1].atoms.extend(clause.atoms)
-        else:
-            clauses.append(clause)
-    return clauses
+    """The clauses, in order. `is_literal` says whether the collection holds `-la`, or `NOT READY`."""
+    return _Parser(query, list(_opened(scan(query, is_field, is_literal))), is_literal).clauses(0, None)
 
 
-def _read_piece(
-    match: re.Match[str], is_field: Callable[[str], bool], is_literal: Callable[[str], bool]
-) -> Clause:
-    sign, field, relation = match["sign"] or "", (match["field"] or "").lower(), match["relation"] or ""
-    text = match["quoted"] or match["bare"] or ""
-    if match["bare"] and "(" not in text:
-        text = text.rstrip(")")
-    is_option = sign == EXCLUDED and not field and match["bare"] and is_literal(match[0])
-    if not text.strip() or is_option or (field and not is_field(field)):
-        return Clause("", [Atom(Kind.WORD, match[0], *match.span())])
-    kind = Kind.PHRASE if match["quoted"] else Kind.WORD
-    if kind is Kind.WORD and _PREFIX.fullmatch(text):
-        kind, text = Kind.PREFIX, text[:-1]
-    return Clause(sign, [Atom(kind, text, *match.span(), field, relation)])
+def _opened(atoms: Iterator[Atom]) -> Iterator[Atom]:
+    """Without the brackets that close nothing."""
+    depth = 0
+    for atom in atoms:
+        if depth or atom.kind is not Kind.CLOSING:
+            depth += (atom.kind is Kind.OPENING) - (atom.kind is Kind.CLOSING)
+            yield atom
 
 
-def _is_alternative(query: str, left: Clause, middle: Clause, right: Clause) -> bool:
-    """OR joins two filters or two pieces of text."""
-    return (
-        query[middle.atoms[0].start : middle.atoms[-1].end] == "OR"
-        and right.sign != EXCLUDED
-        and bool(left.atoms[0].field) == bool(right.atoms[0].field)
+class _Parser:
+    def __init__(self, query: str, atoms: list[Atom], is_literal: Callable[[str], bool]) -> None:
+        self._query, self._atoms, self._is_literal, self._at = query, atoms, is_literal, 0
+        text = "".join(atom.text for atom in atoms if not atom.field and atom.text not in CONNECTIVES)
+        self._is_in_capitals = text.isupper()  # filters aside, so that adding one changes nothing else
+
+    def clauses(self, depth: int, scope: Atom | None) -> list[Clause]:
+        """Up to the closing bracket, or the end. `scope` is the bracket of `title:(...)`, within one."""
+        if depth > DEEPEST:
+            raise TooDeepError
+        found: list[Clause] = []
+        while (atom := self._peek()) and atom.kind is not Kind.CLOSING:
+            found.append(self._alternatives(depth, scope))
+        self._at += atom is not None
+        return found
+
+    def _alternatives(self, depth: int, scope: Atom | None) -> Clause:
+        """The sign of the first is that of all."""
+        parts = [self._conjunction(depth, scope)]
+        while self._is_operator(OR) and _has_operand(parts[-1]) and self._may_alternate(parts[-1], scope):
+            self._at += 1
+            parts.append(self._conjunction(depth, scope))
+        if len(parts) == 1:
+            return parts[0]
+        first, *rest = parts
+        return Group(OR, [replace(first, sign=""), *rest], first.start, rest[-1].end, first.sign)
+
+    def _conjunction(self, depth: int, scope: Atom | None) -> Clause:
+        parts = [self._operand(depth, scope)]
+        while self._is_operator(AND) and _has_operand(parts[-1]):
+            self._at += 1
+            parts.append(self._operand(depth, scope))
+        return Group(AND, parts, parts[0].start, parts[-1].end) if len(parts) > 1 else parts[0]
+
+    def _operand(self, depth: int, scope: Atom | None) -> Clause:
+        first = self._atoms[self._at]
+        is_negated = self._is_operator(NOT)
+        self._at += 1 + is_negated
+        atom = self._atoms[self._at - 1]
+        clause: Clause = atom
+        if atom.kind is Kind.OPENING:
+            parts = self.clauses(depth + 1, atom if atom.field else scope)
+            clause = Group(BESIDE, parts, atom.start, self._atoms[self._at - 1].end, atom.sign)
+        elif scope and not atom.field:
+            clause = replace(atom, field=scope.field, relation=scope.relation)
+        return replace(clause, sign=EXCLUDED, start=first.start) if is_negated else clause
+
+    def _peek(self, ahead: int = 0) -> Atom | None:
+        return self._atoms[self._at + ahead] if 0 <= self._at + ahead < len(self._atoms) else None
+
+    def _typed(self, ahead: int) -> str:
+        atom = self._peek(ahead)
+        return self._query[atom.start : atom.end] if atom else ""
+
+    def _is_operator(self, name: str, ahead: int = 0) -> bool:
+        """Whether that word comes next, is meant as an operator, and has an operand after it."""
+        following = self._peek(ahead + 1)
+        if self._typed(ahead) != name or not following:
+            return False
+        if self._typed(ahead + 1) in CONNECTIVES:
+            return name != NOT and self._is_operator(NOT, ahead + 1)
+        if self._is_in_capitals and (self._query.isupper() or not self._leads_to_filter(ahead + 1)):
+            return False
+        if name == NOT and self._is_prose(self._typed(ahead - 1), self._typed(ahead + 1)):
+            return False
+        return following.kind is Kind.OPENING or is_searchable(following)
+
+    def _leads_to_filter(self, ahead: int) -> bool:
+        while (atom := self._peek(ahead)) and atom.kind is Kind.OPENING and not atom.field:
+            ahead += 1
+        return bool(atom and atom.field)
+
+    def _is_prose(self, before: str, after: str) -> bool:
+        """Whether NOT between these is part of the text, as in `IS NOT NULL` and `do NOT delete`."""
+        if not after[0].isalpha() or ":" in after[:-1]:
+            return False
+        if _AUXILIARY.fullmatch(before.lower()) or _NEGATED.match(after):
+            return True
+        return after.isupper() and self._is_literal(f"{NOT} {after.rstrip('.,;:!?')}")
+
+    def _may_alternate(self, left: Clause, scope: Atom | None) -> bool:
+        """Without brackets, OR joins two filters or two pieces of text, and no `-word`."""
+        right = self._atoms[self._at + 1]
+        if right.sign == EXCLUDED:
+            return False
+        if scope or isinstance(left, Group) or right.kind is Kind.OPENING or self._typed(1) == NOT:
+            return True
+        return bool(left.field) == bool(right.field)
+
+
+def _has_operand(clause: Clause) -> bool:
+    """False for punctuation, empty brackets, and an operator that was left over."""
+    return any(
+        is_searchable(atom) and (atom.kind is not Kind.WORD or atom.text not in CONNECTIVES or atom.field)
+        for atom, _ in atoms_of(clause)
     )

@@ -1,21 +1,26 @@
 """Finds the documents that hold a word, a phrase or a prefix, anywhere or in the title."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
+from semplex.indexer.segments.content import TITLE
 from semplex.indexer.segments.phrases import find_phrases
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import Analyser, fold, whole_of, words
 from semplex.knowledge.sample import JOINED, PUNCTUATION
-from semplex.search.operators.syntax import Atom, Kind
+from semplex.search.operators.literals import Literal
+from semplex.search.operators.tokens import Atom, Kind
 
 
 def holding(segment: Segment, atom: Atom, analyser: Analyser) -> Array:
     """Marks the rows, deleted ones too, that hold the atom."""
+    if atom.kind is Kind.LITERAL:
+        return holding_literal(segment, atom, Literal.of(atom.text), analyser)
     marks, postings = np.zeros(len(segment), bool), segment.postings
     if atom.kind is Kind.PREFIX:
         terms = _terms_with_prefix(segment, atom.text)
@@ -29,6 +34,17 @@ def holding(segment: Segment, atom: Atom, analyser: Analyser) -> Array:
         marks[_rows(segment, postings.positions.take(terms).values, atom)] = True
     else:
         marks[postings.documents.take(terms).values] = True
+    return marks
+
+
+def holding_literal(segment: Segment, atom: Atom, literal: Literal, analyser: Analyser) -> Array:
+    """Only the rows that have the atom's words in a row are read."""
+    marks, parts = np.ones(len(segment), bool), segment.content.parts
+    if words(atom.text):
+        marks = holding(segment, replace(atom, kind=Kind.PHRASE), analyser)
+    rows = np.flatnonzero(marks)
+    ends = parts[rows] + TITLE + 1 if atom.field else parts[rows + 1]
+    marks[rows] = literal.held_by(segment.content, parts[rows], ends)
     return marks
 
 

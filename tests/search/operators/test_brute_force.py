@@ -3,6 +3,7 @@
 import json
 import random
 from collections import Counter
+from unittest.mock import patch
 
 import pytest
 
@@ -23,6 +24,7 @@ def random_record(chance, id):
         "price": chance.randint(0, 30) / 2,
         "type": chance.choice(["memo", "report"]),
     }
+    record["text"] += ["", "", " -> 2", " := 1"][len(record["text"]) % 4]
     return record | (
         {"date": f"{chance.randint(2008, 2014)}-0{chance.randint(1, 9)}"} if chance.random() < 0.8 else {}
     )
@@ -36,7 +38,11 @@ def collection(tmp_path_factory):
         files["a"] = [record for record in files["a"] if chance.random() > 0.04]
         for file, records in files.items():
             (folder / f"{file}.jsonl").write_text("\n".join(map(json.dumps, records)))
-        update_index(folder / "index", [folder / f"{file}.jsonl" for file in files])
+        with (  # or deleted rows would not stay
+            patch("semplex.indexer.segments.compaction.QUICK_BYTES", 0),
+            patch("semplex.indexer.job.Supervisor.is_hurried", True),
+        ):
+            update_index(folder / "index", [folder / f"{file}.jsonl" for file in files])
     engine = Engine.open(folder / "index")
     assert len(engine.snapshot.segments) > 1
     assert not engine.snapshot.live.all()
@@ -98,6 +104,52 @@ def test_hits_are_the_records_that_pass_every_clause(collection, mode):
         ]
         found += bool(expected)
     assert found > 75
+
+
+def random_expression(chance, depth):
+    """In brackets, unless it is one atom."""
+    if not depth or chance.random() < 0.2:
+        sign = chance.choice(["->", ":= 1"])
+        signs = (f'"{sign}"', lambda record: sign in record["text"])
+        return chance.choice([random_text(chance), random_text(chance), random_filter(chance), signs])
+    (one, first), (other, second) = (random_expression(chance, depth - 1) for _ in range(2))
+    return chance.choice(
+        [
+            (f"(({one}) OR {other})", lambda record: first(record) or second(record)),
+            (f"({one} OR ({other}))", lambda record: first(record) or second(record)),
+            (f"({one} OR NOT {other})", lambda record: first(record) or not second(record)),
+            (f"({one} AND {other})", lambda record: first(record) and second(record)),
+            (f"( {one} +{other} )", lambda record: first(record) and second(record)),
+            (f"({one} NOT {other})", lambda record: first(record) and not second(record)),
+            (f"(NOT {one} AND {other})", lambda record: not first(record) and second(record)),
+            (f"(-{one} {other})", lambda record: not first(record) and second(record)),
+        ]
+    )
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_hits_are_the_records_that_satisfy_a_nested_expression(collection, mode):
+    (engine, records), chance, found = collection, random.Random(3), 0
+    for _ in range(200):
+        (one, first), (other, second) = (random_expression(chance, 3) for _ in range(2))
+        query, test = chance.choice(
+            [
+                (f"({one}) OR {other}", lambda a, b: a or b),
+                (f"{one} AND {other}", lambda a, b: a and b),
+                (f"+{one} NOT {other}", lambda a, b: a and not b),
+            ]
+        )
+        expected = [record["_id"] for record in records if test(first(record), second(record))]
+        results = engine.search(query, 1000, mode)
+        if any("its words" in notice for notice in results.notices):
+            assert not expected, query
+            continue
+        ids, scores = [hit.id for hit in results.hits], [hit.score for hit in results.hits]
+        assert (sorted(ids), results.total) == (sorted(expected), len(expected)), query
+        assert scores == sorted(filter(None, scores), reverse=True)
+        assert [hit.id for hit in engine.search(query, 40, mode, offset=90).hits] == ids[90:130]
+        found += bool(expected)
+    assert found > 120
 
 
 @pytest.mark.parametrize("mode", MODES)

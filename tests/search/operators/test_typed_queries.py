@@ -1,5 +1,7 @@
 """What people type and paste."""
 
+import html
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,7 +10,9 @@ from semplex.core.limits import LONGEST_QUERY
 from semplex.indexer import update_index
 from semplex.search import Engine, SemplexError
 from semplex.search.engine import MODES, SORTS
+from semplex.search.operators.clauses import atoms_of
 from semplex.search.operators.syntax import parse
+from semplex.search.operators.tokens import Kind, scan
 from semplex.web.app import create_app
 
 FILES = {
@@ -24,6 +28,11 @@ PIECES = [
     *'"“”-+*:()<>= \\[\ud800',
     "OR",
     " OR ",
+    " AND ",
+    " NOT ",
+    '"->"',
+    "1,250",
+    "03/04/2020",
     "..",
     "ls",
     "the",
@@ -84,6 +93,39 @@ def names(results):
         ('date:"May 1603"', "hamlet"),
         ("year:1600-1610", "hamlet"),
         ("😀", ""),
+        ("concert NOT Portland", "band"),
+        ("concert AND NOT Portland", "band"),
+        ("NOT Portland concert", "band"),
+        ("concert OR song NOT Portland", "band song"),
+        ("concert OR song NOT played OR Portland", "song"),
+        ("verbose AND song", "song"),
+        ("verbose AND -song", "ls"),
+        ("verbose AND type:md", "ls"),
+        ("type:txt NOT concert", "apart song"),
+        ("(concert OR verbose) AND (played OR song)", "band song"),
+        ("(concert OR verbose)AND(played OR song)?", "band song"),
+        ("(concert played) OR (a verbose song)", "band song"),
+        ("concert -(played OR question)", "other"),
+        ("concert NOT(played Portland)", "band other"),
+        ("concert NOT (NOT played)", "band"),
+        ("(concert -played) OR question", "hamlet other"),
+        ("(concert type:txt) OR (type:md path:shell)", "band ls other"),
+        ("title:(band OR song)", "band song"),
+        ("verbose type:(md OR pdf)", "ls"),
+        ("verbose AND (song OR question", "song"),
+        ("verbose) AND song))", "song"),
+        ("verbose(song)", "ls song"),
+        ("verbose (-song)", "ls song"),
+        ("(path.join(since)) AND ValueError", "join"),
+        ("CONCERT NOT PORTLAND", "band other"),
+        ("CONCERT AND PLAYED type:txt", "band other"),
+        ("CONCERT NOT path:band", "other"),
+        ("concert IS NOT Portland", "band other"),
+        ("concert AND", "band other"),
+        ("AND concert NOT", "band other"),
+        ("concert AND OR NOT () played", "band other"),
+        ("concert NOT NOT", "band other"),
+        ("played AND = question", "band hamlet"),
     ],
 )
 def test_a_query_finds_what_it_says(engine, query, expected):
@@ -102,6 +144,15 @@ def test_a_query_finds_what_it_says(engine, query, expected):
         ("played +zzqxjk", "", "+zzqxjk"),
         ("type:pdf", "", "type:pdf"),
         ("-played", "", "Add a word"),
+        ("NOT played", "", "Add a word"),
+        ("played AND zzqxjk", "band", "its words"),
+        ("concert AND zzqxjk AND NOT played", "other", "its words"),
+        ("played AND +zzqxjk", "", "+zzqxjk"),
+        ("(played -concert) OR zzqxjk", "", "No document matches"),
+        ("played AND (concert OR date:soon)", "band", "ignored"),
+        ("verbose AND song OR played", "band song", "(verbose AND song) OR played"),
+        ("(" * 4000 + "played OR song", "band song", "plain text"),
+        (" AND ".join(["played"] * 101), "band", "plain text"),
         ("+played " * 101, "band", "plain text"),
     ],
 )
@@ -109,6 +160,48 @@ def test_a_query_that_cannot_be_obeyed_gets_a_notice(engine, query, expected, ca
     results = engine.search(query, mode="keyword")
     assert names(results) == expected
     assert cause in results.notices[0]
+
+
+@pytest.mark.parametrize(
+    "query", ["NOT NULL constraint failed", "where id IS NOT NULL", "do NOT format", "disk NOT READY"]
+)
+def test_not_in_a_pasted_message_excludes_nothing(engine_of, query):
+    engine = engine_of(
+        {"a": "Constraint on id: null. Format the disk if it says NOT READY."}, knowledge=False
+    )
+    assert engine.search(query).total == 1
+    assert engine.search("disk NOT FORMAT").total == 0
+
+
+@pytest.mark.parametrize(
+    ("filter", "cause"),
+    [
+        ("concert", "names no field"),
+        ("colour:red", "no field 'colour'"),
+        ("type:", "no value"),
+        ("date:soon", "needs a date"),
+        ("unit_price:>cheap", "needs a range"),
+        ('title:"band', "quote"),
+        ("(type:md", "brackets"),
+        ("type:md OR", "names no field"),
+        ("()", "empty"),
+    ],
+)
+def test_a_bad_filter_parameter_is_an_error_with_its_cause(engine, filter, cause):
+    get = create_app(engine).test_client().get
+    for path in ("/api/search", "/"):
+        answer = get(path, query_string={"q": "concert", "filter": filter})
+        assert answer.status_code == 400
+        assert cause in html.unescape(answer.text)
+
+
+@pytest.mark.parametrize(
+    "filter", ["type:txt", "-type:md", "type:(txt OR pdf)", 'path:"*.txt" NOT date:1603']
+)
+def test_a_good_filter_parameter_is_obeyed(engine, filter):
+    get = create_app(engine).test_client().get
+    hits = get("/api/search", query_string={"q": "verbose", "filter": filter, "mode": "keyword"}).json["hits"]
+    assert [hit["id"] for hit in hits] == ["shell/song.txt"]
 
 
 def test_operators_can_be_turned_off(engine):
@@ -126,6 +219,8 @@ def test_only_plain_words_are_corrected(engine):
     results = engine.search("turbluence -played type:txt")
     assert (results.corrected, results.hits[0].id) == ("turbulence -played type:txt", "other.txt")
     assert "turbulence" in results.notices[0]
+    nested = "(turbluence NOT turbluence) AND turbluence"
+    assert engine.search(nested).corrected == "(turbulence NOT turbluence) AND turbulence"
     assert engine.search("turbluence", correct=False).hits == []
     assert engine.search("turbluence", mode="keyword").corrected is None
     for query in ('"turbluence"', "+turbluence", "ls -turbluence", "title:turbluence"):
@@ -153,13 +248,13 @@ def test_the_page_and_the_api_offer_the_literal_search_facets_and_sorting(engine
 
 
 @given(QUERIES)
-def test_the_parser_loses_nothing_but_or(query):
-    atoms = [
-        atom for clause in parse(query, lambda name: name != "http", lambda _: False) for atom in clause.atoms
-    ]
-    edges = [0, *(edge for atom in atoms for edge in (atom.start, atom.end)), len(query)]
-    assert edges == sorted(edges)
-    assert {query[a:b].strip() for a, b in zip(edges[::2], edges[1::2], strict=True)} <= {"", "OR"}
+def test_the_parser_loses_nothing_but_operators_and_brackets(query):
+    arguments = query, lambda name: name != "http", lambda _: False
+    tokens = list(scan(*arguments))
+    assert "".join("".join(query[one.start : one.end] for one in tokens).split()) == "".join(query.split())
+    kept = {atom.end for clause in parse(*arguments) for atom, _ in atoms_of(clause)}
+    for lost in (one for one in tokens if one.end not in kept):
+        assert lost.kind in (Kind.OPENING, Kind.CLOSING) or lost.text in ("AND", "OR", "NOT")
 
 
 @given(QUERIES, st.sampled_from(MODES), st.sampled_from(SORTS))
