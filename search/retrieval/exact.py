@@ -5,8 +5,8 @@ import numpy as np
 from semplex.core.kernel import Array
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import head_of, whole_of, words
-from semplex.search.operators.syntax import Atom, Kind
 from semplex.search.operators.text import holding
+from semplex.search.operators.tokens import Atom, Kind
 from semplex.search.retrieval.bag import bag_of_terms
 from semplex.search.retrieval.bm25 import Terms
 from semplex.search.retrieval.occurrences import COLUMN, DOCUMENT, IN_TITLE, PASSAGE, Occurrences
