@@ -73,7 +73,8 @@ class Hit:
     @cached_property
     def _snippet(self) -> Snippet:
         text = self.passage.text.removeprefix(f"{self.passage.heading or self.title}\n\n")
-        return cut_snippet(text, self._highlights.get().weights, self._snapshot.analyser)
+        highlights = self._highlights.get()
+        return cut_snippet(text, highlights.weights, self._snapshot.analyser, highlights.literals)
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -11,7 +11,7 @@ from semplex.core.kernel import Array
 from semplex.search.expansion.candidates import Expanded
 from semplex.search.expansion.paths import Expansion
 from semplex.search.highlight.passages import LazyHighlights
-from semplex.search.highlight.snippet import Span, find_marks
+from semplex.search.highlight.snippet import Span, find_marks, with_literals
 from semplex.search.hit import Hit
 from semplex.search.operators.facets import FacetValue, count_facets
 from semplex.search.query import Query
@@ -66,7 +66,9 @@ class Results:
 
     def marks(self, text: str) -> list[Span]:
         """The matches of this query in any text, such as a title or a passage."""
-        found = find_marks(text, self._highlights.get().weights, self._searcher.snapshot.analyser)
+        highlights = self._highlights.get()
+        found = find_marks(text, highlights.weights, self._searcher.snapshot.analyser)
+        found = with_literals(found, text, highlights.literals)
         return [(start, end) for start, end, _ in found]
 
     def to_json(self, *, facets: bool = False) -> dict[str, Any]:
@@ -87,7 +89,7 @@ class Results:
     def _all_hits(self) -> Array:
         """Marks the hits of all pages."""
         reading = self._query.reading
-        if reading.is_listing:
+        if reading.is_listing or reading.lists_rest:
             return reading.allowed
         marks = self._searcher.bm25.matches(self._query.terms) & reading.allowed
         if self._expanded:

@@ -7,6 +7,7 @@ import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.search.expansion.candidates import Expanded
+from semplex.search.operators.literals import Literal, passage_with
 from semplex.search.query import Query
 from semplex.search.ranked import scaled
 from semplex.search.retrieval.bm25 import Terms
@@ -22,6 +23,7 @@ EXPANSION_MARK_WEIGHT = 0.2  # in choosing a passage and a snippet, beside a typ
 class Highlights:
     weights: dict[str, float]  # by term to mark
     passages: dict[int, int]  # by document: the number of its best
+    literals: tuple[Literal, ...] = ()  # quoted signs to mark
 
 
 class LazyHighlights:
@@ -46,9 +48,12 @@ def choose_passages(
         numbers = _by_words_and_meaning(occurrences, terms, expanded.retrieved.vectors, documents)
     else:
         numbers = occurrences.best_passages(terms.weights)[0].tolist()
+    if literals := query.reading.literals:
+        places = zip(map(searcher.snapshot.locate, documents.tolist()), numbers, strict=True)
+        numbers = [passage_with(literals, segment.content, row, best) for (segment, row), best in places]
     weights = dict(zip(terms.names, terms.weights.tolist(), strict=True))
     weights = {mark: weights[name] for name, one in terms.variants.items() for mark in one.marks} | weights
-    return Highlights(weights, dict(zip(documents.tolist(), numbers, strict=True)))
+    return Highlights(weights, dict(zip(documents.tolist(), numbers, strict=True)), literals)
 
 
 def _marked_terms(searcher: Searcher, query: Query, expanded: Expanded | None) -> Terms:

@@ -2,11 +2,13 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from semplex.indexer.text.analyser import LONGEST_WORD, Analyser
+from semplex.search.operators.literals import Literal, literal_spans
 
+LITERAL = " "  # stands for the term of a match of quoted signs
 SNIPPET_CHARACTERS = 300
 LEAD_CHARACTERS = 60  # before the first match, where one sentence is too long to show
 _SENTENCE_END = re.compile(
@@ -39,9 +41,24 @@ def find_marks(text: str, weights: Mapping[str, float], analyser: Analyser) -> l
     return marks
 
 
-def cut_snippet(text: str, weights: Mapping[str, float], analyser: Analyser) -> Snippet:
+def with_literals(
+    marks: list[tuple[int, int, str]], text: str, literals: Sequence[Literal]
+) -> list[tuple[int, int, str]]:
+    """With the matches of quoted signs, each in place of the words within it."""
+    if not (spans := literal_spans(text, literals)):
+        return marks
+    covered = {at for span in spans for at in range(*span)}
+    apart = [mark for mark in marks if covered.isdisjoint(range(*mark[:2]))]
+    return sorted([*apart, *((start, end, LITERAL) for start, end in spans)])
+
+
+def cut_snippet(
+    text: str, weights: Mapping[str, float], analyser: Analyser, literals: Sequence[Literal] = ()
+) -> Snippet:
     """The run of sentences that covers the most weight in distinct terms; the earliest of equals."""
     marks = find_marks(text, weights, analyser)
+    if literals:  # a match of theirs outweighs all the words
+        marks, weights = with_literals(marks, text, literals), {**weights, LITERAL: 1 + sum(weights.values())}
     starts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
     begin, end, best = 0, 0, -1.0
     for start, _, _ in marks or [(0, 0, "")]:
