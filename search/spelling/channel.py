@@ -14,6 +14,7 @@ VOWEL_INSERTION, INSERTION = 6.0, 7.5
 VOWEL_CHANGE, SOUND_CHANGE, KEY_CHANGE, CHANGE = 5.5, 6.0, 8.0, 9.5
 DISTANT_SWAP = 8.0  # two letters that change places around a third
 FIRST_LETTER = 2.5  # added where the words begin differently
+COST_PER_LETTER = 2.2  # beyond this, one word is not taken for a slip of the other
 MOST_LENGTH_CHANGE = 3
 MOST_LETTERS_CHANGED = 4  # letters that only one of the two words has
 

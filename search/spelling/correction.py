@@ -8,15 +8,16 @@ from itertools import compress
 import numpy as np
 import regex
 
-from semplex.core.kernel import Array
 from semplex.core.strings import ABSENT
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import STOP_MARK, Token, tokens, words
 from semplex.indexer.text.languages import DEFAULT_LANGUAGE
 from semplex.search.retrieval.labels import typed_labels
 from semplex.search.retrieval.vectors import model_of
+from semplex.search.spelling.channel import COST_PER_LETTER, TRANSPOSITION
+from semplex.search.spelling.compounds import is_compound
 from semplex.search.spelling.dictionary import candidates, novelty
-from semplex.search.spelling.lexicon import lexicon_of
+from semplex.search.spelling.lexicon import document_frequencies, lexicon_of
 
 SHORTEST_WORD, LONGEST_WORD = 4, 30
 MOST_UNKNOWN_WORDS = 12  # looked up for one query
@@ -24,7 +25,7 @@ MOST_CONTEXT_TERMS = 8
 FINALISTS = 5  # candidates that are weighed against the other words
 
 # In nats. Adjusted on the tuning half of benchmarks/spelling.py and on the judged queries.
-COST_PER_LETTER, HIGHEST_COST = 2.2, 16.0
+HIGHEST_COST = 16.0
 FREQUENCY_WEIGHT = 0.7
 DISCOUNT = 0.9  # off each count: a word that the collection has once is often a typo itself
 HIGHEST_COST_WITH_STEM = 8.0  # for a word that finds documents as it is
@@ -32,6 +33,7 @@ NEW_FORM_COST = 8.5
 AMPLE_WORDS = 5_000_000  # a smaller collection lacks many everyday words, so absence says less
 MARGIN_WEIGHT, HIGHEST_MARGIN = 1.3, 4.2  # for a word of the usual length
 USUAL_LENGTH = 6
+PLAIN_SLIP = TRANSPOSITION  # needs no margin from the usual length on: few real words differ so little
 CONTEXT_SHARE = 0.5  # how often a word is chosen to go with the others, and not by its frequency alone
 LEAST_EXPECTED = 0.1  # shared documents; one chance meeting of two rare words proves little
 
@@ -102,7 +104,7 @@ def _absent(found: list[Token], snapshot: Snapshot) -> list[Token]:
 def _context(text: str, snapshot: Snapshot) -> list[str]:
     """The rarest terms of the text that the index has."""
     terms = sorted({snapshot.analyser.terms(word)[0] for word in words(text)})
-    counted = sorted(zip(_frequencies(terms, snapshot).tolist(), terms, strict=True))
+    counted = sorted(zip(document_frequencies(terms, snapshot).tolist(), terms, strict=True))
     return [term for frequency, term in counted if frequency and term[0] != STOP_MARK][:MOST_CONTEXT_TERMS]
 
 
@@ -110,15 +112,12 @@ def _likeliest(word: str, context: Sequence[str], snapshot: Snapshot) -> str | N
     """The word that was meant, or None if that is more likely to be `word` itself."""
     analyser = snapshot.analyser
     (term,) = analyser.terms(word)
-    (stem_frequency,) = _frequencies([term], snapshot).tolist()
+    (stem_frequency,) = document_frequencies([term], snapshot).tolist()
     if stem_frequency and analyser.language != DEFAULT_LANGUAGE:  # where unseen inflections are the rule
         return None
     limit = min(COST_PER_LETTER * len(word), HIGHEST_COST_WITH_STEM if stem_frequency else HIGHEST_COST)
-    scores = {
-        other: FREQUENCY_WEIGHT * math.log(count - DISCOUNT) - cost
-        for other, count, cost in candidates(word, snapshot, limit)
-        if not _differs_by_prefix(word, other)
-    }
+    near = [one for one in candidates(word, snapshot, limit) if not _differs_by_prefix(word, one.word)]
+    scores = {other: FREQUENCY_WEIGHT * math.log(count - DISCOUNT) - cost for other, count, cost in near}
     if not scores:
         return None
     context = [other for other in context if other != term]
@@ -126,13 +125,17 @@ def _likeliest(word: str, context: Sequence[str], snapshot: Snapshot) -> str | N
     for other in finalists:
         scores[other] += _support(analyser.terms(other)[0], context, snapshot)
     best = max(finalists, key=scores.__getitem__)
+    cost = next(one.cost for one in near if one.word == best)
+    if is_compound(word, best, cost, snapshot):
+        return None
     as_typed = novelty(word, snapshot)
     if stem_frequency:  # it may be a new form of a known word
         if analyser.terms(best)[0] == term and best[-1] != word[-1]:
             return None
         as_form = FREQUENCY_WEIGHT * math.log(stem_frequency) - NEW_FORM_COST
         as_typed = max(as_typed, as_form + _support(term, context, snapshot))
-    return best if scores[best] > as_typed + _margin(word, snapshot) else None
+    is_plain_slip = cost <= PLAIN_SLIP and not stem_frequency and len(word) >= USUAL_LENGTH
+    return best if scores[best] > as_typed + (0 if is_plain_slip else _margin(word, snapshot)) else None
 
 
 def _margin(word: str, snapshot: Snapshot) -> float:
@@ -151,7 +154,7 @@ def _support(term: str, context: Sequence[str], snapshot: Snapshot) -> float:
     others = [other for other in context if other != term]
     if not others or term[0] == STOP_MARK:
         return 0.0
-    own, *frequencies = _frequencies([term, *others], snapshot).tolist()
+    own, *frequencies = document_frequencies([term, *others], snapshot).tolist()
     shared = np.zeros(len(others))
     for segment in snapshot.segments:
         number, *numbers = segment.postings.terms.find([term, *others]).tolist()
@@ -165,13 +168,6 @@ def _support(term: str, context: Sequence[str], snapshot: Snapshot) -> float:
     expected = own * np.array(frequencies) / snapshot.document_count
     lift = float(np.mean(shared / np.maximum(expected, LEAST_EXPECTED)))
     return math.log(1 - CONTEXT_SHARE + CONTEXT_SHARE * lift)
-
-
-def _frequencies(terms: Sequence[str], snapshot: Snapshot) -> Array:
-    frequencies = np.zeros(len(terms), np.int64)
-    for segment in snapshot.segments:
-        frequencies += segment.document_frequencies[segment.postings.terms.find(terms)]
-    return frequencies
 
 
 def _in_case_of(typed: str, word: str) -> str:

@@ -1,5 +1,6 @@
 """The words of a segment's live documents as they are written, for spelling and completion."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -11,6 +12,7 @@ from semplex.core.ragged import Ragged
 from semplex.core.strings import ABSENT, Strings
 from semplex.indexer.segments.content import TITLE
 from semplex.indexer.segments.segment import Segment
+from semplex.indexer.snapshot import Snapshot
 
 SPACE = ord(" ")
 BYTE_VALUES = 256
@@ -86,6 +88,14 @@ def _titles(segment: Segment, heads: Array) -> Titles:
     order = np.argsort(content.title_sizes(rows), kind="stable")
     entries = content.stream.of_parts(content.parts[rows[order]] + TITLE)
     return Titles(rows[order], entries.sizes, Ragged(heads[entries.values], entries.starts))
+
+
+def document_frequencies(terms: Sequence[str], snapshot: Snapshot) -> Array:
+    """How many live documents hold each term."""
+    frequencies = np.zeros(len(terms), np.int64)
+    for segment in snapshot.segments:
+        frequencies += segment.document_frequencies[segment.postings.terms.find(terms)]
+    return frequencies
 
 
 def code_points(text: Ragged) -> Ragged:

@@ -79,6 +79,20 @@ def test_the_other_words_choose_between_corrections(engine_of):
     assert correct("stationory satellites", snapshot).text == "stationary satellites"
 
 
+@pytest.mark.parametrize("more", ["", "A frame has a header."])
+@pytest.mark.parametrize("word", ["dataframe", "dataframes"])
+def test_a_compound_is_no_typo_of_a_word_that_looks_like_it(engine_of, more, word):
+    engine = engine_of({"a": "Datagrams carry data, and a datagram is small. " * 500, "b": more})
+    assert correct(word, engine.snapshot) is None
+    assert correct("datagrms", engine.snapshot).text == "datagrams"
+
+
+def test_a_plain_slip_is_corrected_in_a_small_collection(engine_of):
+    engine = engine_of({"a": "Risotto with saffron, butter and parmesan.", "b": "Stir the rice well."})
+    results = engine.search("safron")
+    assert (results.corrected, [hit.id for hit in results.hits]) == ("saffron", ["a"])
+
+
 def test_words_of_deleted_documents_are_not_offered(tmp_path):
     records = [{"id": n, "text": "gliders soar over the hills " * 9} for n in range(9)]
     add_documents(tmp_path, [*records, {"id": "gone", "text": "chrysanthemum " * 3}])
