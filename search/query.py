@@ -43,16 +43,16 @@ def understand(
     without: Collection[str],
 ) -> Query:
     """Without `weights`, as in keyword mode, only the operators are read."""
-    reading = read_query(text, searcher, operators)
     if weights is None:
+        reading = read_query(text, searcher, operators)
         return Query(text, None, reading, reading.terms)
-    reading = _with_variants(reading, searcher)
+    reading = _read_with_variants(text, searcher, operators)
     if (
         corrected := respell(text, _sparing_variants(text, reading, searcher), searcher.snapshot)
         if correct
         else None
     ):
-        reading = _with_variants(read_query(corrected, searcher, operators), searcher)
+        reading = _read_with_variants(corrected, searcher, operators)
     if not searcher.has_full_mode or all(term[0] == STOP_MARK for term in reading.terms.names):
         return Query(text, corrected, reading, reading.terms)
     weights = {name: weight for name, weight in weights.items() if weight}
@@ -63,7 +63,8 @@ def understand(
     return Query(text, corrected, reading, terms, subnet, weights, without)
 
 
-def _with_variants(reading: Reading, searcher: Searcher) -> Reading:
+def _read_with_variants(text: str, searcher: Searcher, operators: bool) -> Reading:
+    reading = read_query(text, searcher, operators, varied=True)
     return replace(reading, terms=with_variants(reading.terms, reading.text, searcher))
 
 

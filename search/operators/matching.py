@@ -11,13 +11,16 @@ from semplex.search.operators.clauses import BESIDE, Clause, Group, is_searchabl
 from semplex.search.operators.filters import UnreadableFilterError, read_filter
 from semplex.search.operators.text import holding
 from semplex.search.operators.tokens import AND, EXCLUDED, OR, Atom, Kind
+from semplex.search.searcher import Searcher
+from semplex.search.variants.lookup import variant_holders
 
 
 class Matcher:
     """Evaluates the clauses of one query, and notes where it could not take them as typed."""
 
-    def __init__(self, query: str, snapshot: Snapshot) -> None:
-        self._query, self._snapshot = query, snapshot
+    def __init__(self, query: str, searcher: Searcher, varied: bool) -> None:
+        """With `varied`, a word that is not in quotes also matches its variants."""
+        self._query, self._searcher, self._snapshot, self._varied = query, searcher, searcher.snapshot, varied
         self.notices: list[str] = []
 
     def typed(self, clause: Clause) -> str:
@@ -42,7 +45,10 @@ class Matcher:
         if not is_searchable(atom):
             return None
         if atom.field in ("", "title"):
-            return holders(self._snapshot, atom)
+            marks = holders(self._snapshot, atom)
+            if self._varied and atom.kind is Kind.WORD and not atom.field:
+                marks[variant_holders(atom.text, self._searcher)] = True
+            return marks
         try:
             marks, notices = read_filter(self._snapshot, atom)()
         except UnreadableFilterError as error:

@@ -45,7 +45,7 @@ class Reading(Struct, frozen=True):  # every query makes one, and a dataclass is
     literals: tuple[Literal, ...] = ()  # quoted signs, to be marked
 
 
-def read_query(query: str, searcher: Searcher, operators: bool) -> Reading:
+def read_query(query: str, searcher: Searcher, operators: bool, varied: bool = False) -> Reading:
     snapshot, bm25, notices = searcher.snapshot, searcher.bm25, []
     if operators and may_hold_operators(query):
         try:
@@ -59,7 +59,7 @@ def read_query(query: str, searcher: Searcher, operators: bool) -> Reading:
                 f"The query has more than {MOST_OPERATORS} operators, so it was read as plain text."
             )
         elif count:
-            return _Reader(query, searcher).read(clauses)
+            return _Reader(query, searcher, varied).read(clauses)
     terms, allowed = bm25.look_up(bag_of_terms(words(query), snapshot.analyser)), snapshot.live
     if operators and terms.names and terms.names[0][0] == STOP_MARK:
         allowed = _prefer_phrase(snapshot, query, allowed)
@@ -69,10 +69,10 @@ def read_query(query: str, searcher: Searcher, operators: bool) -> Reading:
 class _Reader:
     """Gathers what each clause adds to the reading."""
 
-    def __init__(self, query: str, searcher: Searcher) -> None:
+    def __init__(self, query: str, searcher: Searcher, varied: bool) -> None:
         self._query, self._bm25, self._snapshot = query, searcher.bm25, searcher.snapshot
         self._allowed = self._snapshot.live.copy()
-        self._matcher = Matcher(query, searcher.snapshot)
+        self._matcher = Matcher(query, searcher, varied)
         self._notices = self._matcher.notices
         self._loose: list[Atom] = []
         self._text: list[str] = []

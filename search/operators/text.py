@@ -11,7 +11,7 @@ from semplex.indexer.segments.content import TITLE
 from semplex.indexer.segments.phrases import find_phrases
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.text.analyser import Analyser, fold, whole_of, words
+from semplex.indexer.text.analyser import Analyser, fold, is_stressed, whole_of, words
 from semplex.knowledge.sample import JOINED, PUNCTUATION
 from semplex.search.operators.literals import Literal
 from semplex.search.operators.tokens import Atom, Kind
@@ -25,7 +25,8 @@ def holding(segment: Segment, atom: Atom, analyser: Analyser) -> Array:
     if atom.kind is Kind.PREFIX:
         terms = _terms_with_prefix(segment, atom.text)
     elif len(phrase := words(atom.text)) == 1 and not _option(phrase[0]):
-        terms = postings.terms.find(analyser.terms(phrase[0])[:1])
+        term = analyser.terms(phrase[0])[-1 if is_stressed(phrase[0]) else 0]
+        terms = postings.terms.find([term])
         terms = terms[terms >= 0]
     else:
         marks[_rows(segment, _phrase_starts(segment, phrase, analyser), atom)] = True

@@ -13,7 +13,7 @@ from semplex.core.strings import ABSENT, Strings, encode
 from semplex.indexer.segments.phrases import find_phrases
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.text.analyser import PART_MARK, head_of
+from semplex.indexer.text.analyser import PART_MARK, head_of, words
 from semplex.knowledge.sample import PUNCTUATION
 from semplex.search.retrieval.bm25 import Terms, Variant
 from semplex.search.retrieval.labels import holders
@@ -48,6 +48,17 @@ def with_variants(terms: Terms, text: str, searcher: Searcher) -> Terms:
         if name in findings or name in addressed
     }
     return searcher.bm25.add_variants(terms, variants) if variants else terms
+
+
+def variant_holders(word: str, searcher: Searcher) -> Array:
+    """The live documents that have a word, which may be `e-mail` or `1,250`, in another form."""
+    snapshot, terms = searcher.snapshot, [searcher.analyser.terms(one)[0] for one in words(word)]
+    findings = [
+        one for one in _forms(other_forms(word, searcher.analyser), snapshot) if list(one.typed) == terms
+    ]
+    if len(terms) == 1:
+        findings += _parts(searcher.bm25.look_up({terms[0]: 1}), snapshot)
+    return _variant(findings, None, searcher).documents
 
 
 def _variant(findings: list[_Finding], addressed: Array | None, searcher: Searcher) -> Variant:

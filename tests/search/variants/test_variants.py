@@ -118,3 +118,18 @@ def test_a_file_is_found_by_its_name_folders_aliases_and_description_but_not_its
     for query in ("campervan", "boiler warranty", "kingfisher", "radiator", "boiler_warranty.md"):
         assert ids(engine, query) == ["campervan/boiler_warranty.md"]
     assert ids(engine, "md") == []
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("+colour chart", "ab"),
+        ("chart -colour", "cd"),
+        ("chart AND email", "c"),
+        ('"colour"', "a"),
+        ("+IT", "d"),
+    ],
+)
+def test_operators_take_in_variants_and_quotes_do_not(engine_of, query, expected):
+    engine = engine_of({"a": "colour chart", "b": "color chart", "c": "e-mail it a chart", "d": "IT chart"})
+    assert "".join(sorted(ids(engine, query))) == expected
