@@ -4,7 +4,8 @@ Lengths are in characters, which cost nothing to count and also serve scripts wi
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -57,39 +58,66 @@ def _paragraphs(text: str) -> list[str]:
 def split_sections(sections: Iterable[Section]) -> tuple[Passage, ...]:
     """All the text of the sections, in order, in passages that never span two of them."""
     return tuple(
-        Passage(text, section.heading[:LONGEST_PLACE], section.anchor[:LONGEST_PLACE], section.page)
+        Passage(
+            "\n\n".join(held), section.heading[:LONGEST_PLACE], section.anchor[:LONGEST_PLACE], section.page
+        )
         for section in sections
-        for text in _pack(piece for paragraph in section.paragraphs for piece in _cut(paragraph))
+        for held in _pack(piece for paragraph in section.paragraphs for piece in _cut(paragraph))
     )
 
 
-def _pack(paragraphs: Iterable[str]) -> Iterator[str]:
+def split_lines(
+    lines: Sequence[str], headings: Mapping[int, str] | None = None, is_code: bool = False
+) -> tuple[Passage, ...]:
+    """Passages that are unbroken runs of these lines, blank ones too, so that a word's line is known.
+
+    `headings` gives, by their places in `lines`, those that open a section. Code is cut at line ends.
+    """
+    headings, passages, cuts = headings or {}, [], _CUTS[1:] if is_code else _CUTS
+    for first, last in pairwise([*sorted({0, *headings}), len(lines)]):
+        text = "\n".join(map(str.rstrip, lines[first:last]))
+        pieces = (piece for paragraph in text.split("\n\n") for piece in _cut(paragraph.strip(), cuts))
+        heading, line, start, end = headings.get(first, "")[:LONGEST_PLACE], first + 1, 0, 0
+        for held in _pack(pieces):
+            earlier, start = start, text.index(held[0], end)
+            if is_code and (line_end := text.rfind("\n", end, start)) >= 0:
+                start = line_end + 1
+            elif is_code and not end:
+                start = 0
+            for piece in held:
+                end = text.index(piece, end) + len(piece)
+            line += text.count("\n", earlier, start)
+            passages.append(Passage(text[start:end], heading, line=line))
+    return tuple(passages)
+
+
+def _pack(paragraphs: Iterable[str]) -> Iterator[list[str]]:
     held: list[str] = []
     length = 0
     for paragraph in filter(None, paragraphs):
         if length >= TARGET or (length > STUB and length + len(paragraph) > FULL):
-            yield "\n\n".join(held)
+            yield held
             held, length = [], 0
         held.append(paragraph)
         length += len(paragraph)
     if held:
-        yield "\n\n".join(held)
+        yield held
 
 
-def _cut(paragraph: str) -> Iterator[str]:
+def _cut(paragraph: str, cuts: Sequence[re.Pattern[str]] = _CUTS) -> Iterator[str]:
     if len(paragraph) <= LONGEST_PARAGRAPH:
         yield paragraph
         return
     start = 0
     while len(paragraph) - start > FULL + SLACK:
-        end = _best_cut(paragraph, start + TARGET)
+        end = _best_cut(paragraph, start + TARGET, cuts)
         yield paragraph[start:end].strip()
         start = end
     yield paragraph[start:].strip()
 
 
-def _best_cut(paragraph: str, near: int) -> int:
-    for cut in _CUTS:
+def _best_cut(paragraph: str, near: int, cuts: Sequence[re.Pattern[str]]) -> int:
+    for cut in cuts:
         if match := cut.match(paragraph, near - SLACK, near + SLACK):
             return match.end()
     return near

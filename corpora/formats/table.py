@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from semplex.corpora.document import Document
+from semplex.corpora.formats.plain.names import CODE_NAMES, CODE_SUFFIXES, SETTINGS_SUFFIXES
 from semplex.corpora.records.columns import Columns
 
 # Takes a file's content and its URL, which is the id and the base of relative links.
@@ -48,9 +49,16 @@ FORMATS = (
     Format("rst", "markup.rst", ".rst .rest"),
     # Plain text
     Format("text", "text", ".txt .text"),
+    Format("asciidoc", "plain.asciidoc", ".adoc .asciidoc"),
+    Format("code", "plain.code", CODE_SUFFIXES + SETTINGS_SUFFIXES),
+    Format("latex", "plain.latex", ".tex .ltx .latex"),
+    Format("mdx", "plain.mdx", ".mdx"),
+    Format("org", "plain.org", ".org"),
+    Format("subtitles", "plain.subtitles", ".srt .vtt .ass .ssa"),
+    Format("xml", "plain.xml", ".xml .svg .rss .atom .opml .dita .xsd .xsl .xslt .plist"),
     # Data
     _records("csv", "data.csv", ".csv .tsv", is_document=True, splits_in_folders=False),
-    _records("json", "data.json", ".json", is_document=False, splits_in_folders=False),
+    _records("json", "data.json", ".json", is_document=True, splits_in_folders=False),
     _records("jsonl", "data.jsonl", ".jsonl .ndjson", is_document=False, splits_in_folders=True),
     _records("trec", "data.trec", ".trec .trectext .trecweb", is_document=False, splits_in_folders=True),
     # Mail and references
@@ -62,19 +70,24 @@ FORMATS = (
 DOCUMENT_FORMATS = {one.name: tuple(one.suffixes.split()) for one in FORMATS if one.is_document}
 RECORD_FORMATS = {one.name: tuple(one.suffixes.split()) for one in FORMATS if one.is_records}
 RECORDS_IN_FOLDERS = tuple(one.name for one in FORMATS if one.splits_in_folders)
+LISTINGS = ("code", "json")  # their passages are shown line for line
+TEXT_FORMATS = frozenset(  # a file of these is what a text editor shows, and holds one document
+    {"text", "asciidoc", "latex", "mdx", "org", "subtitles", "xml", "csv", *LISTINGS}
+    | {"html", "markdown", "notebook", "rst"}
+)
 OFFICE_LOCK_PREFIX = "~$"  # of the file that Office keeps beside an open document
 
 _MODULES = {one.name: one.module for one in FORMATS}
 _DOCUMENT_SUFFIXES = {suffix: name for name, suffixes in DOCUMENT_FORMATS.items() for suffix in suffixes}
 _RECORD_SUFFIXES = {suffix: name for name, suffixes in RECORD_FORMATS.items() for suffix in suffixes}
-KNOWN_SUFFIXES = ", ".join(sorted(_DOCUMENT_SUFFIXES | _RECORD_SUFFIXES))
 
 
 def document_format(file_name: str) -> str | None:
     """The format in which a file of this name is one document, if there is one."""
     if file_name.startswith(OFFICE_LOCK_PREFIX):
         return None
-    return _DOCUMENT_SUFFIXES.get(_suffix(file_name.lower()))
+    name = file_name.lower()
+    return "code" if name in CODE_NAMES else _DOCUMENT_SUFFIXES.get(_suffix(name))
 
 
 def record_format(file_name: str) -> str | None:

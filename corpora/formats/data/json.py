@@ -1,4 +1,4 @@
-"""JSON: an array of records, or an object that holds one."""
+"""JSON: one document, or an array of records, or an object that holds one."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,8 +8,9 @@ import msgspec
 
 from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document
-from semplex.corpora.files.decoding import at_line, open_text, printable, read_utf8
+from semplex.corpora.files.decoding import at_line, decode, open_text, printable, read_utf8
 from semplex.corpora.formats.data import jsonl
+from semplex.corpora.passages import split_lines, without_colours
 from semplex.corpora.records.columns import Columns
 from semplex.corpora.records.guessing import record_documents
 from semplex.corpora.records.limits import LONGEST_RECORD, TOO_LONG
@@ -25,12 +26,27 @@ _ARRAY_OF_OBJECTS = re.compile(rb"\[\s*\{")
 _OBJECT = re.compile(rb"\s*\{")
 _STRING = re.compile(rb'"')
 _ITEM = re.compile(r"\$\[(\d+)\]")  # in msgspec's message
+_ESCAPE = re.compile(r"(?:\\u[\da-fA-F]{4})+|\\[\\/bfnrt]")
+_CONTROL = re.compile(r"[\x00-\x1a\x1c-\x1f]")  # but the one that starts a colour code
 
 type _Json = bytes | msgspec.Raw
 
 
 class _AnyObject(msgspec.Struct, gc=False):
     """Skips an object, whatever it holds."""
+
+
+def read(data: bytes, url: str) -> Document:
+    """The file as it is written, valid or not, but with escapes spelled out: they would spoil their words."""
+    text = without_colours(_ESCAPE.sub(_unescaped, decode(data)))
+    return Document(url, "", split_lines(text.split("\n"), is_code=True))
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    try:
+        return _CONTROL.sub(" ", msgspec.json.decode(f'"{escape[0]}"', type=str))
+    except ValueError:  # half a surrogate pair
+        return " "
 
 
 def records(path: Path, columns: Columns) -> Iterator[Document]:
