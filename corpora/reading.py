@@ -8,6 +8,8 @@ from pathlib import Path
 from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document
 from semplex.corpora.files.decoding import open_text, printable, unreadable
+from semplex.corpora.files.secrets import without_keys
+from semplex.corpora.files.sniffing import OPENING_BYTES, sniff_format
 from semplex.corpora.formats import table
 from semplex.corpora.records.columns import GUESSED, Columns
 
@@ -26,11 +28,14 @@ def read_document(path: Path, id: str, content: bytes | None = None) -> Document
     Raises SemplexError with the reason and the remedy if the file cannot be read.
     """
     data = read_content(path) if content is None else content
-    name = table.document_format(path.name)
+    name = sniff_format(path, data)
     if name is None:
         raise unknown_format(path)
     found = table.document_reader(name)(data, path.absolute().as_uri())
-    title = found.title or unicodedata.normalize("NFC", printable(path.stem))
+    if name not in table.TEXT_FORMATS:  # a text file with a key is left out whole, or was let in with it
+        found = without_keys(found)
+    is_named_whole = name == "code" or not table.document_format(path.name)
+    title = found.title or unicodedata.normalize("NFC", printable(path.name if is_named_whole else path.stem))
     return Document(id, title, found.passages, found.links, found.fields | {"type": name})
 
 
@@ -39,7 +44,7 @@ def read_records(path: Path, columns: Columns = GUESSED) -> Iterator[Document]:
     name = named_record_format(path)
     if name is None:
         raise unknown_format(path)
-    return table.record_reader(name)(path, columns)
+    return map(without_keys, table.record_reader(name)(path, columns))
 
 
 def named_record_format(path: Path) -> str | None:
@@ -47,9 +52,11 @@ def named_record_format(path: Path) -> str | None:
     if name := table.record_format(path.name):
         return name
     document = table.document_format(path.name)
-    if document not in (None, "text"):
+    if document not in (None, "text", "xml"):
         return None
     try:
+        if (sniffed := file_format(path)) in table.RECORD_FORMATS:
+            return sniffed
         with open_text(path) as file:
             opening = file.read(OPENING_CHARACTERS)
     except SemplexError:  # not text, or a fault that reading it will report
@@ -58,10 +65,19 @@ def named_record_format(path: Path) -> str | None:
     return name if document is None or name == "trec" else None
 
 
+def file_format(path: Path) -> str | None:
+    """The format in which a file is one document, by its name or its opening; None if it is binary."""
+    try:
+        with path.open("rb") as file:
+            return sniff_format(path, file.read(OPENING_BYTES))
+    except OSError as error:
+        raise unreadable(path, error) from None
+
+
 def unknown_format(path: Path) -> SemplexError:
     """The error for a file that no reader takes."""
     return SemplexError(
-        f"{printable(path)} is in no format that semplex reads. Save it as one of {table.KNOWN_SUFFIXES}."
+        f"{printable(path)} is in no format that semplex reads. Save it as text, or as .pdf, .docx or .html."
     )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import to_builtins
 
 from semplex.corpora.files.decoding import printable
+from semplex.corpora.files.exclusions import MEANINGS
 from semplex.indexer.segments.content import FIRST_PASSAGE
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.stages import built_stages
@@ -15,6 +16,17 @@ from semplex.indexer.stages import built_stages
 class SkippedFile(TypedDict):
     id: str
     reason: str
+
+
+class LeftOutFiles(TypedDict):
+    """All that is left out for one reason. A folder counts once, whatever it holds."""
+
+    reason: str
+    meaning: str
+    files: int
+    folders: int
+    extensions: dict[str, int]
+    examples: list[str]
 
 
 class Unavailable(TypedDict):
@@ -45,6 +57,7 @@ class Status(TypedDict):
     segments: int
     bytes: int
     skipped: list[SkippedFile]
+    left_out: list[LeftOutFiles]
     tuned: dict[str, dict[str, float]]  # by column and signal
 
 
@@ -76,5 +89,8 @@ def describe_index(snapshot: Snapshot, tuned: dict[str, dict[str, float]]) -> St
         "segments": len(manifest.segments),
         "bytes": sum(file.size for file in manifest.files),
         "skipped": to_builtins(snapshot.catalogue.skipped),
+        "left_out": [
+            to_builtins(tally) | {"meaning": MEANINGS[tally.reason]} for tally in inventory.omissions.tallies
+        ],
         "tuned": tuned,
     }

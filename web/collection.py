@@ -174,7 +174,7 @@ def _describe(file: SourceFile, entry: Entry | None, snapshot: Snapshot) -> dict
         "bytes": file.stamp.size,
         "state": state,
         "documents": entry.documents if entry else 0,
-        "id": entry.id if entry and entry.documents and not file.records else None,
+        "id": entry.id if entry and not file.records and snapshot.find_one(entry.id) != ABSENT else None,
         "reason": fault,
     }
 

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
     from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
-IGNORE_FILES = (".gitignore", ".semplexignore")  # the later one overrules the earlier
+OWN_IGNORE_FILE = ".semplexignore"
+IGNORE_FILES = (".gitignore", OWN_IGNORE_FILE)  # the later one overrules the earlier
 LONGEST_PATTERN = 100_000  # characters; each is compiled
 
 
@@ -21,14 +22,32 @@ class IgnoreRules:
     """The rules in force in one folder: for each ignore file, its folder and patterns, the nearest first."""
 
     layers: tuple[tuple[str, GitIgnoreSpec], ...] = ()
+    admissions: tuple[tuple[str, str, GitIgnoreSpecPattern], ...] = ()  # folder, last name and pattern
 
     def entering(self, folder: str, prefix: str, file_names: Container[str]) -> IgnoreRules:
         """These rules and those of a folder, whose path within the source is `prefix`."""
-        layers = self.layers
+        layers, admissions = self.layers, self.admissions
         for name in IGNORE_FILES:
             if name in file_names and (path := Path(folder, name)).is_file():
-                layers = ((prefix, _read_patterns(path)), *layers)
-        return IgnoreRules(layers)
+                patterns = _read_patterns(path)
+                layers = ((prefix, patterns), *layers)
+                admissions += tuple(
+                    (prefix, str(pattern.pattern)[1:].rstrip("/ ").rpartition("/")[2], pattern)
+                    for pattern in patterns.patterns
+                    if name == OWN_IGNORE_FILE and pattern.include is False
+                )
+        return IgnoreRules(layers, admissions)
+
+    def admits(self, name: str) -> bool:
+        """Whether a `!` line of a `.semplexignore` ends in this very name, and so overrules every default.
+
+        `!*.json` and `!drafts/` do not, or they would let in the credentials among what they match.
+        """
+        return any(
+            name.rstrip("/").rpartition("/")[2] == last.replace("\\", "")
+            and pattern.match_file(name.removeprefix(prefix))
+            for prefix, last, pattern in self.admissions
+        )
 
     def ignores(self, name: str) -> bool:
         """Whether a path within the source is ignored. That of a folder ends in a slash."""

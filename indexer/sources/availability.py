@@ -8,7 +8,9 @@ from pathlib import Path
 
 from semplex.core.errors import SemplexError
 from semplex.corpora.files.decoding import printable
-from semplex.corpora.files.scan import Folder, Gap, Listing, scan
+from semplex.corpora.files.scan import Folder, Gap, Listing, SourceFile, scan
+from semplex.corpora.formats.table import document_format
+from semplex.corpora.reading import file_format, named_record_format, unknown_format
 from semplex.indexer.sources.catalogue import Inventory, is_within
 
 EMPTY_MOUNT = "Another, empty folder has taken its place, as when a disk is not mounted."
@@ -20,11 +22,10 @@ def survey(source: Path, index: Path, known: Inventory) -> Listing:
     root = os.fsencode(source)
     try:
         listing = scan(source, index)
+        if not listing.folders:
+            _check_named_file(source, listing.files, known)
     except SemplexError as error:
         return Listing(gaps=[Gap(root, "", str(error) if os.path.lexists(source) else "It is missing.")])
-    is_empty = any(file.records and not file.stamp.size for file in listing.files if file.path == str(source))
-    if is_empty and known.count_documents(root):
-        return Listing(gaps=[Gap(root, "", "It is empty, as after an export that failed.")])
     present = {os.fsencode(file.path) for file in listing.files}
     if absent := [one.path for one in known.entries if one.path not in present and is_within(one.path, root)]:
         occupied = _folders_above((one.path for one in known.entries if one.path in present), root)
@@ -34,6 +35,17 @@ def survey(source: Path, index: Path, known: Inventory) -> Listing:
                 name = printable(Path(os.fsdecode(folder)).relative_to(source).as_posix())
                 listing.gaps.append(Gap(folder, "" if folder == root else f"{name}/", reason))
     return listing
+
+
+def _check_named_file(source: Path, files: list[SourceFile], known: Inventory) -> None:
+    for file in files:
+        is_known = any(
+            one.stamp == file.stamp and one.path == os.fsencode(file.path) for one in known.entries
+        )
+        if not file.stamp.size and (file.records or not document_format(source.name)):
+            raise SemplexError("It is empty, as after an export that failed.")
+        if not (is_known or file.records or file_format(source) or named_record_format(source)):
+            raise unknown_format(source)
 
 
 def describe_gap(gap: Gap) -> str:

@@ -1,18 +1,22 @@
 """What the index knows of each file that it has read, so that an update reads only what changed."""
 
 import os
+import time
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from msgspec import Struct, msgpack
+from msgspec import Struct, field, msgpack
+from msgspec.structs import replace
 
 from semplex.core.kernel import Array
 from semplex.corpora.files.scan import Folder, Gap
 from semplex.corpora.files.stamp import Stamp
+from semplex.indexer.sources.omissions import Omissions
 
 READERS = 2  # raise it when files must be read again, because a reader now finds more in them
 UPLOADED = -1  # the source of an upload's entry
+RECOUNT_SECONDS = 600  # between a watcher's commits that change only what is left out
 _SEPARATOR = os.fsencode(os.sep)
 
 
@@ -33,6 +37,7 @@ class Entry(Struct, frozen=True, array_like=True):
     skipped: tuple[Skipped, ...] = ()
     retries: int = 0  # as in Fault
     has_qualified: bool = False  # some of its records carry its id, because theirs were taken
+    is_admitted: bool = False  # as in SourceFile
 
 
 class Inventory(Struct, frozen=True):
@@ -40,6 +45,15 @@ class Inventory(Struct, frozen=True):
     folders: dict[bytes, Folder] = {}  # as they were when they were last available
     gaps: list[Gap] = []
     readers: int = READERS
+    omissions: Omissions = field(default_factory=Omissions)
+
+    def to_commit(self, last: Inventory, is_unasked: bool) -> Inventory:
+        """This inventory, or the last one if a watcher need not commit yet for what alone has changed."""
+        if not is_unasked or self == last or replace(self, omissions=last.omissions) != last:
+            return self
+        if abs(time.time() - last.omissions.recounted) < RECOUNT_SECONDS:
+            return last
+        return replace(self, omissions=replace(self.omissions, recounted=time.time()))
 
     def count_documents(self, path: bytes) -> int:
         """Those from a file, or from all files in a folder."""

@@ -22,7 +22,10 @@ from msgspec.structs import replace
 
 from semplex.core.durable import delete_file, rename, sync_folder, write_new
 from semplex.core.errors import NotFoundError, SemplexError, TakenError
+from semplex.corpora.files.exclusions import Reason
 from semplex.corpora.files.scan import Gap, Listing, SourceFile, scan
+from semplex.corpora.files.screening import screen
+from semplex.corpora.files.secrets import has_secret_name
 from semplex.corpora.formats import table
 from semplex.corpora.reading import LARGEST_DOCUMENT_MB
 from semplex.indexer.storage.manifest import MANIFEST, Manifest
@@ -33,15 +36,13 @@ LARGEST_UPLOAD = LARGEST_DOCUMENT_MB * 2**20
 LONGEST_STEM = 200  # bytes; file systems allow 255 for the whole name
 DRAFT = ".draft-"  # hidden, so that no scan sees half a file
 ABANDONED_SECONDS = 3600  # after which a draft is that of a killed process
-SUFFIXES = sorted(
-    [suffix for name, known in table.DOCUMENT_FORMATS.items() if name != "office97" for suffix in known]
-    + [
-        suffix + packing
-        for name in table.RECORDS_IN_FOLDERS
-        for suffix in table.RECORD_FORMATS[name]
-        for packing in ("", ".gz")
-    ]
-)
+REFUSALS = {
+    Reason.BINARY: "This format cannot be uploaded. Save the file in another, such as .pdf, .docx, .pptx, "
+    ".xlsx, .html, .md or .txt, or records as .jsonl.",
+    Reason.SECRET: "The file holds a private key or credentials, which anyone who can search would see. "
+    "Take them out, or name the file as a source: `semplex index FILE`.",
+}
+_SUFFIX = re.compile(r"\.\w{1,12}(?:\.gz)?$", re.IGNORECASE | re.ASCII)
 _UNPORTABLE = re.compile(r'[<>:"|?*\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]')
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", re.IGNORECASE)
 _changing = threading.Lock()
@@ -73,7 +74,7 @@ def list_uploads(index: Path) -> Listing:
     """The uploads as files of a source, by name, each named `uploads/NAME`."""
     folder = index.resolve() / UPLOADS
     try:
-        listing = scan(folder, index) if os.path.lexists(folder) else Listing()
+        listing = scan(folder, index, admits_all=True) if os.path.lexists(folder) else Listing()
     except SemplexError as error:
         return Listing(gaps=[Gap(os.fsencode(folder), f"{UPLOADS}/", str(error))])
     named = [replace(file, name=f"{UPLOADS}/{PurePosixPath(file.name).name}") for file in listing.files]
@@ -129,7 +130,7 @@ class Uploads:
     def replace(self, name: str, file: File) -> Stored:
         """Put a new version under an upload's name, so that it keeps its id and its grades."""
         path = self._find(name)
-        if _kind(_split_name(file.name)[1]) != _kind(name):
+        if _kind("".join(_split_name(file.name))) != _kind(name):
             raise SemplexError(
                 f"{name} can be replaced only by a file of its format. Remove it, and add this."
             )
@@ -163,6 +164,7 @@ class Uploads:
         try:
             draft.parent.mkdir(parents=True)
             write_new(draft, _blocks(file.content))
+            _refuse_unfit(_base_name(file.name), draft)
             yield draft
         except OSError as error:
             raise SemplexError(
@@ -176,15 +178,25 @@ def _kind(name: str) -> tuple[str | None, str | None, bool]:
     return table.document_format(name), table.record_format(name), name.lower().endswith(".gz")
 
 
+def _refuse_unfit(name: str, draft: Path) -> None:
+    if table.record_format(name) in table.RECORDS_IN_FOLDERS:
+        return
+    with draft.open("rb") as content:
+        reason = screen(Path(name.lstrip("~$")), content).reason
+    if reason != Reason.BINARY and has_secret_name(name):
+        reason = Reason.SECRET
+    if reason in REFUSALS:
+        raise SemplexError(REFUSALS[reason])
+
+
+def _base_name(given: str) -> str:
+    return _UNPORTABLE.sub("_", unicodedata.normalize("NFC", re.split(r"[/\\]", given)[-1])).strip()
+
+
 def _split_name(given: str) -> tuple[str, str]:
-    """A stem that is visible and valid on any system, and a suffix that semplex reads."""
-    name = _UNPORTABLE.sub("_", unicodedata.normalize("NFC", re.split(r"[/\\]", given)[-1])).strip()
-    suffix = next((name[-len(known) :] for known in SUFFIXES if name[-len(known) :].lower() == known), None)
-    if suffix is None:
-        raise SemplexError(
-            "This format cannot be uploaded. Save the file in another, such as .pdf, .docx, .pptx, .xlsx, "
-            ".html, .md or .txt, or records as .jsonl."
-        )
+    """A stem that is visible and valid on any system, and the suffix if there is one."""
+    name = _base_name(given).rstrip(". ")
+    suffix = ending[0] if (ending := _SUFFIX.search(name)) else ""
     stem = name.removesuffix(suffix).lstrip(". ~$").encode()[:LONGEST_STEM].decode(errors="ignore")
     return f"_{stem}" if _WINDOWS_DEVICE.fullmatch(stem) else stem or "untitled", suffix
 

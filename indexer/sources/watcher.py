@@ -11,14 +11,16 @@ from pathlib import Path
 
 import watchfiles
 
+from semplex.corpora.files.exclusions import Reason, why_by_name
 from semplex.corpora.files.ignoring import IGNORE_FILES
-from semplex.corpora.formats.table import document_format, record_format
 
 QUIET_MILLISECONDS = 20  # a burst of events, such as an editor's save, ends after this long without one
 LONGEST_BURST_MILLISECONDS = 500
 POLLING_SECONDS = 5.0  # between scans while the system refuses a watch
 FORCED_POLLING_SECONDS = 1.0
 FORCE_POLLING = "WATCHFILES_FORCE_POLLING"  # watchfiles' own polling compares whole seconds, and misses edits
+# Binary files that are written all the time. The periodic scan counts them.
+BUSY_ENDINGS = (".db", ".sqlite", ".sqlite3", "-wal", "-shm", "-journal", ".vmdk", ".qcow2", ".msf")
 WATCHES_TREES = sys.platform != "linux"  # inotify takes one folder at a time, and fails on an unreadable one
 
 
@@ -39,7 +41,7 @@ class Watcher:
         self._stopped = threading.Event()
 
     def follow(self, sources: Iterable[Path], folders: Iterable[Path]) -> None:
-        """Watch these resolved sources, and the folders that their last scan went through."""
+        """Watch these resolved sources, the folders that their last scan went through, and files let in."""
         self._sources = set(sources)
         self._folders = self._sources.union(folders)
         parents = _watchable(source.parent for source in self._sources)
@@ -101,8 +103,12 @@ class Watcher:
     def _matters(self, path: Path) -> bool:
         if path in self._folders or (path.parent in self._folders and path.name in IGNORE_FILES):
             return True
-        is_known = document_format(path.name) or record_format(path.name)
-        return path.parent in self._folders and path.name[0] != "." and (bool(is_known) or not path.is_file())
+        if path.parent not in self._folders:
+            return False
+        if path.name[0] == ".":  # in a Maildir, it may be a new subfolder
+            return path.parent / "cur" in self._folders and path.is_dir()
+        is_passing = path.name.endswith(BUSY_ENDINGS) or why_by_name(path.name, False) == Reason.TEMPORARY
+        return not is_passing or path.is_dir()
 
 
 def _watchable(paths: Iterable[Path]) -> dict[Path, int]:

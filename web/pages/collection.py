@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from semplex.indexer.sources.uploads import LARGEST_UPLOAD, SUFFIXES
+from semplex.indexer.sources.uploads import LARGEST_UPLOAD
 from semplex.indexer.stages import STAGES
 from semplex.web.collection import Collection
 from semplex.web.parameters import sent_files
@@ -23,7 +23,6 @@ def collection_routes(collection: Collection) -> Blueprint:
             "collection.html",
             status=visible_status(collection),
             stages=STAGES,
-            suffixes=SUFFIXES,
             largest=LARGEST_UPLOAD,
             skipped_shown=SKIPPED_SHOWN,
             **outcome,
