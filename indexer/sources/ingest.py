@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document
+from semplex.corpora.files.exclusions import BEIR_QUERIES
 from semplex.corpora.files.fault import ENDLESS, Fault
-from semplex.corpora.files.scan import BEIR_QUERIES
 from semplex.corpora.files.stamp import await_next_tick, has_settled
 from semplex.corpora.reading import read_records
 from semplex.indexer.executors.executor import Executor
