@@ -16,6 +16,7 @@ class Supervisor:
     """Follows an update on behalf of a program. This one lets it run to its end."""
 
     is_hurried = False  # deleted text may stay in a large segment's files until a later update
+    is_unasked = False  # a watcher began it, so new counts of what is left out can wait for another commit
     patience = 5.0  # seconds to wait for another writer, which is asked to give way
 
     def enter(self, stage: str) -> None:

@@ -87,6 +87,7 @@ def update_index(
         inventory = _read(job, changes, revision)
         refuse_unreadable(manifest, selection.new, inventory)
         job.notes += [describe_gap(gap) for gap in inventory.gaps if not gap.name]
+        inventory = inventory.to_commit(snapshot.catalogue.inventory, supervisor.is_unasked)
         if inventory != snapshot.catalogue.inventory or not manifest.catalogue:
             job.draft = replace(job.draft, catalogue=writer.write(Catalogue.of(inventory)))
         report = run_stages(job, revision)

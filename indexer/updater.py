@@ -175,7 +175,8 @@ class Updater:
                 sources += [Path(file.path) for file in manifest.vocabularies]
                 if manifest.catalogue:
                     inventory = load(self.index, manifest.catalogue, Catalogue).inventory
-                    folders = [Path(os.fsdecode(folder)) for folder in inventory.folders]
+                    admitted = (entry.path for entry in inventory.entries if entry.is_admitted)
+                    folders = [Path(os.fsdecode(path)) for path in (*inventory.folders, *admitted)]
             self._watcher.follow(sources, folders)
 
     def _attempt(
@@ -196,6 +197,7 @@ class Updater:
                 self._follow_sources()
 
         attempt = Attempt(self.index, self._schedule, enter, is_wanted)
+        attempt.is_unasked = request is None
 
         outcome: Report | Exception
         try:
