@@ -81,6 +81,7 @@ class Report:
     deleted: int
     skipped: list[Skipped]
     notes: list[str]  # what is unavailable, and why a stage was left out
+    left_out: int = 0  # files and folders, on purpose; the status says why
 
 
 def built_stages(manifest: Manifest) -> list[str]:
@@ -101,9 +102,9 @@ def run_stages(job: Job, revision: Revision) -> Report:
     job.supervisor.note(job.snapshot)
     _build(job, [stage for stage in STAGES if stage.slow_step])
     prune_spare_vectors(job)
-    return Report(
-        job.snapshot.document_count, *job.difference.counts, job.snapshot.catalogue.skipped, job.notes
-    )
+    catalogue = job.snapshot.catalogue
+    left_out = catalogue.inventory.omissions.total
+    return Report(job.snapshot.document_count, *job.difference.counts, catalogue.skipped, job.notes, left_out)
 
 
 def _build(job: Job, stages: list[Stage]) -> None:

@@ -85,7 +85,8 @@ def _note_skipped(skipped: Sequence[Skipped]) -> None:
 
 
 def summary(report: Report) -> str:
+    left_out = f", {report.left_out:,} left out (`semplex status` says why)" if report.left_out else ""
     return (
         f"The index holds {counted(report.documents, 'document')}: {report.added:,} added, "
-        f"{report.changed:,} changed, {report.deleted:,} deleted, {len(report.skipped):,} skipped."
+        f"{report.changed:,} changed, {report.deleted:,} deleted, {len(report.skipped):,} skipped{left_out}."
     )
