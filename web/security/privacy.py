@@ -48,6 +48,7 @@ def visible_status(collection: Collection) -> dict[str, Any]:
         status["vocabularies"] = [Path(path).name for path in status["vocabularies"]]
         for source in (*status["sources"], *status["unavailable"]):
             source["path"] = Path(source["path"]).name
+        status["left_out"] = [one | {"examples": []} for one in status["left_out"]]
         for file in (*status["skipped"], *status["uploads"], *status["unavailable"]):
             file["reason"] = file["reason"] and without_paths(file["reason"], snapshot)
     return status
