@@ -19,6 +19,7 @@ _SENTENCE_END = re.compile(
       | (?<=[。！？]) | \n\n""",
     re.VERBOSE,
 )
+_LINE_END = re.compile(r"\n")
 _UNPUNCTUATED_BREAK = re.compile(r"(?<=\w)\n\n")  # as after a heading or a caption
 
 type Span = tuple[int, int]
@@ -28,6 +29,7 @@ type Span = tuple[int, int]
 class Snippet:
     text: str
     marks: list[Span]  # character offsets in the text, ascending
+    start: int = 0  # what to add to an offset in the text, for that in the passage
 
 
 def find_marks(text: str, weights: Mapping[str, float], analyser: Analyser) -> list[tuple[int, int, str]]:
@@ -53,13 +55,14 @@ def with_literals(
 
 
 def cut_snippet(
-    text: str, weights: Mapping[str, float], analyser: Analyser, literals: Sequence[Literal] = ()
+    text: str, weights: Mapping[str, float], analyser: Analyser, literals: Sequence[Literal] = (), is_code: bool = False
 ) -> Snippet:
-    """The run of sentences that covers the most weight in distinct terms; the earliest of equals."""
+    """The run of sentences or lines that covers the most weight in distinct terms; the first of equals."""
     marks = find_marks(text, weights, analyser)
     if literals:  # a match of theirs outweighs all the words
         marks, weights = with_literals(marks, text, literals), {**weights, LITERAL: 1 + sum(weights.values())}
-    starts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
+    breaks = _LINE_END if is_code else _SENTENCE_END
+    starts = [0, *(match.end() for match in breaks.finditer(text)), len(text)]
     begin, end, best = 0, 0, -1.0
     for start, _, _ in marks or [(0, 0, "")]:
         window = _window(text, starts, start)
@@ -75,7 +78,7 @@ def cut_snippet(
     inside = [(start + shift, stop + shift) for start, stop, _ in marks if begin <= start and stop <= end]
     # Each replacement is as long as what it replaces, so the offsets hold.
     line = _UNPUNCTUATED_BREAK.sub(". ", text[begin:end].rstrip()).replace("\n", " ")
-    return Snippet(opening + line + closing, inside)
+    return Snippet(opening + (text[begin:end].rstrip() if is_code else line) + closing, inside, -shift)
 
 
 def _window(text: str, starts: list[int], at: int) -> Span:
