@@ -1,12 +1,17 @@
 """One result. Its stored text is read only when asked for."""
 
+import re
+from collections import defaultdict
 from functools import cached_property
 from typing import Any
 
 from semplex.corpora.document import FieldValue, Passage
+from semplex.corpora.formats.table import LISTINGS
 from semplex.indexer.snapshot import Snapshot
 from semplex.search.highlight.passages import LazyHighlights
-from semplex.search.highlight.snippet import Snippet, Span, cut_snippet
+from semplex.search.highlight.snippet import Snippet, Span, cut_snippet, find_marks
+
+_BLANK_LINES = re.compile(r"\n{3,}")
 
 
 class Hit:
@@ -70,11 +75,41 @@ class Hit:
         """The matches in the snippet, as character offsets."""
         return self._snippet.marks
 
+    @property
+    def is_code(self) -> bool:
+        """Whether the snippet is lines of code, with their line ends and indentation."""
+        return bool(self.passage.line) and self.fields.get("type") in LISTINGS
+
+    @property
+    def line(self) -> int | None:
+        """The file's line with the snippet's best matches, from 1; None unless it was read as lines."""
+        if not self.passage.line:
+            return None
+        weights = self._highlights.get().weights
+        terms = defaultdict(set)  # by the number of filled lines from theirs to the end of the passage
+        for start, _, term in find_marks(self.snippet, weights, self._snapshot.analyser):
+            rest = self._body[self._snippet.start + start :].split("\n")
+            terms[len(rest) - rest.count("")].add(term)
+        if not terms:
+            return self.passage.line
+        filled = [place for place, line in enumerate(self.passage.text.split("\n")) if line]
+        best = max(terms, key=lambda line: sorted((weights[term] for term in terms[line]), reverse=True))
+        return self.passage.line + filled[-best]
+
+    @cached_property
+    def _body(self) -> str:
+        """The passage without its heading, and in prose without the blank lines that stand for markup."""
+        if self.is_code:
+            return self.passage.text
+        text = self.passage.text.removeprefix(f"{self.passage.heading or self.title}\n\n")
+        if not self.passage.line:
+            return text
+        return _BLANK_LINES.sub("\n\n", text.removeprefix(f"{self.passage.heading}\n").lstrip("\n"))
+
     @cached_property
     def _snippet(self) -> Snippet:
-        text = self.passage.text.removeprefix(f"{self.passage.heading or self.title}\n\n")
-        highlights = self._highlights.get()
-        return cut_snippet(text, highlights.weights, self._snapshot.analyser, highlights.literals)
+        highlights, analyser = self._highlights.get(), self._snapshot.analyser
+        return cut_snippet(self._body, highlights.weights, analyser, highlights.literals, self.is_code)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -88,5 +123,6 @@ class Hit:
             "heading": self.passage.heading,
             "anchor": self.passage.anchor,
             "page": self.passage.page or None,
+            "line": self.line,
             "signals": self.signals,
         }

@@ -106,7 +106,9 @@ def _print_facets(results: Results) -> None:
 def _print_hit(rank: int, hit: Hit, explain: bool) -> None:
     click.echo(f"{rank:>2}. " + click.style(inert(hit.title or hit.id), fg="cyan", bold=True))
     click.secho(f"{INDENT}{inert(_place(hit))}  score {hit.score:.3f}", dim=True)
-    if hit.snippet:
+    if hit.is_code:
+        _print_code(hit)
+    elif hit.snippet:
         click.echo(INDENT + highlighted(hit.snippet, hit.marks))
     if explain:
         shares = sorted(hit.signals.items(), key=lambda signal: -signal[1])
@@ -114,7 +116,18 @@ def _print_hit(rank: int, hit: Hit, explain: bool) -> None:
     click.echo()
 
 
+def _print_code(hit: Hit) -> None:
+    at = 0
+    for line in hit.snippet.split("\n"):
+        marks = [(start - at, end - at) for start, end in hit.marks if at <= start < at + len(line)]
+        tabs = len(line) - len(line.lstrip("\t"))  # each is printed as one space
+        click.echo(INDENT + "   " * tabs + highlighted(line, marks))
+        at += len(line) + 1
+
+
 def _place(hit: Hit) -> str:
+    if hit.line:
+        return f"{hit.id}:{hit.line}"
     if hit.passage.anchor:
         return f"{hit.id}#{hit.passage.anchor}"
     return f"{hit.id}, page {hit.passage.page}" if hit.passage.page else hit.id

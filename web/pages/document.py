@@ -1,5 +1,6 @@
 """The view of one document, from its stored text."""
 
+import re
 from dataclasses import dataclass
 
 from flask import Blueprint, abort, render_template, request
@@ -7,6 +8,7 @@ from flask import Blueprint, abort, render_template, request
 from semplex.core.errors import SemplexError
 from semplex.core.strings import ABSENT
 from semplex.corpora.document import Passage
+from semplex.corpora.formats.table import LISTINGS
 from semplex.indexer.segments.content import Content
 from semplex.search import Engine
 from semplex.web.pages.listings import is_code
@@ -26,6 +28,7 @@ class ShownPassage:
     heading: str  # only where a section opens
     page: int  # only where a page opens
     blocks: list[tuple[str, bool]]  # paragraphs and listings, each with whether it is code
+    line: int = 0  # only in a file of code
 
 
 def document_routes(engine: Engine) -> Blueprint:
@@ -47,11 +50,12 @@ def document_routes(engine: Engine) -> Blueprint:
         question, count = Question.from_request(), content.passage_count(row)
         passage = whole_number("passage", default=0, least=0, most=max(count - 1, 0))
         paging = Paging(passage // PASSAGES_PER_PAGE + 1, PASSAGES_PER_PAGE, count)
+        show = _show_listing if document.fields.get("type") in LISTINGS else _show
         return render_template(
             "document.html",
             question=question,
             document=document,
-            passages=[_show(content, row, number) for number in range(count)[paging.offset :][: paging.size]],
+            passages=[show(content, row, number) for number in range(count)[paging.offset :][: paging.size]],
             most_fields=MOST_FIELDS,
             longest_value=LONGEST_VALUE,
             paging=paging,
@@ -68,11 +72,21 @@ def _fragment(passage: Passage) -> str | None:
     return f"page={passage.page}" if passage.page else passage.anchor or None
 
 
+def _show_listing(content: Content, row: int, number: int) -> ShownPassage:
+    passage = content.passage(row, number)
+    if not passage.line:  # a record, whose `type` is its own
+        return _show(content, row, number)
+    return ShownPassage(number, "", 0, [(passage.text, True)], passage.line)
+
+
 def _show(content: Content, row: int, number: int) -> ShownPassage:
     """Take the heading off the paragraphs, and leave it out where the title has just said it."""
     passage = content.passage(row, number)
     page = passage.page if number == 0 or passage.page != content.passage(row, number - 1).page else 0
-    first, *rest = passage.text.split("\n\n")
+    text = passage.text
+    if passage.line and text.startswith(f"{passage.heading}\n"):  # no blank line need follow it in the file
+        text = text.replace("\n", "\n\n", 1)
+    first, *rest = re.split(r"\n{2,}", text)
     if number == 0 and first == content.title(row):
         return ShownPassage(number, "", page, _blocks(rest))
     if first == passage.heading:
