@@ -18,6 +18,7 @@ from semplex.search import Engine
 
 SHOWN_AS = {  # by format; the others are downloads
     "html": "text/html",
+    **dict.fromkeys(("asciidoc", "code", "json", "latex", "mdx", "org", "subtitles", "xml"), "text/plain"),
     "pdf": "application/pdf",
     **dict.fromkeys(("bibtex", "csv", "markdown", "ris", "rst", "text"), "text/plain"),
 }
