@@ -10,7 +10,7 @@ TEXT = "Crème brûlée\n\nLe dessert préféré de l’été coûte 4 € à la
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_text_reads_the_same_in_any_encoding(tmp_path, encoding):
     (tmp_path / "a.TXT").write_text(TEXT, encoding, newline="\r\n")
-    expected = Document("a", "Crème brûlée", (Passage(TEXT),), (), {"type": "text"})
+    expected = Document("a", "Crème brûlée", (Passage(TEXT, line=1),), (), {"type": "text"})
     assert read_document(tmp_path / "a.TXT", "a") == expected
 
 

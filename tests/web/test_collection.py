@@ -54,9 +54,9 @@ def found(client, query):
 
 
 def test_an_upload_is_searchable_until_it_is_removed(owner):
-    response = owner.post("/api/uploads", data={"file": [file("a.txt"), file("b.exe")]})
+    response = owner.post("/api/uploads", data={"file": [file("a.txt"), file("b.env")]})
     assert response.status_code == 202
-    assert [one["file"] for one in response.json["refused"]] == ["b.exe"]
+    assert [one["file"] for one in response.json["refused"]] == ["b.env"]
     assert [(one["name"], one["state"]) for one in settle(owner)["uploads"]] == [("a.txt", "indexed")]
     assert found(owner, "quokka") == ["uploads/a.txt"]
     assert owner.delete("/api/uploads?name=a.txt").status_code == 202

@@ -20,12 +20,13 @@ def found(folder):
     return [file.name for file in scan(folder, folder / "index").files]
 
 
-def test_a_folder_gives_its_known_visible_files_in_order(tmp_path):
-    make(tmp_path, "z.txt", "a/B.HTML", "r.jsonl.gz", "p.png", "txt", ".a.md", ".git/a.md", "index/a.txt")
+def test_a_folder_gives_its_visible_files_in_order(tmp_path):
+    make(tmp_path, "z.txt", "a/B.HTML", "r.jsonl.gz", "txt", ".a.md", ".git/a.md", "index/a.txt")
     files = scan(tmp_path, tmp_path / "index").files
     assert [(file.name, file.records) for file in files] == [
         ("a/B.HTML", False),
         ("r.jsonl.gz", True),
+        ("txt", False),
         ("z.txt", False),
     ]
 
@@ -34,7 +35,7 @@ def test_a_named_file_is_its_own_source(tmp_path, monkeypatch):
     make(tmp_path, "a/.note.md")
     monkeypatch.chdir(tmp_path)
     path = tmp_path / "a/.note.md"
-    expected = SourceFile(str(path), ".note.md", Stamp.of(path.stat()), False)
+    expected = SourceFile(str(path), ".note.md", Stamp.of(path.stat()), False, is_admitted=True)
     assert scan(path.relative_to(tmp_path), tmp_path / "index").files == [expected]
 
 
@@ -81,11 +82,9 @@ def test_names_that_are_not_utf8_stay_distinct_and_readable(tmp_path):
     assert read_document(tmp_path / scan(tmp_path, tmp_path / "index").files[0].path, "a").title == r"caf\xe8"
 
 
-@pytest.mark.parametrize(("name", "message"), [("absent", "does not exist"), ("p.png", r"no format.*\.html")])
-def test_a_wrong_source_is_explained(tmp_path, name, message):
-    make(tmp_path, "p.png")
-    with pytest.raises(SemplexError, match=message):
-        found(tmp_path / name)
+def test_a_wrong_source_is_explained(tmp_path):
+    with pytest.raises(SemplexError, match="does not exist"):
+        found(tmp_path / "absent")
 
 
 def test_parsers_are_not_imported_until_needed(tmp_path):

@@ -125,6 +125,7 @@ def test_a_table_is_records_only_when_named(tmp_path):
     index = tmp_path / "index"
     assert [(file.name, file.records) for file in scan(tmp_path, index).files] == [
         ("a.csv", False),
+        ("b.json", False),
         ("c.trec", True),
     ]
     assert scan(tmp_path / "a.csv", index).files[0].records

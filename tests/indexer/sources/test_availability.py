@@ -87,7 +87,7 @@ def test_a_vocabulary_that_cannot_be_read_holds_up_nothing(index, tmp_path, writ
 
 
 def test_a_new_source_that_cannot_be_read_at_all_is_a_wrong_argument(index, tmp_path, write):
-    write({"bad.jsonl": "{oops", "picture.xyz": "?"})
+    write({"bad.jsonl": "{oops", "picture.xyz": "\0\1\2\0"})
     for name in ("bad.jsonl", "picture.xyz"):
         with pytest.raises(SemplexError, match=name):
             update_index(index, [tmp_path / name])

@@ -83,7 +83,12 @@ def test_any_name_is_listed_and_stays_in_a_folder_of_its_own(tmp_path_factory, p
 
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
-    [("a.exe", "x", "format"), ("md", "x", "format"), ("a.md", "", "empty"), ("a.md", "x" * 11, "over")],
+    [
+        ("a.exe", "\0\1\2\0", "format"),
+        ("id_rsa", "x", "private key"),
+        ("a.md", "", "empty"),
+        ("a.md", "x" * 11, "over"),
+    ],
 )
 def test_a_refused_file_leaves_nothing(index, monkeypatch, name, text, cause):
     monkeypatch.setattr(uploads, "LARGEST_UPLOAD", 10)

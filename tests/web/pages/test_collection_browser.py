@@ -45,10 +45,10 @@ def test_a_dropped_file_is_indexed_rebuilt_and_removed_without_a_reload(
     page.on("dialog", lambda dialog: dialog.accept())
     page.goto(start())
     page.evaluate(DROP, ["<img src=x onerror=alert(1)>&amp;.txt", attack])
-    page.get_by_label("Choose files").set_input_files([chosen("photo.png"), chosen("damaged.pdf")])
+    page.get_by_label("Choose files").set_input_files([chosen("prod.env"), chosen("damaged.pdf")])
     expect(page.get_by_text("Searchable")).to_be_visible(timeout=PATIENCE)
     expect(page.locator("#skipped")).to_contain_text("damaged.pdf", timeout=PATIENCE)
-    expect(page.get_by_role("log")).to_contain_text("photo.png: This format cannot be uploaded")
+    expect(page.get_by_role("log")).to_contain_text("prod.env: The file holds a private key")
     expect(page.get_by_role("log")).to_contain_text("<img src=x onerror=alert(1)>&amp;.txt is stored")
     assert page.locator("main img").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
