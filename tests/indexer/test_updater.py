@@ -54,14 +54,14 @@ def test_watching_follows_new_changed_moved_and_ignored_files(index, notes):
         until(lambda: found(index, "narwhal") == {"a.txt"})
 
 
-def test_the_index_and_hidden_or_unknown_files_cause_no_update(index, notes):
+def test_the_index_and_hidden_files_or_databases_cause_no_update(index, notes):
     outcomes = []
     with Updater(index, outcomes.append) as updater:
         updater.watch()
         settle()
         updater.request().result()
         outcomes.clear()
-        for path in (index / "mine.txt", notes / ".a.txt.swp", notes / "a.o", notes.parent / "beside.txt"):
+        for path in (index / "mine.txt", notes / ".a.txt.swp", notes / "a.db", notes.parent / "beside.txt"):
             path.write_text("noise")
         settle()
     assert outcomes == []
