@@ -7,7 +7,13 @@ from typing import Any
 from semplex.corpora.document import FieldValue, Scalar
 from semplex.corpora.metadata.dates import either_order, iso_date
 
-SYNONYMS = {"authors": "author", "tags": "keywords", "tag": "keywords", "keyword": "keywords"}
+SYNONYMS = {
+    "alias": "aliases",
+    "authors": "author",
+    "keyword": "keywords",
+    "tag": "keywords",
+    "tags": "keywords",
+}
 DATE_NAMES = (  # the first that holds a date gives `date`
     "date",
     "published",
@@ -23,15 +29,15 @@ DATE_NAMES = (  # the first that holds a date gives `date`
     "updated",
     "updated_at",
 )
-LIST_SEPARATORS = {"author": re.compile(";"), "keywords": re.compile("[,;]")}
+LIST_SEPARATORS = {"author": re.compile(";"), "keywords": re.compile("[,;]"), "aliases": re.compile("[,;]")}
 INTEGERS = range(-(2**63), 2**63)  # larger ones are kept as text
 
 
 def normalise_fields(metadata: Mapping[Any, Any]) -> dict[str, FieldValue]:
     """Fields from parsed JSON, YAML or the like.
 
-    Names are lower case, with dots for nesting, and empty values are dropped. `author` and `keywords`
-    are always lists of strings. A `date` that cannot be put in ISO form moves to `date_text`.
+    Names are lower case, with dots for nesting, and empty values are dropped. `author`, `keywords` and
+    `aliases` are always lists of strings. A `date` that cannot be put in ISO form moves to `date_text`.
     """
     fields: dict[str, FieldValue] = {}
     for name, value in _flatten(metadata, ""):

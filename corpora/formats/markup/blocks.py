@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborNode
 
+from semplex.corpora.formats.markup import inline
+from semplex.corpora.formats.markup.shown import LONGEST_MARK, SHOWING, is_note_mark, shown_texts
 from semplex.corpora.passages import Section
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -14,10 +16,12 @@ BLOCKS = HEADINGS | {
     *("fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "legend", "li", "main", "nav"),
     *("ol", "p", "pre", "section", "summary", "table", "tr", "ul"),
 }
-CELLS = frozenset({"td", "th"})
+SPACED = frozenset({"td", "th", "button", "label", "textarea", "svg", "text", "desc", "foreignObject"})
 UNREAD = frozenset(
-    {"script", "style", "template", "noscript", "svg", "iframe", "select", "title", "-comment"}
+    {"script", "style", "template", "noscript", "iframe", "title", "-comment", "rp", "xml"}
+    | {"option", "optgroup", "defs", "symbol", "metadata"}
 )
+ENCLOSED = {"sup": (inline.RAISED, inline.RAISED_END), "rt": (inline.READING, inline.READING_END)}
 PERMALINK_MARKS = frozenset({"¶", "#", "§", "🔗", "\uf0c1"})
 LINK_SEPARATORS = frozenset({"|", "·", "•", "»", "›", ">", "/"})
 LONGEST_HEADING = 200  # every passage of a section repeats it
@@ -34,6 +38,7 @@ class Block:
     place: Place = ("", "")  # the same object for all the blocks of a section
     links: list[str] = field(default_factory=list)
     linked: int = 0  # characters of the text that are links, or marks between them
+    notes: tuple[str, ...] = ()  # descriptions of pictures, readings and the like, which follow the text
 
 
 def read_blocks(root: LexborNode, skipped: Container[int] = ()) -> list[Block]:
@@ -52,6 +57,8 @@ def group_sections(blocks: list[Block]) -> list[Section]:
             place = block.place
             sections.append(Section([], *place))
         sections[-1].paragraphs.append(block.text)
+        if block.notes:
+            sections[-1].paragraphs.extend(block.notes)
     return sections
 
 
@@ -67,6 +74,7 @@ class Walker:
         self.blocks: list[Block] = []
         self.block = Block()
         self.pieces: list[str] = []
+        self.notes: list[str] = []
         self.place: Place = ("", "")
         self.outer_places: list[Place] = []  # to return to after each open definition list
         self.tag = ""  # of the open heading, entry or listing, which is one block whatever it holds
@@ -82,7 +90,7 @@ class Walker:
                 node, tag = ancestors.pop()
                 self.leave(tag)
             elif (tag := node.tag or "") == "-text":
-                self.add(node.text_content or "")
+                self.add(node)
             elif tag not in UNREAD and node.mem_id not in skipped:
                 self.enter(node, tag)
                 ancestors.append((node, tag))
@@ -97,8 +105,10 @@ class Walker:
         elif tag in BLOCKS:
             self.end_block()
             self._start_block(node, tag)
-        elif tag in CELLS:
+        elif tag in SPACED:
             self.pieces.append(" ")
+        elif tag in ENCLOSED:
+            self.pieces.append(ENCLOSED[tag][0])
         elif tag == "a":
             self.href = node.attrs.get("href")
             if self.href:
@@ -108,9 +118,14 @@ class Walker:
             self.anchor = self.anchor or node.id or ""
         if tag == "dl":
             self.outer_places.append(self.place)
+        elif tag in SHOWING:
+            self._show(shown_texts(node, tag), tag)
 
-    def add(self, text: str) -> None:
+    def add(self, node: LexborNode) -> None:
+        text = node.text_content or ""
         words = text.strip()
+        if len(text) <= LONGEST_MARK and text.isalnum() and self.pieces and self.tag != "pre":
+            text = inline.raised(text) if is_note_mark(node, text, self.pieces[-1]) else text
         if self.href:
             if words in PERMALINK_MARKS and "#" in self.href:
                 return
@@ -126,21 +141,39 @@ class Walker:
             self.href = None
         elif tag in BLOCKS and self.tag in ("", tag):
             self.end_block()
+        elif tag in ENCLOSED:
+            self.pieces.append(ENCLOSED[tag][1])
+        elif tag in SPACED:
+            self.pieces.append(" ")
         if tag == "dl":
             self.place = self.outer_places.pop()
 
     def end_block(self) -> None:
-        text = "".join(self.pieces)
+        if not (self.pieces or self.notes or self.block.links):
+            self.tag = ""
+            return
+        text, readings = inline.settle("".join(self.pieces))
+        if readings or self.notes:
+            self.block.notes, self.notes = tuple(filter(None, dict.fromkeys([readings, *self.notes]))), []
         text = _listing(text) if self.tag == "pre" else " ".join(text.split())
         if text and self.tag not in ("", "pre"):
             self.place = (text[:LONGEST_HEADING], self.anchor)
-        if text or self.block.links:
+        if text or self.block.links or self.block.notes:
             self.block.text, self.block.tag, self.block.place = text, self.tag, self.place
             self.blocks.append(self.block)
             self.block = Block()
         if text:
             self.anchor = ""
         self.pieces, self.tag = [], ""
+
+    def _show(self, texts: list[str], tag: str) -> None:
+        """Form values and pictures of one letter belong in their sentence. Others would interrupt it."""
+        if tag in ("input", "select"):
+            self.pieces.append(f" {' '.join(texts)} ")
+        elif texts and len(texts[0]) == 1 and texts[0] not in PERMALINK_MARKS:
+            self.pieces.append(texts[0])
+        else:
+            self.notes += texts
 
     def _start_block(self, node: LexborNode, tag: str) -> None:
         anchor = node.id

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import regex
+from markdown_it.rules_block import StateBlock, paragraph
 from markdown_it.rules_inline import StateInline
 from selectolax.lexbor import LexborHTMLParser
 
@@ -15,6 +16,7 @@ from semplex.corpora.formats.markup.blocks import HEADINGS, Block, Walker, group
 from semplex.corpora.formats.markup.front_matter import split_front_matter
 from semplex.corpora.formats.markup.link_lists import without_link_lists
 from semplex.corpora.formats.markup.rendering import Parser
+from semplex.corpora.formats.markup.xhtml import escape_unclosed
 from semplex.corpora.metadata.fields import normalise_fields
 from semplex.corpora.metadata.links import absolute_links
 from semplex.corpora.passages import split_sections
@@ -40,7 +42,7 @@ def markdown_document(text: str, metadata: Mapping[Any, Any], url: str) -> Docum
     names = [match[1] for value in stated.values() for match in _WIKI_LINK.finditer(_strings(value))]
     links = absolute_links((link for block in blocks for link in block.links), url)
     links += _wiki_links(names + found["names"])
-    passages = split_sections(group_sections(_without_contents(blocks)))
+    passages = split_sections(group_sections(without_link_lists(blocks)))
     return Document(url, title, passages, links, normalise_fields(stated | {"tags": found["tags"]}))
 
 
@@ -48,19 +50,11 @@ def _blocks(text: str, found: dict[str, list[str]]) -> list[Block]:
     walker = Walker()
 
     def walk(html: str) -> None:
-        if body := LexborHTMLParser(html).body:
+        if body := LexborHTMLParser(escape_unclosed(html)).body:
             walker.walk(body)
 
     _PARSER.render_pieces(text, found, walk)
     return walker.blocks
-
-
-def _without_contents(blocks: list[Block]) -> list[Block]:
-    """Drops lists of links to local pages. A list of web links is the writer's own reading list."""
-    for block in blocks:
-        if any("://" in link for link in block.links):
-            block.linked = 0
-    return without_link_lists(blocks)
 
 
 def _name_anchors(blocks: list[Block]) -> None:
@@ -82,7 +76,8 @@ def _name_anchors(blocks: list[Block]) -> None:
 
 def _first_heading(blocks: list[Block]) -> str:
     """The first top-level heading, or a lesser one that opens the file."""
-    headings = [block for block in blocks if block.tag == "h1"] or blocks[:1]
+    texts = [block for block in blocks if block.text]
+    headings = [block for block in texts if block.tag == "h1"] or texts[:1]
     return headings[0].place[0] if headings else ""
 
 
@@ -113,6 +108,13 @@ def _tag_rule(state: StateInline, silent: bool) -> bool:
     return False
 
 
+def _footnote_rule(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Reads `[^1]: Ibid.` as a paragraph. CommonMark would take it for the address of a link."""
+    is_footnote = state.src.startswith("[^", state.bMarks[line] + state.tShift[line])
+    return is_footnote and paragraph(state, line, end, silent)
+
+
 _PARSER = Parser()
+_PARSER.block.ruler.before("reference", "footnote", _footnote_rule)
 _PARSER.inline.ruler.before("link", "wiki_link", _wiki_link_rule)
 _PARSER.inline.ruler.before("link", "tag", _tag_rule)

@@ -9,20 +9,28 @@ import msgspec
 from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document
 from semplex.corpora.files.decoding import decode
+from semplex.corpora.formats.markup.html import html_text
 from semplex.corpora.formats.markup.markdown import markdown_document
 from semplex.corpora.passages import without_colours
 
 type Lines = str | list[str] | None
-STATED = ("title", "authors", "author", "date", "keywords", "tags")  # other metadata is for programs
+# Other metadata is for programs.
+STATED = ("title", "authors", "author", "date", "keywords", "tags", "description", "subject", "aliases")
+
+_PLACEHOLDER = re.compile(r"<[\w.]+(?: object)?(?: at 0x\w+)?>|")  # printed for what is shown in another form
 
 
 class _Data(msgspec.Struct):
     text: Lines = msgspec.field(name="text/plain", default=None)
+    markdown: Lines = msgspec.field(name="text/markdown", default=None)
+    html: Lines = msgspec.field(name="text/html", default=None)
+    latex: Lines = msgspec.field(name="text/latex", default=None)
 
 
 class _Output(msgspec.Struct):
     text: Lines = None
     data: _Data | None = None
+    traceback: list[str] | None = None
 
 
 class _Cell(msgspec.Struct):
@@ -50,8 +58,19 @@ def _markdown(cell: _Cell) -> Iterator[str]:
     source = "".join(cell.source or "")
     yield source if cell.cell_type == "markdown" else _fenced(source)
     for output in cell.outputs or ():
-        printed = output.data.text if output.data else output.text
-        yield _fenced(without_colours("".join(printed or "")))
+        if output.data and output.data.markdown:
+            yield "".join(output.data.markdown)
+        else:
+            yield _fenced(without_colours(_printed(output)))
+
+
+def _printed(output: _Output) -> str:
+    if not (data := output.data):
+        return "".join(output.text or "") or "\n".join(output.traceback or ())
+    text = "".join(data.text or "")
+    if data.html and (shown := html_text("".join(data.html))):  # the plain form of a table is cut short
+        return shown
+    return "".join(data.latex or "") if _PLACEHOLDER.fullmatch(text) else text
 
 
 def _fenced(code: str) -> str:

@@ -15,6 +15,7 @@ from semplex.corpora.metadata.links import LONGEST_LINK
 PIECE_TOKENS = 20_000
 PIECE_CHARACTERS = 500_000
 PIECE_WORDS = 20_000  # of one paragraph; not characters, so that a picture's data is never cut
+LONGEST_CAPTION = 500  # every use of a reference repeats its title
 OPENINGS = frozenset({"tr_open", "list_item_open", "paragraph_open"})  # a piece may end before these
 
 _PLAIN = re.compile(r"[^\n\\`*_~\[<&#]*")  # nothing at which an inline rule could start
@@ -71,7 +72,15 @@ class Parser(MarkdownIt):
         for token in tokens:
             if token.type == "text_special":  # an escape or an entity
                 token.type = "text"
+            elif token.type == "image":
+                token.type, token.content = "html_inline", _picture(token)
         return str(self.renderer.renderInline(tokens, self.options, env))  # type: ignore[attr-defined]
+
+
+def _picture(token: Token) -> str:
+    description = "".join(" " if "break" in it.type else it.content for it in token.children or ())
+    title = str(token.attrs.get("title", ""))[:LONGEST_CAPTION]
+    return f'<img alt="{escapeHtml(description)}" title="{escapeHtml(title)}">'
 
 
 def _cut_paragraphs(tokens: list[Token]) -> Iterator[list[Token]]:

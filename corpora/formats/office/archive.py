@@ -2,11 +2,12 @@
 
 import io
 import posixpath
+import struct
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import unquote
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, ParseError
 from xml.parsers.expat import ExpatError
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
@@ -17,7 +18,10 @@ LARGEST_UNPACKED_MB = 256
 OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"  # the container of Office 97 files, and of encrypted newer ones
 ENCRYPTED_FLAG = 1
 LOCKED = "The file is locked with a password. Save a copy without the password."
-_FAULTS = (BadZipFile, zlib.error, ExpatError, EOFError, LookupError, ValueError, NotImplementedError)
+FAULTS = (
+    *(BadZipFile, zlib.error, EOFError, NotImplementedError),
+    *(ExpatError, ParseError, LookupError, ValueError, struct.error),
+)
 
 
 class Archive:
@@ -29,6 +33,10 @@ class Archive:
 
     def __contains__(self, name: str) -> bool:
         return name.lower() in self._parts
+
+    @property
+    def unpacked_size(self) -> int:
+        return sum(part.file_size for part in self._file.infolist())
 
     def content(self, name: str) -> bytes:
         """A part that must be there. No more is unpacked than the size that it declares."""
@@ -53,19 +61,15 @@ class Archive:
 @contextmanager
 def open_archive(data: bytes) -> Iterator[Archive]:
     """Opens the content of a file. Any fault found in it while it is open raises SemplexError."""
-    if data.startswith(OLE_SIGNATURE):
-        raise SemplexError(
-            "The file is locked with a password, or is an Office 97 file under a newer extension. "
-            "Save a copy in the current format, without a password."
-        )
     try:
         with ZipFile(io.BytesIO(data)) as file:
-            if sum(part.file_size for part in file.infolist()) > LARGEST_UNPACKED_MB * 2**20:
+            archive = Archive(file)
+            if archive.unpacked_size > LARGEST_UNPACKED_MB * 2**20:
                 raise SemplexError(
                     f"The file unpacks to over {LARGEST_UNPACKED_MB} MB. Split it into smaller files."
                 )
-            yield Archive(file)
-    except _FAULTS as error:
+            yield archive
+    except FAULTS as error:
         raise damaged(error) from None
 
 
@@ -80,3 +84,14 @@ def damaged(cause: object) -> SemplexError:
         f"The file is damaged, or is not what its extension says ({cause}). "
         "Open it in the program that made it and save it again."
     )
+
+
+@contextmanager
+def refusing_panics() -> Iterator[None]:
+    """Turns the way in which a library written in Rust fails into a SemplexError."""
+    try:
+        yield
+    except BaseException as error:
+        if type(error).__name__ == "PanicException":  # the class cannot be imported
+            raise damaged(error) from None
+        raise

@@ -16,6 +16,7 @@ _PLACEHOLDER_TITLE = re.compile(
     r"|microsoft (word|powerpoint) - .*|.*\.(docx?|pptx?|xlsx?|od[tps]|rtf|pdf|dvi|tex|e?ps|tiff?|indd|qxd)",
     re.IGNORECASE,
 )
+_PLACEHOLDER_DESCRIPTION = re.compile(r"(generated|created) (by|with|using) \S+", re.IGNORECASE)
 PLACEHOLDER_AUTHORS = frozenset(
     {"unknown", "user", "admin", "administrator", "owner", "author", "microsoft office user", "windows user"}
     | {"python-docx", "openpyxl"}
@@ -31,6 +32,9 @@ class Properties:
     date: str = ""
     keywords: str = ""
     doi: str = ""
+    subject: str = ""
+    description: str = ""
+    aliases: str = ""
 
     def document(
         self, url: str, sections: Iterable[Section], targets: Iterable[str] = (), shown_title: str = ""
@@ -39,6 +43,10 @@ class Properties:
         title = "" if _PLACEHOLDER_TITLE.fullmatch(self.title) else self.title
         author = "" if self.author.lower() in PLACEHOLDER_AUTHORS else self.author
         fields = {"author": author, "date": self.date, "keywords": self.keywords, "doi": self.doi}
+        fields |= {"subject": self.subject, "aliases": self.aliases}
+        fields["description"] = (
+            "" if _PLACEHOLDER_DESCRIPTION.fullmatch(self.description) else self.description
+        )
         passages = split_sections(sections)
         links = absolute_links(targets, url)
         return Document(url, title or shown_title, passages, links, normalise_fields(fields))
@@ -55,5 +63,7 @@ def office_properties(archive: Archive) -> Properties:
         title=stated("title"),
         author=stated("initial-creator", "creator"),
         date=stated("created", "creation-date", "modified", "date"),
-        keywords=stated("keywords", "keyword"),
+        keywords=";".join((stated("keywords", "keyword"), stated("category"))),
+        subject=stated("subject"),
+        description=stated("description"),
     )

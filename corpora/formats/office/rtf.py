@@ -1,58 +1,83 @@
-"""Rich Text Format."""
+"""An RTF document, with its text boxes, notes, comments, headers and objects, and without deleted text."""
 
 import re
-
-from striprtf.striprtf import rtf_to_text
+import struct
 
 from semplex.corpora.document import Document
-from semplex.corpora.formats.office.archive import damaged
+from semplex.corpora.formats.markup.inline import reading
+from semplex.corpora.formats.office.archive import OLE_SIGNATURE, damaged
+from semplex.corpora.formats.office.embedded import Embedded
 from semplex.corpora.formats.office.flow import Paragraph, group_paragraphs, opening_heading
+from semplex.corpora.formats.office.ooxml import field_links, is_description
 from semplex.corpora.formats.office.properties import Properties
+from semplex.corpora.formats.office.richtext import words
+from semplex.corpora.formats.office.richtext.parser import Flow, Parser
 
-HEADING_MARK = "\ufdd0"  # a noncharacter, which no text holds
-
-_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?=\{\\rtf)")
-_OUTLINE_LEVEL = re.compile(r"\\outlinelevel[0-8] ?")
-_LINK = re.compile(r'HYPERLINK\s+"([^"]+)"')
-_FOOTNOTE = re.compile(r"\{(?:\\\*)?\\footnote(?![a-z])")
-_CELL_END = re.compile(r"\\(?:nest)?cell(?![a-z])")
-_CODE_PAGE = re.compile(r"\\ansicpg\d+")
-_CREATED = re.compile(r"\\creatim\s*\\yr(\d+)\s*\\mo(\d+)\s*\\dy(\d+)")
+_RUBY = re.compile(r"\\s\\up ?\d+\(([^()]*)\)[,;]([^()]*)\)")  # Word writes it as an equation field
 
 
 def read(data: bytes, url: str) -> Document:
-    start = _START.match(data)
-    if not start:
+    if (start := data.find(b"{\\rtf")) < 0:
         raise damaged("it does not start as RTF does")
-    source = data[start.end() :].decode("cp1252", errors="replace")  # other characters are escaped
-    lines = _plain_text(_prepared(source)).split("\n")
-    sections = group_paragraphs(Paragraph(it.replace(HEADING_MARK, ""), HEADING_MARK in it) for it in lines)
-    return _properties(source).document(url, sections, _LINK.findall(source), opening_heading(sections))
+    found = _Destinations(url)
+    body = found.parser.parse(data[start:].decode("latin-1"))
+    sections = group_paragraphs(body) + group_paragraphs(dict.fromkeys(found.margins))
+    return found.embedded.added_to(found.properties().document(url, sections, (), opening_heading(sections)))
 
 
-def _prepared(source: str) -> str:
-    """Rewrites what striprtf would drop (headings, footnotes) or put into the text (URLs, cell borders)."""
-    source = _OUTLINE_LEVEL.sub(HEADING_MARK, source)
-    source = _FOOTNOTE.sub(r"{\\tab", source)
-    source = _CELL_END.sub(r"\\tab", source)
-    return _LINK.sub("", source)
+class _Destinations:
+    """Takes what the parser finds outside the body."""
 
+    def __init__(self, url: str) -> None:
+        self.parser = Parser(self._finish)
+        self.embedded = Embedded(url)
+        self.margins: list[Paragraph] = []
+        self._stated: dict[str, str] = {}
+        self._entries: list[str] = []
 
-def _plain_text(source: str) -> str:
-    try:
-        text = rtf_to_text(source, errors="replace")  # type: ignore[no-untyped-call]
-    except (ValueError, LookupError, TypeError, OverflowError) as error:
-        raise damaged(error) from None
-    # RTF writes a character past U+FFFF as two surrogates.
-    return str(text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    def properties(self) -> Properties:
+        numbers = self.parser.numbers
+        date = "-".join(str(numbers[unit]) for unit in ("yr", "mo", "dy") if unit in numbers)
+        title, author, keywords, subject, description = (
+            self._stated.get(name, "") for name in ("title", "author", "keywords", "subject", "doccomm")
+        )
+        return Properties(title, author, date, keywords, subject=subject, description=description)
 
+    def _finish(self, flow: Flow, outer: Flow) -> None:
+        if flow.name in words.INSETS:
+            place = self.margins if flow.name in words.MARGINS else outer.insets
+            place.extend(Paragraph(it.text) for it in flow.paragraphs)
+            return
+        text = " ".join(it.text for it in flow.paragraphs).strip()
+        if flow.name == "fldinst":
+            outer.pieces.append(self._field(text))
+        elif flow.name == "ffl":
+            self._entries.append(text)
+        elif flow.name == "objdata":
+            outer.insets += self._object(text)
+        elif flow.name != "sv":
+            self._stated[flow.name] = text
+        elif self._stated.get("sn") in words.SHOWN_PROPERTIES and is_description(text):
+            outer.insets.append(Paragraph(text))
 
-def _properties(source: str) -> Properties:
-    code_page = match[0] if (match := _CODE_PAGE.search(source)) else ""
+    def _field(self, code: str) -> str:
+        """What a field shows that is not stored as its result."""
+        self.embedded.links += field_links(code)
+        entries, self._entries = self._entries, []
+        if entries:
+            chosen = self.parser.numbers.pop("ffres", 0)
+            return f" {entries[chosen if 0 <= chosen < len(entries) else 0]} "
+        return ruby[2] + reading(ruby[1]) if (ruby := _RUBY.search(code)) else ""
 
-    def stated(name: str) -> str:
-        group = re.search(rf"\{{\\{name}(?![a-z]) ?([^{{}}]*)\}}", source)
-        return _plain_text(rf"{{\rtf1{code_page} {group[1]}}}").strip() if group else ""
+    def _object(self, digits: str) -> list[Paragraph]:
+        """An OLE 1 object: a version, a kind, three names and the data, the last four after their lengths."""
+        from semplex.corpora.formats.office.compound import packaged_file
 
-    date = "-".join(created.groups()) if (created := _CREATED.search(source)) else ""
-    return Properties(stated("title"), stated("author"), date, stated("keywords"))
+        with self.embedded.part("object"):
+            data, start = bytes.fromhex(digits), 8
+            for _ in range(3):
+                start += 4 + struct.unpack_from("<I", data, start)[0]
+            native = data[start + 4 : start + 4 + struct.unpack_from("<I", data, start)[0]]
+            files = [("object", native)] if native.startswith(OLE_SIGNATURE) else packaged_file(native)
+            return [paragraph for file in files for paragraph in self.embedded.read(*file, is_labelled=True)]
+        return []

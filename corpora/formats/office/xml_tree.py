@@ -1,8 +1,10 @@
 """Parses XML from an unknown source into a tree without namespaces."""
 
+import io
 from collections.abc import Container, Iterator
+from contextlib import suppress
 from functools import lru_cache
-from xml.etree.ElementTree import Element, TreeBuilder
+from xml.etree.ElementTree import Element, fromstring, iterparse
 from xml.parsers import expat
 
 from semplex.core.errors import SemplexError
@@ -11,36 +13,35 @@ DEEPEST_NESTING = 200  # readers recurse over the tree
 
 
 def parse_xml(data: bytes) -> Element:
-    """The root element. Raises SemplexError for entities and deep nesting, and ExpatError for bad XML.
+    """The root element. Raises SemplexError for entities and deep nesting, and ParseError for bad XML."""
+    _refuse_entities(data)
+    return localise(fromstring(data))
 
-    Names lose their namespace, so that the dialects of a format read alike. Only references to
-    relationships keep a prefix, as in `r:id`, because they stand beside a plain `id`.
+
+def stream_xml(data: bytes) -> Iterator[Element]:
+    """Each element as it ends, still with its namespaces. Clear it to keep it out of memory."""
+    _refuse_entities(data)
+    return (element for _, element in iterparse(io.BytesIO(data)))
+
+
+def localise(root: Element) -> Element:
+    """Takes the namespaces off a tree's names, so that the dialects of a format read alike.
+
+    Only references to relationships keep a prefix, as in `r:id`, because they stand beside a plain `id`.
     """
-    builder = TreeBuilder()
-    depth = 0
-
-    def start(name: str, attributes: dict[str, str]) -> None:
-        nonlocal depth
-        depth += 1
-        if depth > DEEPEST_NESTING:
-            raise SemplexError(
-                f"The file nests its content over {DEEPEST_NESTING} levels deep. Save it as PDF or text."
-            )
-        builder.start(_local(name), {_attribute(key): value for key, value in attributes.items()})
-
-    def end(name: str) -> None:
-        nonlocal depth
-        depth -= 1
-        builder.end(_local(name))
-
-    parser = expat.ParserCreate(namespace_separator=" ")
-    parser.buffer_text = True
-    parser.StartElementHandler = start
-    parser.EndElementHandler = end
-    parser.CharacterDataHandler = builder.data
-    parser.EntityDeclHandler = _refuse_entity
-    parser.Parse(data, True)
-    return builder.close()
+    level = [root]
+    for _ in range(DEEPEST_NESTING):
+        below: list[Element] = []
+        for element in level:
+            element.tag = local_name(element.tag)
+            if attributes := element.items():
+                element.attrib = {_attribute(key): value for key, value in attributes}
+            below += element[:]
+        if not (level := below):
+            return root
+    raise SemplexError(
+        f"The file nests its content over {DEEPEST_NESTING} levels deep. Save it as PDF or text."
+    )
 
 
 def outermost(root: Element, tags: Container[str], skipped: Container[str] = ()) -> Iterator[Element]:
@@ -64,13 +65,26 @@ def texts(root: Element, tag: str) -> list[str]:
 
 
 @lru_cache(maxsize=1024)
-def _local(name: str) -> str:
-    return name.rpartition(" ")[2]
+def local_name(name: str) -> str:
+    return name.rpartition("}")[2]
 
 
 @lru_cache(maxsize=1024)
 def _attribute(name: str) -> str:
-    return f"r:{_local(name)}" if "/relationships " in name else _local(name)
+    return f"r:{local_name(name)}" if "/relationships}" in name else local_name(name)
+
+
+def _refuse_entities(data: bytes) -> None:
+    """Parses up to the root element, before which any entity must be declared."""
+    parser = expat.ParserCreate()
+    parser.EntityDeclHandler = _refuse_entity
+    parser.StartElementHandler = _stop
+    with suppress(StopIteration):
+        parser.Parse(data, True)
+
+
+def _stop(*_: object) -> None:
+    raise StopIteration
 
 
 def _refuse_entity(*_: object) -> None:

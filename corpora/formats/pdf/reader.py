@@ -8,6 +8,8 @@ from statistics import median
 from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document
 from semplex.corpora.formats.markup.blocks import LONGEST_HEADING
+from semplex.corpora.formats.office.embedded import Embedded
+from semplex.corpora.formats.office.flow import Paragraph, group_paragraphs
 from semplex.corpora.formats.office.properties import Properties
 from semplex.corpora.formats.pdf.content import Page, read_content
 from semplex.corpora.formats.pdf.lines import OTHER_SIZE, Line, heading_key, join_lines
@@ -23,7 +25,7 @@ _REFERENCES = re.compile(r"(?:\d+\.? )?(?:references|bibliography)", re.IGNORECA
 
 def read(data: bytes, url: str) -> Document:
     pages, metadata = read_content(data)
-    if not any(page.lines for page in pages):
+    if not any(page.lines or page.notes or page.files for page in pages):
         raise SemplexError(
             "The PDF has no text, so it is probably a scan. Run OCR on it: `ocrmypdf IN.pdf OUT.pdf`."
         )
@@ -31,9 +33,16 @@ def read(data: bytes, url: str) -> Document:
     paragraphs = [_paragraphs(page, hyphens) for page in pages]
     date = "-".join(match.groups()) if (match := _DATE.match(metadata["CreationDate"])) else ""
     doi = _own_doi(metadata, pages[0])
-    properties = Properties(metadata["Title"], metadata["Author"], date, metadata["Keywords"], doi)
+    properties = Properties(
+        metadata["Title"], metadata["Author"], date, metadata["Keywords"], doi, subject=metadata["Subject"]
+    )
     links = (link for page in pages for link in page.links)
-    return properties.document(url, _sections(pages, paragraphs), links, _largest(paragraphs[0], pages[0]))
+    embedded = Embedded(url)
+    sections = list(_sections(pages, paragraphs))
+    for number, page in enumerate(pages, 1):
+        for name, content in page.files:
+            sections += group_paragraphs([Paragraph(name, True), *embedded.read(name, content)], number)
+    return embedded.added_to(properties.document(url, sections, links, _largest(paragraphs[0], pages[0])))
 
 
 def _paragraphs(page: Page, hyphens: Hyphens) -> list[Line]:
@@ -60,6 +69,7 @@ def _sections(pages: list[Page], paragraphs: list[list[Line]]) -> Iterator[Secti
                 heading = start
                 section = Section([], heading, page=number)
             section.paragraphs.append(paragraph.text)
+        section.paragraphs.extend(page.notes)
         yield section
 
 

@@ -9,13 +9,14 @@ HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at the end of a line
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _CONTROLS = dict.fromkeys([*range(0x20), 0x7F], " ")
 _REPLACEMENTS = _LIGATURES | _CONTROLS | {0xAD: ""}
+_REPLACED = re.compile(f"[{''.join(map(chr, _REPLACEMENTS))}]")
 _SPLIT_WORD = re.compile(rf"\b(\w+){HYPHEN}(?=(\w+))")
 _COMPOUND = re.compile(r"\b(\w+)-(?=(\w+))")
 
 
 def plain(text: str) -> str:
     """The text with ligatures spelled out, single spaces, and no soft hyphens or control characters."""
-    return " ".join(text.translate(_REPLACEMENTS).split())
+    return " ".join((text.translate(_REPLACEMENTS) if _REPLACED.search(text) else text).split())
 
 
 class Hyphens:

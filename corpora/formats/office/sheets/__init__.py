@@ -1,0 +1,1 @@
+"""Spreadsheets, with their cells as they are shown."""
