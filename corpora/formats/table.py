@@ -35,12 +35,14 @@ def _records(name: str, module: str, suffixes: str, is_document: bool, splits_in
 FORMATS = (
     Format("pdf", "pdf.reader", ".pdf"),
     # Office
-    Format("docx", "office.docx", ".docx .docm"),
-    Format("odt", "office.odt", ".odt"),
-    Format("office97", "office.office97", ".doc .ppt"),
-    Format("pptx", "office.pptx", ".pptx .pptm .ppsx"),
-    Format("rtf", "office.rtf", ".rtf"),
-    Format("spreadsheet", "office.spreadsheet", ".xlsx .xlsm .xls .ods"),
+    Format("doc", "office.reader", ".doc"),
+    Format("docx", "office.reader", ".docx .docm .dotx .dotm"),
+    Format("odp", "office.reader", ".odp .otp .odg"),
+    Format("odt", "office.reader", ".odt .ott"),
+    Format("ppt", "office.reader", ".ppt .pps"),
+    Format("pptx", "office.reader", ".pptx .pptm .ppsx .ppsm .potx .potm"),
+    Format("rtf", "office.reader", ".rtf"),
+    Format("spreadsheet", "office.reader", ".xlsx .xlsm .xltx .xltm .xls .xlt .ods .ots"),
     # Markup
     Format("epub", "markup.epub", ".epub"),
     Format("html", "markup.html", ".html .htm .xhtml"),
