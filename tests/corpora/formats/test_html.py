@@ -90,7 +90,7 @@ def test_links_are_absolute_and_distinct(read, tmp_path):
     targets += ["//example.org/d", "javascript:x()", "mailto:a@example.org", "http://["]
     page = read("".join(f"<p>Some words before a <a href='{target}'>link</a>" for target in targets))
     local = ((tmp_path / "é b.html").as_uri(), (tmp_path.parent / "up.md").as_uri())
-    assert page.links == (*local, "https://example.org/a?b", "https://example.org/d")
+    assert page.links == (*local, "https://example.org/a?b", "https://example.org/d", "mailto:a@example.org")
 
 
 def test_stated_metadata_becomes_fields(read):

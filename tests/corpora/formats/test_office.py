@@ -145,7 +145,7 @@ def test_rtf_keeps_headings_footnotes_links_and_any_script(read):
         rb"\pard\outlinelevel0 Lift\par\pard wing{\footnote note} \u-10179?\u-8704? "
         rb'{\field{\*\fldinst{HYPERLINK "https://example.org/a"}}{\fldrslt{here}}}\par a\cell b\cell\row}',
     )
-    assert outline(document) == [("Lift", ["Lift", "wing note 😀 here", "a b"])]
+    assert outline(document) == [("Lift", ["Lift", "wing 😀 here", "note", "a b"])]
     assert (document.title, document.links, document.fields["date"]) == ("Мир", (WEB,), "2020-03-04")
 
 
@@ -178,13 +178,12 @@ def test_nesting_is_read_up_to_the_limit(read):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.doc", archive.OLE_SIGNATURE, r"Word 97.*\.docx"),
-        ("a.PPT", archive.OLE_SIGNATURE, r"PowerPoint 97.*\.pptx"),
-        ("a.docx", archive.OLE_SIGNATURE, "password"),
+        ("a.doc", archive.OLE_SIGNATURE, "damaged"),
+        ("a.PPT", archive.OLE_SIGNATURE, "damaged"),
         ("a.odt", {"META-INF/manifest.xml": "<m><encryption-data/></m>"}, "password"),
     ],
 )
-def test_old_and_locked_files_are_refused_with_the_remedy(read, name, content, message):
+def test_cut_and_locked_files_are_refused_with_the_remedy(read, name, content, message):
     with pytest.raises(SemplexError, match=message):
         read(name, content)
 

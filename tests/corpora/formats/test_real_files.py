@@ -17,7 +17,6 @@ from semplex.search import Engine
 REFUSED = {
     "scan-image-only.pdf": ("scan", "OCR"),
     "password-protected.pdf": ("locked", "without the password"),
-    "legacy.doc": ("Word 97", ".docx"),
 }
 
 
