@@ -9,6 +9,7 @@ from semplex.corpora.formats.office.archive import Archive, part_name
 from semplex.corpora.formats.office.embedded import Embedded
 from semplex.corpora.formats.office.flow import Paragraph
 from semplex.corpora.formats.office.ooxml import PLAIN, Context, field_links, read_paragraphs
+from semplex.corpora.formats.office.xml_tree import parse_xml
 
 FILES = ("aFChunk", "oleObject", "package")
 INNER_PARTS = ("drawing", "diagramData", "chart", "chartEx", "chartUserShapes", "slideMaster")
@@ -101,10 +102,21 @@ class SideParts:
         return is_new
 
     def _text(self, part: str, kind: str, context: Context) -> Iterator[Paragraph]:
-        root = self._archive.xml(part)
+        xml = self._archive.content(part)
+        if kind in TEMPLATES and not _may_show_text(xml):
+            return iter(())
+        root = parse_xml(xml)
         self.add_field_links(root)
         if kind in TEMPLATES:  # a slide shows their own shapes, but not the prompts in their placeholders
             for shape in list(root.iter("sp")):
                 if shape.find(".//ph") is not None:
                     shape.clear()
         return (it for it in read_paragraphs(root, context) if not it.text.startswith(THREAD_COPY))
+
+
+def _may_show_text(template: bytes) -> bool:
+    """Most layouts and masters have text only in placeholders, and are not worth parsing."""
+    shapes = template.split(b"</p:sp>")
+    if len(shapes) == 1 or b" descr=" in template:
+        return True
+    return any(b"<a:t>" in shape and (b"<p:ph" not in shape or b"<a:tbl>" in shape) for shape in shapes)

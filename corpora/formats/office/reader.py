@@ -66,7 +66,8 @@ def content_kind(data: bytes) -> str:
 
 def _read_package(archive: Archive, data: bytes, url: str) -> Document:
     charge(archive.unpacked_size)
-    refuse_locked(archive)
+    if "META-INF/manifest.xml" in archive:
+        refuse_locked(archive)
     if "content.xml" in archive:
         media_type = archive.content("mimetype").decode() if "mimetype" in archive else ""
         module = next((module for kind, module in ODF_MODULES.items() if kind in media_type), "odt")

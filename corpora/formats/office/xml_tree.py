@@ -76,6 +76,8 @@ def _attribute(name: str) -> str:
 
 def _refuse_entities(data: bytes) -> None:
     """Parses up to the root element, before which any entity must be declared."""
+    if b"!" not in data:  # in any encoding that expat reads
+        return
     parser = expat.ParserCreate()
     parser.EntityDeclHandler = _refuse_entity
     parser.StartElementHandler = _stop

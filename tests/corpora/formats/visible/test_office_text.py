@@ -101,7 +101,7 @@ def test_a_slide_keeps_comments_pictures_and_the_fixed_text_of_its_layout(files)
 def test_odt_keeps_marks_readings_pictures_forms_and_objects(files):
     text = (
         '<text><style name="T"><text-properties text-position="super 58%"/></style>'
-        '<forms><form><text current-value="Typed"/><text current-value="secret" echo-char="*"/></form></forms>'
+        '<forms><form><text current-value="Typed"/><text current-value="x" echo-char="*"/></form></forms>'
         '<p>sedge<span style-name="T">1</span><frame><object href="./O"/><desc>Red kite</desc></frame></p>'
         "<p><ruby><ruby-base>学</ruby-base><ruby-text>がっ</ruby-text></ruby>校</p></text>"
     )
