@@ -42,6 +42,7 @@ class Job:
     progress: Progress
     supervisor: Supervisor = UNSUPERVISED
     notes: list[str] = field(default_factory=list)  # for the user: why something was left out
+    recognised: set[str] = field(default_factory=set)  # ids of the files that OCR has finished
     difference: Difference = field(init=False)  # between the snapshot and the draft, once that is whole
 
     @property

@@ -23,7 +23,7 @@ from semplex.indexer.text.analyser import RULES, Analyser
 
 
 def salvage(writer: Writer, has_sources: bool, language: str | None) -> Snapshot:
-    """Its documents serve for those that cannot be read now, and its vectors took long."""
+    """Its documents serve for those that cannot be read now, and its vectors and transcripts took long."""
     folder = writer.folder
     old = _last_manifest(folder, has_sources)
     language = language or old.settings.language
@@ -57,6 +57,9 @@ def salvage(writer: Writer, has_sources: bool, language: str | None) -> Snapshot
         catalogue=intact(old.catalogue),
         thesaurus=intact(old.thesaurus) if language == old.settings.language else None,
         spare_vectors=tuple(filter(intact, old.spare_vectors)),
+        scans=(scans := intact(old.scans)),
+        transcripts=tuple(filter(intact, old.transcripts)),
+        waiting_scans=old.waiting_scans if scans else 0,
     )
     return Snapshot(folder, manifest)
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
-from semplex.indexer.job import Job
+from semplex.indexer.job import UNSUPERVISED, Job, Supervisor
 from semplex.indexer.mining.stage import (
     commit_without_remains,
     has_knowledge,
@@ -12,6 +13,8 @@ from semplex.indexer.mining.stage import (
     without_knowledge,
 )
 from semplex.indexer.regrading import move_grades, with_renames
+from semplex.indexer.scans.counts import count_changes
+from semplex.indexer.scans.stage import RECOGNISING, are_scans_read, are_scans_stale, has_scans, update_scans
 from semplex.indexer.segments.revision import Revision
 from semplex.indexer.sources.catalogue import Skipped
 from semplex.indexer.sources.renaming import find_renames
@@ -27,7 +30,7 @@ from semplex.indexer.vectors.stage import (
 
 @dataclass(frozen=True)
 class Stage:
-    name: str  # also that of the setting which switches it off, if it can be dropped
+    name: str
     use: str  # what it is for, in the words of the documents page
     is_built: Callable[[Manifest], bool]
     is_stale: Callable[[Job], bool]
@@ -36,9 +39,12 @@ class Stage:
     slow_step: str = (
         ""  # if it is slow: what it says of its steady work. It can pause, and nobody waits for it
     )
+    setting: str = ""  # the one that switches it off
+    applies: Callable[[Manifest], bool] = lambda _: True  # otherwise the index has nothing for it to do
 
     def is_wanted(self, manifest: Manifest) -> bool:
-        return not self.drop or (bool(manifest.segments) and getattr(manifest.settings, self.name))
+        is_on = not self.setting or getattr(manifest.settings, self.setting)
+        return is_on and (not self.drop or bool(manifest.segments))
 
 
 KEYWORD = Stage(
@@ -47,6 +53,16 @@ KEYWORD = Stage(
     lambda _: True,
     lambda job: job.draft != job.manifest,
     commit_without_remains,
+)
+SCANS = Stage(
+    "scans",
+    "reads scans and pictures",
+    are_scans_read,
+    are_scans_stale,
+    lambda job: update_scans(job, partial(_settle, supervisor=UNSUPERVISED)),
+    slow_step=RECOGNISING,
+    setting="ocr",
+    applies=has_scans,
 )
 STAGES = (
     KEYWORD,
@@ -57,6 +73,7 @@ STAGES = (
         is_knowledge_stale,
         update_knowledge,
         without_knowledge,
+        setting="knowledge",
     ),
     Stage(
         "vectors",
@@ -66,7 +83,9 @@ STAGES = (
         update_vectors,
         without_vectors,
         EMBEDDING,
+        setting="vectors",
     ),
+    SCANS,
 )
 SLOW_STAGES = {stage.name: stage.slow_step for stage in STAGES if stage.slow_step}
 
@@ -88,8 +107,30 @@ def built_stages(manifest: Manifest) -> list[str]:
     return [stage.name for stage in STAGES if stage.is_built(manifest)]
 
 
+def stages_of(manifest: Manifest) -> list[Stage]:
+    """Those worth showing for this index."""
+    return [stage for stage in STAGES if stage.applies(manifest)]
+
+
 def run_stages(job: Job, revision: Revision) -> Report:
-    """Commit the revision without the stages that are switched off, then bring the others up to date."""
+    """Commit the revision, and bring every stage up to date. The last makes revisions of its own."""
+    before = job.snapshot
+    _settle(job, revision, job.supervisor)
+    counts, read = job.difference.counts, job.snapshot
+    _build(job, [SCANS], job.supervisor)
+    if ids := job.recognised:
+        counts = (
+            counts - count_changes(before, read, ids) + count_changes(before, job.snapshot, ids)
+        ).tolist()
+    notes, catalogue = list(dict.fromkeys(job.notes)), job.snapshot.catalogue
+    return Report(job.snapshot.document_count, *counts, catalogue.skipped, notes, catalogue.inventory.omissions.total)
+
+
+def _settle(job: Job, revision: Revision, supervisor: Supervisor) -> None:
+    """Commit the revision without the stages that are switched off, then build those before the last.
+
+    `supervisor` is told when each begins.
+    """
     job.draft, job.difference = revision.finish(job.draft, job.supervisor.is_hurried)
     renames = find_renames(job.difference)
     job.draft = with_renames(job, renames)
@@ -97,18 +138,15 @@ def run_stages(job: Job, revision: Revision) -> Report:
     for stage in STAGES:
         if stage.drop and not stage.is_wanted(job.draft):
             job.draft = stage.drop(job.draft)
-    _build(job, [stage for stage in STAGES if not stage.slow_step])
+    _build(job, [stage for stage in STAGES if not stage.slow_step], supervisor)
     move_grades(job)
     job.supervisor.note(job.snapshot)
-    _build(job, [stage for stage in STAGES if stage.slow_step])
+    _build(job, [stage for stage in STAGES if stage.slow_step and stage is not SCANS], supervisor)
     prune_spare_vectors(job)
-    catalogue = job.snapshot.catalogue
-    left_out = catalogue.inventory.omissions.total
-    return Report(job.snapshot.document_count, *job.difference.counts, catalogue.skipped, job.notes, left_out)
 
 
-def _build(job: Job, stages: list[Stage]) -> None:
+def _build(job: Job, stages: list[Stage], supervisor: Supervisor) -> None:
     for stage in stages:
         if stage.is_wanted(job.draft) and stage.is_stale(job):
-            job.supervisor.enter(stage.name)
+            supervisor.enter(stage.name)
             stage.build(job)

@@ -15,6 +15,7 @@ from semplex.indexer.job import UNSUPERVISED, Job, Supervisor
 from semplex.indexer.mining.vocabularies import with_vocabularies
 from semplex.indexer.progress import Progress, no_progress
 from semplex.indexer.salvage import salvage
+from semplex.indexer.scans.ledger import Ledger
 from semplex.indexer.segments.revision import Revision
 from semplex.indexer.settings import with_settings
 from semplex.indexer.snapshot import Snapshot
@@ -47,6 +48,7 @@ def update_index(
     min_cocitations: int | None = None,
     vectors: bool | None = None,
     model: PathLike | None = None,
+    ocr: bool | None = None,
     cluster: str | None = None,
     progress: Progress = no_progress,
     supervisor: Supervisor = UNSUPERVISED,
@@ -55,10 +57,10 @@ def update_index(
 
     `columns` names the id, title and text of the records in `sources`. Options left as None stay as
     the index has them. Another `language` rebuilds the index. `model` is an ONNX sentence model,
-    by its name on the hub or its folder.
+    by its name on the hub or its folder. `ocr` says whether scans and pictures are read.
     `vocabularies` are RDF files or lists of synonyms; like sources, they are remembered until `forget`
-    names them. `cluster` is the address of a Dask scheduler, whose workers then extract and embed, in this
-    update only. A source that is unavailable keeps its documents, and gets a note.
+    names them. `cluster` is the address of a Dask scheduler, whose workers then extract, embed and
+    recognise, in this update only. A source that is unavailable keeps its documents, and gets a note.
     A SemplexError leaves the last commit as it was.
     """
     folder, added, forgotten = Path(index), _absolute(sources), _absolute(forget)
@@ -76,15 +78,21 @@ def update_index(
             min_cocitations=min_cocitations,
             vectors=vectors,
             model=model,
+            ocr=ocr,
         )
         job = Job(writer, executor, snapshot, manifest, progress, supervisor)
         job.draft = with_vocabularies(job, _absolute(vocabularies), forgotten)
         supervisor.enter(KEYWORD.name)
         progress("Scanning", 0, None)
         reread = range(UPLOADED, len(manifest.sources)) if rewrite else selection.reread
-        changes = find_changes(folder, manifest.sources, selection.known, reread)
+        ledger, known = Ledger(writer, manifest), selection.known
+        if manifest.settings.ocr != snapshot.manifest.settings.ocr:
+            known = ledger.with_rereads(known)
+        if rewrite:
+            ledger.forget_faults()
+        changes = find_changes(folder, manifest.sources, known, reread)
         revision = Revision(writer, snapshot, progress, rewrite)
-        inventory = _read(job, changes, revision)
+        inventory = _read(job, changes, revision, ledger)
         refuse_unreadable(manifest, selection.new, inventory)
         job.notes += [describe_gap(gap) for gap in inventory.gaps if not gap.name]
         inventory = inventory.to_commit(snapshot.catalogue.inventory, supervisor.is_unasked)
@@ -103,10 +111,13 @@ def _open_unless_outdated(folder: Path, language: str | None) -> Snapshot | None
     return snapshot if is_current and language in (None, snapshot.manifest.settings.language) else None
 
 
-def _read(job: Job, changes: Changes, revision: Revision) -> Inventory:
+def _read(job: Job, changes: Changes, revision: Revision, ledger: Ledger) -> Inventory:
     kept, pending = changes.kept.entries, changes.pending
-    revision.keep_only([entry.origin for entry in (*kept, *(file.earlier for file in pending)) if entry])
-    entries = kept + ingest(pending, revision, job.executor, job.progress)
+    origins = [entry.origin for entry in (*kept, *(file.earlier for file in pending)) if entry]
+    revision.keep_only(origins)
+    ledger.keep_only(origins)
+    entries = kept + ingest(pending, revision, ledger, job.executor, job.progress)
+    job.draft = ledger.save(job.draft)
     return replace(changes.kept, entries=sorted(entries, key=attrgetter("origin")))
 
 

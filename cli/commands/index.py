@@ -21,6 +21,11 @@ from semplex.cli.options import index_option, json_option, sources_argument
     help="Whether to embed passages, with a model downloaded once. On in a new index; remembered.",
 )
 @click.option(
+    "--ocr/--no-ocr",
+    default=None,
+    help="Whether to recognise the text of scans and pictures. On in a new index; remembered.",
+)
+@click.option(
     "--model",
     metavar="NAME_OR_DIR",
     help="Another ONNX sentence model, from the Hugging Face hub or a folder. Remembered.",
@@ -64,7 +69,7 @@ from semplex.cli.options import index_option, json_option, sources_argument
 @click.option(
     "--cluster",
     metavar="ADDRESS",
-    help="Extract and embed on the Dask cluster at this address, such as tcp://HOST:8786. Not remembered.",
+    help="Extract, embed and run OCR on this Dask cluster, such as tcp://HOST:8786. Not remembered.",
 )
 @index_option
 @json_option

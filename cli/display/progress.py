@@ -13,12 +13,14 @@ from rich.text import Text
 
 from semplex.cli.display.output import note
 from semplex.indexer.progress import Progress
+from semplex.indexer.scans.stage import RECOGNISING
 from semplex.indexer.stages import SLOW_STAGES
 from semplex.indexer.vectors.hub import DOWNLOADING
+from semplex.indexer.vectors.stage import EMBEDDING
 
 SECONDS_BETWEEN_LINES = 10  # within one step
-SLOW_SECONDS = 3  # of embedding, before the user is told that there is no need to wait
-FEW_PASSAGES = 200  # take a few seconds
+SLOW_SECONDS = 3  # of a slow stage, before the user is told that there is no need to wait
+FEW = {EMBEDDING: 200, RECOGNISING: 2}  # so many passages or pages take a few seconds
 SLOW_STEPS = tuple(SLOW_STAGES.values())
 STEADY_STEPS = (DOWNLOADING, *SLOW_STEPS)
 NO_NEED_TO_WAIT = "The index is searchable already. Ctrl-C is safe: the next update goes on from here."
@@ -30,11 +32,13 @@ class Lines:
     def __init__(self) -> None:
         self._due: dict[str, float] = {}
         self._began: dict[str, float] = {}
+        self._done: dict[str, int] = {}
 
     def __call__(self, step: str, done: int, total: int | None) -> None:
         now = time.monotonic()
-        if not done or step not in self._began:
+        if done < self._done.get(step, inf):
             self._began[step] = now
+        self._done[step] = done
         if now >= self._due.get(step, now):
             self._due[step] = now + SECONDS_BETWEEN_LINES
             if not (done and total):
@@ -47,7 +51,7 @@ class Lines:
 
 
 class Reassuring:
-    """Passes the steps on, and says once that a slow embedding need not be waited for."""
+    """Passes the steps on, and says once that a slow stage need not be waited for."""
 
     def __init__(self, progress: Progress) -> None:
         self._progress = progress
@@ -64,11 +68,11 @@ class Reassuring:
 
 
 def background_progress() -> Progress:
-    """For updates that nobody waits for: lines on the vector stage alone, and none on a few passages."""
+    """For updates that nobody waits for: lines on the slow stages alone, and none on a little work."""
     lines = Lines()
 
     def show(step: str, done: int, total: int | None) -> None:
-        if step == DOWNLOADING or (step in SLOW_STEPS and (total or 0) > FEW_PASSAGES):
+        if step == DOWNLOADING or (step in SLOW_STEPS and (total or 0) > FEW.get(step, 0)):
             lines(step, done, total)
 
     return show

@@ -1,1 +1,1 @@
-"""Where extraction and embedding run: on this machine, or on a Dask cluster."""
+"""Where extraction, embedding and OCR run: on this machine, or on a Dask cluster."""

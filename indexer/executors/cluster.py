@@ -1,10 +1,10 @@
-"""Extraction and embedding on a Dask cluster, which runs a lost worker's jobs again on another."""
+"""Extraction, embedding and OCR on a Dask cluster, which runs a lost worker's jobs again on another."""
 
 import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
+from functools import lru_cache, partial
 from importlib import metadata
 from pathlib import Path
 from typing import cast
@@ -14,11 +14,11 @@ from distributed import Client, Future, KilledWorker
 
 from semplex.core.errors import SemplexError
 from semplex.core.kernel import Array
-from semplex.corpora.document import Document
 from semplex.corpora.files.fault import Fault
-from semplex.corpora.files.worker import read_isolated
+from semplex.corpora.files.worker import Reading, read_isolated
+from semplex.corpora.formats.scans.worker import recognise_isolated
 from semplex.corpora.reading import read_content
-from semplex.indexer.executors.executor import Executor, Job
+from semplex.indexer.executors.executor import GLANCING_SECONDS, Executor, Job, Meanwhile, Page
 from semplex.indexer.executors.remote import VERSION, ShippedModel, embed_shipped, other_version, run_job
 from semplex.indexer.sources.catalogue import Entry
 from semplex.indexer.vectors.model import identify_model
@@ -47,12 +47,27 @@ class ClusterExecutor(Executor):
     def close(self) -> None:
         self._resources.close()
 
-    def _start_extracting(self, file: Entry) -> Job[Document | Fault]:
-        try:
-            content = read_content(Path(os.fsdecode(file.path)))
-        except SemplexError as error:
-            return partial(Fault.of, error)
+    def _start_extracting(self, file: Entry) -> Job[Reading]:
+        if isinstance(content := _content(file.path), Fault):
+            return lambda: content
         return self._start("extract", partial(read_isolated, file.path, file.id, content))
+
+    def _recogniser(self, meanwhile: Meanwhile) -> Callable[[Page], Job[str | Fault]]:
+        @lru_cache(maxsize=1)
+        def ship(path: bytes) -> Future | Fault:
+            """Once for all its pages. Unlike scattered data, a job's result survives its worker."""
+            content = _content(path)
+            return content if isinstance(content, Fault) else self._submit("file", partial(bytes, content))
+
+        def start(page: Page) -> Job[str | Fault]:
+            if isinstance(content := ship(page.file.path), Fault):
+                return lambda: content
+            future = self._submit(
+                "recognise", partial(recognise_isolated, page.file.path, page.number), content
+            )
+            return lambda: cast(str | Fault, self._result(future, meanwhile))
+
+        return start
 
     def _embedder(self, model: Path) -> Callable[[list[str]], Job[Array]]:
         plugin = f"semplex-model-{identify_model(model)}"
@@ -64,17 +79,22 @@ class ClusterExecutor(Executor):
         return lambda texts: self._start("embed", partial(embed_shipped, plugin, texts))
 
     def _start[R](self, kind: str, job: Callable[[], R]) -> Job[R]:
-        """The job is wrapped whole, or Dask would search its texts for the names of other jobs."""
-        with self._explaining_failures():
-            future = self._client.submit(partial(run_job, VERSION, job), key=f"{kind}-{os.urandom(16).hex()}")
+        future = self._submit(kind, job)
         return lambda: cast(R, self._result(future))
 
-    def _result(self, future: Future) -> object:
+    def _submit(self, kind: str, job: Callable[..., object], *inputs: Future) -> Future:
+        """The job is wrapped whole, or Dask would search its texts for the names of other jobs."""
         with self._explaining_failures():
-            while True:
+            key = f"{kind}-{os.urandom(16).hex()}"
+            return self._client.submit(partial(run_job, VERSION, job), *inputs, key=key)
+
+    def _result(self, future: Future, meanwhile: Meanwhile = lambda: None) -> object:
+        while True:
+            with self._explaining_failures():
                 with suppress(TimeoutError):
-                    return future.result(POLLING_SECONDS)
+                    return future.result(GLANCING_SECONDS)
                 self._await_worker(DESERTED_SECONDS)
+            meanwhile()
 
     def _await_worker(self, seconds: float) -> None:
         deadline = time.monotonic() + seconds
@@ -112,6 +132,13 @@ class ClusterExecutor(Executor):
             raise SemplexError(
                 f"The cluster at {self._address} failed ({_cause(error)}). Check it, and update again."
             ) from error
+
+
+def _content(path: bytes) -> bytes | Fault:
+    try:
+        return read_content(Path(os.fsdecode(path)))
+    except SemplexError as error:
+        return Fault.of(error)
 
 
 def _connect(address: str) -> Client:

@@ -1,24 +1,36 @@
-"""The interface through which an update extracts documents and embeds passages."""
+"""The interface through which an update extracts documents, embeds passages and recognises scans."""
 
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from semplex.core.kernel import Array
-from semplex.corpora.document import Document
 from semplex.corpora.files.fault import Fault
+from semplex.corpora.files.worker import Reading
 from semplex.indexer.sources.catalogue import Entry
 from semplex.indexer.vectors.model import SentenceModel
 
 READ_AHEAD_BYTES = 256 << 20  # of files that are started and not yet indexed
 FILES_AHEAD = 64  # for each slot; enough to keep the others busy behind a slow file
 BATCHES_AHEAD = 2  # for each slot: one at work, and one on its way
+PAGES_AHEAD = 2  # likewise
+GLANCING_SECONDS = 0.5  # between two calls of `Meanwhile`
 
 type Job[R] = Callable[[], R]
 """Work that has been started. Calling it waits for the result."""
+type Meanwhile = Callable[[], None]
+"""Called now and then during a long wait. It may raise, to end the wait."""
+
+
+class Page(NamedTuple):
+    """A scan in a file."""
+
+    file: Entry
+    number: int
 
 
 class Executor(ABC):
@@ -26,7 +38,7 @@ class Executor(ABC):
 
     slots: int  # the jobs that can run at once
 
-    def extract(self, files: Iterable[Entry]) -> Iterator[Document | Fault]:
+    def extract(self, files: Iterable[Entry]) -> Iterator[Reading]:
         """Each file's document, or why it has none."""
         return in_order(files, self._start_extracting, FILES_AHEAD * self.slots, lambda file: file.stamp.size)
 
@@ -34,12 +46,19 @@ class Executor(ABC):
         """The vectors of each batch of passages, by the model in this folder."""
         return in_order(batches, self._embedder(model), BATCHES_AHEAD * self.slots, lambda _: 0)
 
+    def recognise(self, pages: Iterable[Page], meanwhile: Meanwhile) -> Iterator[str | Fault]:
+        """Each page's text, or why it has none."""
+        return in_order(pages, self._recogniser(meanwhile), PAGES_AHEAD * self.slots, _size_if_first())
+
     @abstractmethod
     def close(self) -> None:
         """Give up the jobs that are left."""
 
     @abstractmethod
-    def _start_extracting(self, file: Entry) -> Job[Document | Fault]: ...
+    def _start_extracting(self, file: Entry) -> Job[Reading]: ...
+
+    @abstractmethod
+    def _recogniser(self, meanwhile: Meanwhile) -> Callable[[Page], Job[str | Fault]]: ...
 
     @abstractmethod
     def _embedder(self, model: Path) -> Callable[[list[str]], Job[Array]]: ...
@@ -60,6 +79,12 @@ def in_order[T, R](
         held += size(item)
     while waiting:
         yield waiting.popleft()[0]()
+
+
+def _size_if_first() -> Callable[[Page], int]:
+    """Pages of one file share its bytes."""
+    firsts: dict[bytes, int] = {}
+    return lambda page: page.file.stamp.size * (firsts.setdefault(page.file.path, page.number) == page.number)
 
 
 def embed_batch(model: SentenceModel, texts: list[str]) -> Array:

@@ -44,11 +44,11 @@ def embed_shipped(plugin: str, texts: list[str]) -> Array:
     return embed_batch(get_worker().plugins[plugin].load(), texts)
 
 
-def run_job[R](version: str, job: Callable[[], R]) -> R:
+def run_job[R](version: str, job: Callable[..., R], *inputs: object) -> R:
     """Every job checks the version, because a worker may join at any time."""
     if version != VERSION:
         raise other_version(f"The worker {get_worker().address}", VERSION, version)
-    return job()
+    return job(*inputs)
 
 
 def other_version(peer: str, found: object, wanted: str) -> SemplexError:

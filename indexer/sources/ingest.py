@@ -11,9 +11,12 @@ from semplex.corpora.document import Document
 from semplex.corpora.files.exclusions import BEIR_QUERIES
 from semplex.corpora.files.fault import ENDLESS, Fault
 from semplex.corpora.files.stamp import await_next_tick, has_settled
+from semplex.corpora.files.worker import Reading
+from semplex.corpora.formats.scans.scanned import Scanned
 from semplex.corpora.reading import read_records
 from semplex.indexer.executors.executor import Executor
 from semplex.indexer.progress import Progress
+from semplex.indexer.scans.ledger import Ledger, retries_left
 from semplex.indexer.segments.revision import Revision, batches
 from semplex.indexer.sources.catalogue import Entry, Skipped
 from semplex.indexer.sources.changes import Pending
@@ -24,7 +27,7 @@ EARLIER_STAYS = "Its last readable version stays searchable."
 
 
 def ingest(
-    files: Sequence[Pending], revision: Revision, executor: Executor, progress: Progress
+    files: Sequence[Pending], revision: Revision, ledger: Ledger, executor: Executor, progress: Progress
 ) -> list[Entry]:
     """Add the files' documents, and return their entries. A faulty file costs only itself."""
     files = sorted(files, key=_claim_to_ids)
@@ -42,9 +45,21 @@ def ingest(
         if file.records:
             entries.append(_add_records(file, revision, advance))
         else:
-            entries.append(_add_document(file, next(extracted), revision))
+            entries.append(_add_document(file, next(extracted), revision, ledger))
             advance(1)
     return entries
+
+
+def add_reading(entry: Entry, reading: Document | Scanned, revision: Revision, ledger: Ledger) -> Entry:
+    """Replace a file's document. A picture or a scan has none until text has been recognised in it."""
+    document, fault = ledger.enter(entry.origin, reading)
+    revision.begin(entry.origin)
+    while document and revision.add([document], entry.origin):  # a record has its id
+        document = replace(document, id=f"./{document.id}")
+    id = document.id if document else entry.id
+    return replace(
+        entry, id=id, documents=int(bool(document)), skipped=(Skipped(id, fault),) if fault else ()
+    )
 
 
 def qualified(id: str, file_id: str) -> str:
@@ -59,17 +74,15 @@ def _claim_to_ids(file: Pending) -> tuple[bool, bool]:
     return file.earlier is None, PurePosixPath(file.entry.id).name in BEIR_QUERIES
 
 
-def _add_document(file: Pending, reading: Document | Fault, revision: Revision) -> Entry:
+def _add_document(file: Pending, reading: Reading, revision: Revision, ledger: Ledger) -> Entry:
     entry = file.entry
     has_shrunk = file.earlier and entry.stamp.size < file.earlier.stamp.size
     if has_shrunk and not isinstance(reading, Fault) and not has_settled(entry.path, entry.stamp, 0):
         reading = Fault(UNSETTLED, ENDLESS)
     if isinstance(reading, Fault):
+        ledger.close(entry.origin)
         return _failed(file, reading)
-    revision.begin(entry.origin)
-    while revision.add([reading], entry.origin):  # a record has its id
-        reading = replace(reading, id=f"./{reading.id}")
-    return replace(entry, id=reading.id, documents=1)
+    return add_reading(entry, reading, revision, ledger)
 
 
 def _add_records(file: Pending, revision: Revision, advance: Callable[[int], None]) -> Entry:
@@ -118,8 +131,8 @@ def _records(file: Pending, given_ids: set[str], faults: list[Fault]) -> Iterato
 
 def _failed(file: Pending, fault: Fault) -> Entry:
     entry, earlier, retries = file.entry, file.earlier, fault.retries
-    if earlier and earlier.stamp == entry.stamp and earlier.skipped and min(earlier.retries, retries) > 0:
-        retries = min(earlier.retries, retries + 1) - 1
+    if earlier and earlier.stamp == entry.stamp and earlier.skipped:
+        retries = retries_left(fault, earlier.retries)
     if not earlier or not earlier.documents:
         return replace(entry, skipped=(Skipped(entry.id, fault.reason),), retries=retries)
     skipped = Skipped(earlier.id, f"{fault.reason} {EARLIER_STAYS}")

@@ -61,6 +61,7 @@ class Settings(Struct, frozen=True):
     min_cocitations: int = 1
     vectors: bool = True
     model: str = ""  # a name on the hub or an absolute folder; empty for the default
+    ocr: bool = True
 
 
 class Model(Struct, frozen=True):
@@ -88,6 +89,9 @@ class Manifest(Struct, frozen=True, kw_only=True):
     links: StoredFile | None = None
     model: Model | None = None
     spare_vectors: tuple[StoredFile, ...] = ()  # for the vector stage to reuse; searches ignore them
+    scans: StoredFile | None = None  # the files that have scans
+    transcripts: tuple[StoredFile, ...] = ()  # the text of those scans
+    waiting_scans: int = 0  # files that OCR has not finished
     has_unfiled: bool = False  # whether documents were ever added without a file
     renamed: tuple[tuple[str, str], ...] = ()  # old and new ids that the grades have yet to follow
 
@@ -100,7 +104,7 @@ class Manifest(Struct, frozen=True, kw_only=True):
     def files(self) -> list[StoredFile]:
         of_segments = [file for segment in self.segments for file in msgspec.structs.astuple(segment)]
         shared = self.catalogue, self.thesaurus, self.knowledge, self.merged, self.links, *self.spare_vectors
-        return [file for file in (*shared, *of_segments) if file]
+        return [file for file in (*shared, self.scans, *self.transcripts, *of_segments) if file]
 
 
 class _Envelope(Struct):

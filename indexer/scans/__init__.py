@@ -1,0 +1,1 @@
+"""The stage that recognises the text of scans and pictures."""
