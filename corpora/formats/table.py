@@ -34,6 +34,7 @@ def _records(name: str, module: str, suffixes: str, is_document: bool, splits_in
 
 FORMATS = (
     Format("pdf", "pdf.reader", ".pdf"),
+    Format("image", "scans.pictures", ".png .jpg .jpeg .tif .tiff"),
     # Office
     Format("doc", "office.reader", ".doc"),
     Format("docx", "office.reader", ".docx .docm .dotx .dotm"),
