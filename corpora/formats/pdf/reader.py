@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import takewhile
 from statistics import median
 
-from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document
 from semplex.corpora.formats.markup.blocks import LONGEST_HEADING
 from semplex.corpora.formats.office.embedded import Embedded
@@ -25,10 +24,6 @@ _REFERENCES = re.compile(r"(?:\d+\.? )?(?:references|bibliography)", re.IGNORECA
 
 def read(data: bytes, url: str) -> Document:
     pages, metadata = read_content(data)
-    if not any(page.lines or page.notes or page.files for page in pages):
-        raise SemplexError(
-            "The PDF has no text, so it is probably a scan. Run OCR on it: `ocrmypdf IN.pdf OUT.pdf`."
-        )
     hyphens = Hyphens(line.text for page in pages for line in page.lines)
     paragraphs = [_paragraphs(page, hyphens) for page in pages]
     date = "-".join(match.groups()) if (match := _DATE.match(metadata["CreationDate"])) else ""

@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semplex.core.errors import SemplexError
 from semplex.corpora.formats.pdf import reader as pdf
 from semplex.corpora.formats.pdf.words import plain
 
@@ -73,9 +72,8 @@ def test_a_cited_doi_is_not_the_papers_own(lines, doi):
     assert read(lines).fields.get("doi") == doi
 
 
-def test_a_pdf_without_text_is_refused():
-    with pytest.raises(SemplexError, match="OCR"):
-        read([])
+def test_a_pdf_without_text_has_no_passages():
+    assert read([]).passages == ()
 
 
 @given(

@@ -35,7 +35,7 @@ def phrases(data):
 @pytest.fixture(scope="module")
 def index(folder, tmp_path_factory):
     path = tmp_path_factory.mktemp("files") / "index"
-    update_index(path, [folder], knowledge=False)
+    update_index(path, [folder], knowledge=False, ocr=False)
     return path
 
 
