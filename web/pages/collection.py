@@ -7,7 +7,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from semplex.indexer.sources.uploads import LARGEST_UPLOAD
-from semplex.indexer.stages import STAGES
+from semplex.indexer.stages import stages_of
 from semplex.web.collection import Collection
 from semplex.web.parameters import sent_files
 from semplex.web.security.privacy import visible_status
@@ -22,7 +22,7 @@ def collection_routes(collection: Collection) -> Blueprint:
         return render_template(
             "collection.html",
             status=visible_status(collection),
-            stages=STAGES,
+            stages=stages_of(collection.engine.snapshot.manifest),
             largest=LARGEST_UPLOAD,
             skipped_shown=SKIPPED_SHOWN,
             **outcome,
