@@ -52,7 +52,7 @@ class Workers:
             status = worker.wait()
             if time.monotonic() - started >= seconds:
                 return Fault(
-                    f"Reading it took over {seconds:g} seconds. Split it, or save it in another format."
+                    f"Reading it took over {seconds:.3g} seconds. Split it, or save it in another format."
                 )
         if status < 0 and -status not in CRASHES:
             cause = f"Its reader was stopped by signal {-status}, as happens when memory runs short."
@@ -90,9 +90,11 @@ _readers = Workers(__name__)
 stop_workers = _readers.stop
 
 
-def read_isolated(path: bytes, id: str, content: bytes | None = None) -> Reading:
+def read_isolated(
+    path: bytes, id: str, content: bytes | None = None, seconds: float | None = None
+) -> Reading:
     """What `read_with_scans` gives, or why it fails."""
-    reply = _readers.ask((path, id, content), MOST_SECONDS, MOST_MEGABYTES)
+    reply = _readers.ask((path, id, content), seconds or MOST_SECONDS, MOST_MEGABYTES)
     if isinstance(reply, Fault):
         return reply
     outcome = msgpack.decode(reply, type=Document | tuple[Document, tuple[Scan, ...], bool])

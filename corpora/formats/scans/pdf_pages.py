@@ -1,5 +1,6 @@
 """Tells which pages of a PDF are scans, and draws them. For processes with one thread, as PDFium demands."""
 
+import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator
@@ -27,13 +28,16 @@ LAYERED = 1.1  # the cover from which pictures lie on top of each other
 BLANK_BYTES, SAMPLE_BYTES = 4_000, 64_000  # the start of a picture that packs so well may show nothing
 DPI, LEAST_PIXELS, MOST_PIXELS, KEY_PIXELS = 250, 2_000_000, 24_000_000, 1_000_000
 
+# Of 300 pixels or more. A picture's dictionary is never compressed, unless the picture is inline.
+_WIDE_PICTURE = re.compile(rb"/Width\s+(?:[3-9]\d\d|\d{4}|\d+\s+\d+\s+R)")
+
 
 def find_scans(data: bytes, document: Document) -> tuple[Scan, ...]:
     """Only pages on which the `document` has little text are parsed again."""
     characters = Counter[int]()
     for passage in document.passages:
         characters[passage.page] += len(passage.text)
-    most = ANNOTATED if b"/Image" in data else PAGE_NUMBER  # inline pictures have no such name
+    most = ANNOTATED if _WIDE_PICTURE.search(data) else PAGE_NUMBER
     scans = []
     with _opened(data) as pdf:
         for number in range(1, len(pdf) + 1):

@@ -12,11 +12,13 @@ from semplex.corpora.formats.scans.models import detect, read_line
 
 # The pixels in which lines are looked for. A million take the detector about 0.8 s.
 GLANCE = 310_000  # still shows the small print of a book's page; at 170,000 it finds 3 lines of 110
-LOOK, CLOSE_LOOK = 1_200_000, 12_000_000
+LOOK, SECOND_LOOK, CLOSE_LOOK = 1_200_000, 3_600_000, 12_000_000
 BAND, OVERLAP = 2_400_000, 96  # a larger picture is searched in bands that share so many rows
 PAGE_SHAPE = 1.5  # a longer picture, such as a receipt, counts as several pages
 THIN, CLEAR = 12, 18  # pixels: a line that needs a closer look, and what that makes of it
+FEW_LINES = 8  # so many may be only a fence or a roof
 FLAT_GREYS, FLAT_SHARE = 12, 0.6  # paper and screens have so much of one shade
+FAINTEST_INK, MARGIN = 16, 64  # greys from the paper's, and pixels around the ink
 TALL = 1.5  # times its width: a line that runs up or down
 SAMPLE = 4  # lines that tell which way is up
 LEGIBLE, SURE, UPRIGHT = 0.6, 0.85, 0.96  # confidences. Print has 0.99, and upside down 0.7 to 0.9
@@ -24,11 +26,11 @@ LEGIBLE, SURE, UPRIGHT = 0.6, 0.85, 0.96  # confidences. Print has 0.99, and ups
 _WORD = re.compile(r"[^\W_]{3}|[\u3040-\u9fff]{2}")
 
 
-def recognise(page: Image) -> list[str]:
+def recognise(picture: Image) -> list[str]:
     """Nothing, unless some word on it is sure: leaves and bricks also look like letters."""
-    if not _may_hold_text(page):
+    if not (page := _worth_reading(picture)):
         return []
-    lines = _find_lines(page, LOOK)
+    is_paper, lines = page is not picture, _find_lines(page, LOOK)
     widths, heights = _sizes(lines)
     if heights[heights > TALL * widths].sum() > widths[widths > TALL * heights].sum():
         page = page.transpose(Transpose.ROTATE_90)
@@ -36,9 +38,10 @@ def recognise(page: Image) -> list[str]:
     if not len(lines):
         return []
     thickness = np.quantile(np.minimum(*_sizes(lines)), 0.25) * _scale(page, LOOK)
-    if thickness < THIN and _scale(page, LOOK) < 1:
-        lines = _find_lines(page, min(LOOK * (CLEAR / thickness) ** 2, CLOSE_LOOK))
     pixels = np.asarray(page)
+    if thickness < THIN and _scale(page, LOOK) < 1 and (is_paper or len(lines) > FEW_LINES):
+        closer = LOOK * (CLEAR / thickness) ** 2
+        lines = _find_lines(page, closer if len(lines) > FEW_LINES else min(closer, SECOND_LOOK))
     if _is_upside_down(pixels, lines):
         pixels, lines = np.rot90(pixels, 2).copy(), np.roll(page.size - lines, 2, axis=1)
     readings = [_read(pixels, corners) for corners in lines]
@@ -54,13 +57,27 @@ def recognise(page: Image) -> list[str]:
     )
 
 
-def _may_hold_text(page: Image) -> bool:
-    """The cheap test. A photograph gets a glance; on paper, that could miss a lone line of small print."""
-    greys = np.array(page.reduce(max(int(1 / _scale(page, LOOK)), 1)).convert("L").histogram())
-    commonest = np.convolve(greys, np.ones(FLAT_GREYS)).max()
-    if commonest == greys.sum():
-        return False
-    return commonest >= FLAT_SHARE * greys.sum() or bool(len(_find_lines(page, GLANCE)))
+def _worth_reading(page: Image) -> Image | None:
+    """The cheap test. It gives the inked part of paper, and a photograph if a glance shows writing."""
+    factor = max(int(1 / _scale(page, LOOK)), 1)
+    greys = page.reduce(factor).convert("L")
+    shades = np.convolve(greys.histogram(), np.ones(FLAT_GREYS), "same")
+    if shades.max() < FLAT_SHARE * greys.width * greys.height:
+        return page if _shows_writing(page) else None
+    paper = int(shades.argmax())
+    if not (ink := greys.point([abs(grey - paper) > FAINTEST_INK for grey in range(256)]).getbbox()):
+        return None
+    left, top, right, bottom = (np.multiply(ink, factor) + MARGIN * np.array([-1, -1, 1, 1])).tolist()
+    return page.crop((max(left, 0), max(top, 0), min(right, page.width), min(bottom, page.height)))
+
+
+def _shows_writing(photograph: Image) -> bool:
+    lines = _find_lines(photograph, GLANCE)
+    if not 0 < len(lines) <= FEW_LINES:
+        return bool(len(lines))
+    pixels = np.asarray(photograph)
+    readings = (read_line(pixels, corners, is_turned) for is_turned in (False, True) for corners in lines)
+    return any(confidence >= LEGIBLE and _WORD.search(text) for text, confidence in readings)
 
 
 def _scale(page: Image, pixels: float) -> float:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pypdfium2 as pdfium
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
@@ -99,3 +100,16 @@ def test_recognition_makes_no_request_and_leaves_no_trace(tmp_path):
     command = [sys.executable, "-c", NO_SOCKETS, tmp_path / "a.png"]
     run = subprocess.run(command, capture_output=True, cwd=home, env=os.environ | {"HOME": str(home)})
     assert (run.returncode, run.stdout, run.stderr, list(home.iterdir())) == (0, b"", b"", [])
+
+
+def test_a_pdf_page_that_is_stored_sideways_is_read():
+    pdf = pdfium.PdfDocument(saved(page().rotate(90, expand=True), "PDF"))
+    pdf[0].set_rotation(90)
+    pdf.save(content := io.BytesIO())
+    assert recognise_isolated(b"a.pdf", 1, content.getvalue()).split() == TEXT.split()
+
+
+def test_a_lone_line_of_small_print_is_found_on_a_large_page():
+    image = Image.new("L", (2480, 3508), 255)
+    ImageDraw.Draw(image).text((900, 3000), "void where prohibited", 0, ImageFont.load_default(28))
+    assert recognise_isolated(b"a.png", 0, saved(image, "PNG")) == "void where prohibited"
