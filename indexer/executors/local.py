@@ -2,21 +2,16 @@
 
 import os
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from semplex.core.kernel import Array
 from semplex.corpora.files.fault import Fault
 from semplex.corpora.files.worker import Reading, read_isolated
-from semplex.corpora.formats.scans.worker import recognise_isolated, recognisers
-from semplex.indexer.executors.executor import GLANCING_SECONDS, Executor, Job, Meanwhile, Page, embed_batch
+from semplex.indexer.executors.executor import Executor, Job, Meanwhile, Page, embed_batch
+from semplex.indexer.executors.pages import LocalPages
 from semplex.indexer.sources.catalogue import Entry
 from semplex.indexer.vectors.model import load_model
-
-# Pages that were begun when an update gave way. The next takes them over, or a busy folder would starve OCR.
-_left_running: dict[Page, Future[str | Fault]] = {}
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_left_running.clear)
 
 
 class LocalExecutor(Executor):
@@ -25,17 +20,11 @@ class LocalExecutor(Executor):
     def __init__(self) -> None:
         self.slots = os.process_cpu_count() or 1
         self._reading, self._embedding = ThreadPoolExecutor(self.slots), ThreadPoolExecutor(self.slots)
-        self._recognising = ThreadPoolExecutor(self.slots)  # so that files never wait behind pages
-        self._pages: dict[Page, Future[str | Fault]] = {}  # started, and not yet taken
-        self._has_recognised = False
+        self._pages: LocalPages | None = None
 
     def close(self) -> None:
-        self._recognising.shutdown(wait=False, cancel_futures=True)
         if self._pages:
-            _left_running.update({page: one for page, one in self._pages.items() if not one.cancelled()})
-        elif self._has_recognised:
-            _left_running.clear()
-            recognisers.stop()  # each holds hundreds of megabytes
+            self._pages.close()
         self._reading.shutdown(wait=False, cancel_futures=True)  # a file may take minutes
         self._embedding.shutdown(cancel_futures=True)
 
@@ -43,20 +32,8 @@ class LocalExecutor(Executor):
         return self._reading.submit(read_isolated, file.path, file.id).result
 
     def _recogniser(self, meanwhile: Meanwhile) -> Callable[[Page], Job[str | Fault]]:
-        def take(page: Page) -> str | Fault:
-            while not wait([self._pages[page]], GLANCING_SECONDS).done:
-                meanwhile()
-            return self._pages.pop(page).result()
-
-        def start(page: Page) -> Job[str | Fault]:
-            begun = _left_running.pop(page, None)
-            self._pages[page] = begun or self._recognising.submit(
-                recognise_isolated, page.file.path, page.number
-            )
-            return lambda: take(page)
-
-        self._has_recognised = True
-        return start
+        self._pages = LocalPages(self.slots, meanwhile)
+        return self._pages.start
 
     def _embedder(self, model: Path) -> Callable[[list[str]], Job[Array]]:
         loaded = load_model(model)

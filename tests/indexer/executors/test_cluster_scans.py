@@ -9,7 +9,7 @@ def test_workers_recognise_pages_of_a_file_that_they_cannot_open(cluster, privat
     for page, word in zip(pages, ["glider", "rocket"], strict=True):
         ImageDraw.Draw(page).text((20, 20), word, 0, ImageFont.load_default(30))
     pages[0].save(private / "fax.tif", save_all=True, append_images=pages[1:])
-    monkeypatch.delattr("semplex.indexer.executors.local.recognise_isolated")
+    monkeypatch.delattr("semplex.indexer.executors.pages.recognise_isolated")
     cluster.staff(1)
     update_index(tmp_path, [private / "fax.tif"], knowledge=False, vectors=False, cluster=cluster.address)
     passages = Engine.open(tmp_path).document("fax.tif").passages

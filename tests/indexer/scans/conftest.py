@@ -10,7 +10,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from semplex.corpora.formats.scans.finding import scanner
-from semplex.indexer.executors import local
+from semplex.indexer.executors import pages as local_pages
 from semplex.search import Engine
 
 WORDS = ["", "glider", "rocket", "balloon", "zeppelin"]
@@ -37,7 +37,8 @@ def pdf(pages):
             page.insert_obj(image)
         if typed:
             text = raw.FPDFPageObj_NewTextObj(document, b"Helvetica", 8)
-            raw.FPDFText_SetText(text, ctypes.cast(f"{typed}\0".encode("utf-16-le"), raw.FPDF_WIDESTRING))
+            letters = ctypes.create_string_buffer(f"{typed}\0".encode("utf-16-le"))
+            raw.FPDFText_SetText(text, ctypes.cast(letters, raw.FPDF_WIDESTRING))
             raw.FPDFPageObj_Transform(text, 1, 0, 0, 1, 5, 5)
             raw.FPDFPage_InsertObject(page, text)
         page.gen_content()
@@ -82,8 +83,8 @@ def recognised(monkeypatch):
         words.append(word := WORDS[round(image.width / image.height) - 2])
         return word
 
-    monkeypatch.setattr(local, "recognise_isolated", recognise)
-    monkeypatch.setattr(local, "_left_running", {})
+    monkeypatch.setattr(local_pages, "recognise_isolated", recognise)
+    monkeypatch.setattr(local_pages, "_left_running", {})
     return words
 
 

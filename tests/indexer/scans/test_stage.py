@@ -10,8 +10,9 @@ from PIL import Image
 from semplex.cli.main import main
 from semplex.corpora.files.fault import Fault
 from semplex.indexer import check_index, update_index
-from semplex.indexer.executors import local
+from semplex.indexer.executors import pages as local_pages
 from semplex.indexer.job import Supervisor
+from semplex.indexer.judgments import Judgments
 from semplex.indexer.scans import stage
 from semplex.indexer.storage.manifest import read_manifest
 from semplex.indexer.vectors.stage import EMBEDDING
@@ -172,8 +173,10 @@ def test_text_that_was_recognised_but_not_committed_is_indexed_next_time(
 def test_the_stage_gives_way_within_a_page_and_does_not_begin_it_again(
     folder, index, scan, found, recognised, monkeypatch
 ):
-    may_end, recognise = threading.Event(), local.recognise_isolated
-    monkeypatch.setattr(local, "recognise_isolated", lambda *page: may_end.wait(60) and recognise(*page))
+    may_end, recognise = threading.Event(), local_pages.recognise_isolated
+    monkeypatch.setattr(
+        local_pages, "recognise_isolated", lambda *page: may_end.wait(60) and recognise(*page)
+    )
     scan("a.png", "glider")
     assert "not all read yet" in update_index(index, [folder], supervisor=Pausing()).notes[-1]
     may_end.set()
@@ -206,11 +209,11 @@ def test_a_file_that_changes_during_ocr_lends_no_text_to_its_old_pages(folder, i
 
 
 def test_a_page_that_fails_costs_only_itself_until_a_rebuild(folder, index, scan, found, monkeypatch):
-    recognise = local.recognise_isolated
+    recognise = local_pages.recognise_isolated
     scan("a.pdf", "glider", "rocket")
     with monkeypatch.context() as patch:
         patch.setattr(
-            local, "recognise_isolated", lambda *at: Fault("Why.") if at[1] == 2 else recognise(*at)
+            local_pages, "recognise_isolated", lambda *at: Fault("Why.") if at[1] == 2 else recognise(*at)
         )
         update_index(index, [folder])
     assert [one.reason for one in update_index(index).skipped] == ["OCR failed on page 2. Why."]
@@ -236,3 +239,13 @@ def test_an_index_without_scans_pays_nothing(folder, index, scan):
         None,
         ["keyword"],
     )
+
+
+def test_grades_follow_a_renamed_scan(folder, index, scan):
+    scan("a.pdf", "glider")
+    update_index(index, [folder])
+    Judgments(index).grade("glider", "a.pdf", 2)
+    (folder / "a.pdf").rename(folder / "b.pdf")
+    update_index(index)
+    grades = "".join(path.read_text() for path in Judgments(index).folder.rglob("*.tsv"))
+    assert ("b.pdf" in grades, "a.pdf" in grades) == (True, False)
