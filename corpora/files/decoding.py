@@ -29,11 +29,23 @@ def decode(data: bytes) -> str:
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
     """Stream a text file, gzipped or not. Bytes that do not fit its encoding become lone surrogates."""
-    try:
+    with _naming_faults(path):
         encoding = _encoding(read_sample(path, SAMPLE_BYTES))
         with open_unpacked(path) as file, io.TextIOWrapper(file, encoding, "surrogateescape") as text:
             text._CHUNK_SIZE = BLOCK_BYTES  # type: ignore[attr-defined]  # lines come a third faster
             yield text
+
+
+def binary_blocks(path: Path, size: int) -> Iterator[bytes]:
+    """Stream the bytes of a file, gzipped or not."""
+    with _naming_faults(path), open_unpacked(path) as file:
+        yield from iter(partial(file.read, size), b"")
+
+
+@contextmanager
+def _naming_faults(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OverpackedError as error:
         raise SemplexError(f"{printable(path)}, {error}") from None
     except (gzip.BadGzipFile, EOFError, zlib.error, UnicodeDecodeError) as error:
