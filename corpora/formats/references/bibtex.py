@@ -5,49 +5,63 @@ import logging
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import split_multiple_persons_names
-from bibtexparser.model import (
-    Block,
-    DuplicateBlockKeyBlock,
-    DuplicateFieldKeyBlock,
-    Entry,
-    ParsingFailedBlock,
-)
-from pylatexenc.latex2text import LatexNodes2Text
+from bibtexparser.model import Entry, ParsingFailedBlock, String
 
-from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document
-from semplex.corpora.files.decoding import decode, open_lines
-from semplex.corpora.formats.references.entries import EntryError, bibliography, reference_documents
+from semplex.corpora.formats.references.comments import BLOCK_START, without_comments
+from semplex.corpora.formats.references.entries import EntryError, Lines, bibliography, reference_documents
+from semplex.corpora.formats.references.latex import plain
+from semplex.corpora.formats.references.macros import MONTHS, Macros
 from semplex.corpora.records.columns import Columns
 from semplex.corpora.records.limits import LONGEST_RECORD, TOO_LONG
 from semplex.corpora.records.record import NumberedRecord
 
-VERBATIM = ("url", "doi", "file", "eprint")
+VERBATIM = ("url", "doi", "file", "eprint", "crossref")
 PEOPLE = ("author", "editor")
-SYNONYMS = {"journaltitle": "journal"}
+SYNONYMS = {"journaltitle": "journal", "type": "subtype", "id": "own_id"}  # the last two name the entry's own
+NOT_INHERITED = ("title", "subtitle", "shorttitle", "abstract", "annote", "annotation", "doi", "file", "key")
+MOST_ANCESTORS = 5  # a chapter, its book, and the work of several volumes need two
 PIECE_CHARACTERS = 2_000_000  # parsed at a time
-LONGEST_LATEX = 100_000  # characters; a longer value keeps its markup, because the converter is slow
 
-_LATEX = LatexNodes2Text()
-_BLOCK_START = re.compile(r"\s*@\w+\s*[{(]")
-_MARKUP = re.compile(r"[\\{}$~]")
-_BARE_SIGN = re.compile(r"(?<!\\)[%&]")  # in an exported abstract, not a comment or a table's column
+_CROSSREF = re.compile(r'crossref\s*=\s*[{"]*\s*([^\s{}",]+)')
+_MONTH_NUMBERS = {key: number for number, name in enumerate(MONTHS, 1) for key in (name, str(number))}
 
-for _library in ("bibtexparser", "pylatexenc"):  # faults are raised, and need not be printed as well
-    logging.getLogger(_library).addHandler(logging.NullHandler())
+logging.getLogger("bibtexparser").addHandler(logging.NullHandler())  # faults are reported, not printed
+
+
+class _Written(NamedTuple):
+    """An entry with its macros resolved, but still in LaTeX."""
+
+    line: int
+    key: str
+    type: str
+    fields: dict[str, str]
 
 
 def read(data: bytes, url: str) -> Document:
-    return bibliography(_entries(io.StringIO(decode(data))), url)
+    return bibliography(data, _entries, url)
 
 
 def records(path: Path, columns: Columns) -> Iterator[Document]:
-    with open_lines(path) as lines:
-        yield from reference_documents(path, _entries(lines), columns)
+    return reference_documents(path, _entries, columns)
+
+
+def _entries(lines: Lines, faults: list[str]) -> Iterator[NumberedRecord]:
+    """An entry may refer to any other, so the few that are referred to are gathered first."""
+    wanted = {key for _, piece in _pieces(lines()) for key in _CROSSREF.findall(piece.lower())}
+    parents: dict[str, _Written] = {}
+    for entry in _written(lines(), Macros(), []) if wanted else ():
+        if entry.key.lower() in wanted:
+            parents.setdefault(entry.key.lower(), entry)
+    macros = Macros()
+    for entry in _written(lines(), macros, faults):
+        inherited = _inherited(entry, parents)
+        macros.spend(sum(map(len, inherited.values())), entry.line)
+        yield entry.line, _record(entry, entry.fields | inherited)
 
 
 def _pieces(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
@@ -55,7 +69,7 @@ def _pieces(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
     piece, first = io.StringIO(), 1
     start, length = 1, 0  # of the open entry
     for number, line in enumerate(lines, 1):
-        if _BLOCK_START.match(line):
+        if BLOCK_START.match(line):
             start, length = number, 0
             if piece.tell() >= PIECE_CHARACTERS:
                 yield first, piece.getvalue()
@@ -67,47 +81,58 @@ def _pieces(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
     yield first, piece.getvalue()
 
 
-def _blocks(lines: Iterable[str]) -> Iterator[tuple[int, Block]]:
-    """Each block after its line. A piece is parsed after the `@string` definitions of those before it."""
-    definitions = ""
-    for first, piece in _pieces(lines):
-        if len(definitions) > LONGEST_RECORD:
-            raise EntryError(
-                f"line {first}: the @string definitions are over {LONGEST_RECORD:,} characters. "
-                "Split the file."
-            )
-        library, skipped = parse_string(definitions + piece), definitions.count("\n")
-        yield from ((first + (block.start_line or 0) - skipped, block) for block in library.blocks)
-        definitions = "".join(f"{string.raw}\n" for string in library.strings)
+def _written(lines: Iterable[str], macros: Macros, faults: list[str]) -> Iterator[_Written]:
+    for first, piece in _pieces(without_comments(lines, faults)):
+        library = parse_string(piece, parse_stack=[])
+        for string in library.strings:  # some files define them last
+            if string.key not in macros:
+                macros.define(string.key, string.value, first + (string.start_line or 0))
+        for block in library.blocks:
+            line = first + (block.start_line or 0)
+            while isinstance(block, ParsingFailedBlock) and block.ignore_error_block:  # it repeats a name
+                block = block.ignore_error_block
+            if isinstance(block, ParsingFailedBlock):
+                faults.append(f"The entry at line {line} is malformed. Check its braces, quotes and commas.")
+            elif isinstance(block, String):
+                macros.define(block.key, block.value, line)
+            elif isinstance(block, Entry):
+                yield _Written(line, block.key, block.entry_type.lower(), _fields(block, macros, line))
 
 
-def _entries(lines: Iterable[str]) -> Iterator[NumberedRecord]:
-    for line, block in _blocks(lines):
-        if isinstance(block, DuplicateBlockKeyBlock | DuplicateFieldKeyBlock):
-            entry = block.ignore_error_block
-        elif isinstance(block, ParsingFailedBlock):
-            raise SemplexError(f"The entry at line {line} is malformed. Check its braces, quotes and commas.")
-        else:
-            entry = block
-        if isinstance(entry, Entry):
-            yield line, _record(entry)
-
-
-def _record(entry: Entry) -> dict[str, Any]:
-    record: dict[str, Any] = {}
+def _fields(entry: Entry, macros: Macros, line: int) -> dict[str, str]:
+    """Exports repeat a field, such as `keywords`, for each of its values."""
+    values: dict[str, dict[str, None]] = {}
     for field in entry.fields:
-        name, value = field.key.lower(), " ".join(str(field.value).split())
+        name, value = field.key.lower(), " ".join(macros.expand(field.value, line).split())
+        values.setdefault(SYNONYMS.get(name, name), {})[value] = None
+    return {name: (" and " if name in PEOPLE else "; ").join(filter(None, it)) for name, it in values.items()}
+
+
+def _inherited(entry: _Written, parents: dict[str, _Written]) -> dict[str, str]:
+    """The fields that it lacks. The title of the book or journal that holds it is not its own."""
+    inherited: dict[str, str] = {}
+    child = entry
+    for _ in range(MOST_ANCESTORS):
+        parent = parents.get(child.fields.get("crossref", "").lower())
+        if parent is None or parent.key == entry.key:
+            break
+        given = {name: value for name, value in parent.fields.items() if name not in NOT_INHERITED}
+        if title := parent.fields.get("title"):
+            is_part = "title" in entry.fields
+            name = "journal" if parent.type == "periodical" else "booktitle" if is_part else "title"
+            given.setdefault(name, title)
+        inherited, child = given | inherited, parent
+    return {name: value for name, value in inherited.items() if name not in entry.fields}
+
+
+def _record(entry: _Written, fields: dict[str, str]) -> dict[str, Any]:
+    record: dict[str, Any] = {}
+    for name, value in fields.items():
         if name in PEOPLE:
-            record[name] = [_plain(person) for person in split_multiple_persons_names(value)]
+            record[name] = [plain(person) for person in split_multiple_persons_names(value)]
         else:
-            record[SYNONYMS.get(name, name)] = value if name in VERBATIM else _plain(value)
-    return record | {"type": entry.entry_type.lower()} | ({"id": entry.key} if entry.key else {})
-
-
-def _plain(latex: str) -> str:
-    if len(latex) > LONGEST_LATEX or not _MARKUP.search(latex):
-        return latex
-    try:
-        return " ".join(_LATEX.latex_to_text(_BARE_SIGN.sub(r"\\\g<0>", latex)).split())
-    except LookupError, TypeError, ValueError, AttributeError, RecursionError:  # a macro lacks arguments
-        return latex
+            record[name] = value if name in VERBATIM else plain(value)
+    month = _MONTH_NUMBERS.get(record.get("month", "").lower().lstrip("0")[:3])
+    if month and record.get("year", "").isdigit():
+        record.setdefault("date", f"{record['year']}-{month:02}")
+    return record | {"type": entry.type} | ({"id": entry.key} if entry.key else {})

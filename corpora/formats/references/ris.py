@@ -1,14 +1,13 @@
 """RIS, as reference managers and databases export it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document
-from semplex.corpora.files.decoding import decode, open_lines
-from semplex.corpora.formats.references.entries import EntryError, bibliography, reference_documents
+from semplex.corpora.formats.references.entries import EntryError, Lines, bibliography, reference_documents
 from semplex.corpora.records.columns import Columns
 from semplex.corpora.records.limits import LONGEST_RECORD, TOO_LONG
 from semplex.corpora.records.record import NumberedRecord
@@ -28,27 +27,31 @@ TAGS = {  # the first tag that an entry has gives the value
     "year": ("PY", "Y1"),
     "doi": ("DO",),
     "url": ("UR",),
+    "volume": ("VL",),
+    "number": ("IS",),
+    "series": ("T3",),
+    "address": ("CY",),
+    "annote": ("RN",),
 }
 LISTS = ("author", "editor", "keywords")
-PROSE = ("title", "abstract", "note")
+PROSE = ("title", "abstract", "note", "annote", "journal", "series", "publisher")
 
 _TAGGED = re.compile(r"\ufeff?\s*([A-Z][A-Z\d])\s{1,2}[-–—](?:\s|$)")
 
 
 def read(data: bytes, url: str) -> Document:
-    return bibliography(_entries(decode(data).split("\n")), url)
+    return bibliography(data, _entries, url)
 
 
 def records(path: Path, columns: Columns) -> Iterator[Document]:
-    with open_lines(path) as lines:
-        yield from reference_documents(path, _entries(lines), columns)
+    return reference_documents(path, _entries, columns)
 
 
-def _entries(lines: Iterable[str]) -> Iterator[NumberedRecord]:
+def _entries(lines: Lines, faults: list[str]) -> Iterator[NumberedRecord]:
     """An entry runs from `TY` to `ER`, or to the next entry if that is missing."""
     tagged: dict[str, list[str]] = {}
     start, length, tag, has_text = 0, 0, "ER", False
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(lines(), 1):
         has_text = has_text or bool(line.strip())
         if match := _TAGGED.match(line):
             if match[1] == "TY" or (tag == "ER" and match[1] != "ER"):
@@ -68,8 +71,14 @@ def _entries(lines: Iterable[str]) -> Iterator[NumberedRecord]:
 
 
 def _record(tagged: dict[str, list[str]]) -> dict[str, Any]:
+    """A tag that no field holds whole is kept under its own name, as in `ris.sp`."""
     record: dict[str, Any] = {}
+    others = dict(tagged)
     for name, tags in TAGS.items():
-        if lines := next((tagged[tag] for tag in tags if tag in tagged), None):
-            record[name] = lines if name in LISTS else " ".join(lines) if name in PROSE else lines[0]
-    return record
+        for tag in tags:
+            if lines := tagged.get(tag):
+                record[name] = lines if name in LISTS else " ".join(lines) if name in PROSE else lines[0]
+                if len(lines) == 1 or name in LISTS or name in PROSE:
+                    others.pop(tag, None)
+                break
+    return record | {f"ris.{tag.lower()}": it if len(it) > 1 else it[0] for tag, it in others.items()}
