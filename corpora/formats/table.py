@@ -66,9 +66,11 @@ FORMATS = (
     _records("trec", "data.trec", ".trec .trectext .trecweb", is_document=False, splits_in_folders=True),
     # Mail and references
     Format("eml", "mail.eml", ".eml"),
-    Format("mbox", "mail.mbox", ".mbox"),
-    _records("bibtex", "references.bibtex", ".bib .bibtex", is_document=True, splits_in_folders=False),
-    _records("ris", "references.ris", ".ris", is_document=True, splits_in_folders=False),
+    Format("emlx", "mail.emlx", ".emlx"),
+    Format("msg", "mail.msg", ".msg"),
+    _records("mbox", "mail.mbox", ".mbox", is_document=True, splits_in_folders=True),
+    _records("bibtex", "references.bibtex", ".bib .bibtex", is_document=True, splits_in_folders=True),
+    _records("ris", "references.ris", ".ris", is_document=True, splits_in_folders=True),
 )
 DOCUMENT_FORMATS = {one.name: tuple(one.suffixes.split()) for one in FORMATS if one.is_document}
 RECORD_FORMATS = {one.name: tuple(one.suffixes.split()) for one in FORMATS if one.is_records}
