@@ -75,6 +75,14 @@ class Revision:
         """Whether an id that the file had has not come again."""
         return self._returned < len(self._replaced)
 
+    def earlier(self, id: str, origin: int) -> Document | None:
+        """The document that the file had under this id, unless all must be read anew."""
+        old = ABSENT if self._rewrite else self._snapshot.find_one(id)
+        if old == ABSENT or self._origins[old] != origin:
+            return None
+        segment, row = self._snapshot.locate(old)
+        return segment.content.document(row)
+
     def replaced_ids(self, prefix: str) -> set[str]:
         ids: set[str] = set()
         for segment, base in self._snapshot if len(self._replaced) else ():
