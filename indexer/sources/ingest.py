@@ -14,6 +14,8 @@ from semplex.corpora.files.stamp import await_next_tick, has_settled
 from semplex.corpora.files.worker import Reading
 from semplex.corpora.formats.scans.scanned import Scanned
 from semplex.corpora.reading import read_records
+from semplex.corpora.records.partial import PartlyReadError, unread_parts
+from semplex.corpora.records.recall import Memory, remembering
 from semplex.indexer.executors.executor import Executor
 from semplex.indexer.progress import Progress
 from semplex.indexer.scans.ledger import Ledger, retries_left
@@ -43,7 +45,8 @@ def ingest(
 
     for file in files:
         if file.records:
-            entries.append(_add_records(file, revision, advance))
+            with remembering(_memory(file, revision)):
+                entries.append(_add_records(file, revision, advance))
         else:
             entries.append(_add_document(file, next(extracted), revision, ledger))
             advance(1)
@@ -85,20 +88,40 @@ def _add_document(file: Pending, reading: Reading, revision: Revision, ledger: L
     return add_reading(entry, reading, revision, ledger)
 
 
+def _unread(documents: Sequence[Document]) -> list[Skipped]:
+    return [Skipped(one.id, reason) for one in documents for reason in unread_parts(one)]
+
+
+def _memory(file: Pending, revision: Revision) -> Memory | None:
+    """A file that awaits a retry may have been read by the rules of an earlier version."""
+    entry, earlier = file.entry, file.earlier
+    if not earlier or earlier.retries:
+        return None
+
+    def recall(id: str) -> Document | None:
+        found = revision.earlier(id, entry.origin) or revision.earlier(qualified(id, entry.id), entry.origin)
+        return found and replace(found, id=id)
+
+    return recall
+
+
 def _add_records(file: Pending, revision: Revision, advance: Callable[[int], None]) -> Entry:
     entry, repeated, count = file.entry, [], 0
     revision.begin(entry.origin)
     faults: list[Fault] = []
+    unread: list[Skipped] = []
     given_ids = (
         revision.replaced_ids(f"{entry.id}#") if file.earlier and file.earlier.has_qualified else set()
     )
     entry = replace(entry, has_qualified=bool(given_ids))
-    for batch in batches(_records(file, given_ids, faults)):
+    for batch in batches(_records(file, given_ids, faults, unread)):
         refused = revision.add(batch, entry.origin)
         taken = [
             replace(one, id=qualified(one.id, entry.id)) for one, holder in refused if holder != entry.origin
         ]
         repeated += [one.id for one, holder in refused if holder == entry.origin]
+        refused_ids = {one.id for one, _ in refused}
+        unread += _unread([*(one for one in batch if one.id not in refused_ids), *taken])
         if taken:
             repeated += [one.id for one, _ in revision.add(taken, entry.origin)]
             entry = replace(entry, has_qualified=True)
@@ -111,11 +134,13 @@ def _add_records(file: Pending, revision: Revision, advance: Callable[[int], Non
         return _failed(file, faults[0])
     reason = f"{entry.id} repeats this id, and only its first use is indexed. Give each its own id."
     return replace(
-        entry, documents=count - len(repeated), skipped=tuple(Skipped(id, reason) for id in repeated)
+        entry, documents=count - len(repeated), skipped=(*(Skipped(id, reason) for id in repeated), *unread)
     )
 
 
-def _records(file: Pending, given_ids: set[str], faults: list[Fault]) -> Iterator[Document]:
+def _records(
+    file: Pending, given_ids: set[str], faults: list[Fault], unread: list[Skipped]
+) -> Iterator[Document]:
     """The records up to the first fault. One keeps a qualified id that it was once given."""
     try:
         records = read_records(Path(os.fsdecode(file.entry.path)), file.columns)
@@ -125,6 +150,8 @@ def _records(file: Pending, given_ids: set[str], faults: list[Fault]) -> Iterato
         for record in records:
             id = qualified(record.id, file.entry.id)
             yield replace(record, id=id) if id in given_ids else record
+    except PartlyReadError as error:
+        unread += (Skipped(file.entry.id, reason) for reason in error.reasons)
     except SemplexError as error:
         faults.append(Fault.of(error))
 
