@@ -25,7 +25,7 @@ class Judgments:
 
     def __init__(self, index: str | os.PathLike[str]) -> None:
         self.folder = Path(index) / FOLDER
-        self._queries, self._qrels = self.folder / "queries.jsonl", self.folder / "qrels" / "test.tsv"
+        self._queries, self.qrels = self.folder / "queries.jsonl", self.folder / "qrels" / "test.tsv"
 
     def read(self) -> QuerySet:
         """All grades; an empty set before the first."""
@@ -56,6 +56,10 @@ class Judgments:
             self._save(queryset, query, text)
         return grades
 
+    def graded(self) -> set[str]:
+        """The ids of the documents that have a grade for any query."""
+        return {id for grades in self.read().judgments.values() for id in grades}
+
     def rename(self, renames: Iterable[tuple[str, str]]) -> None:
         """Give the grades of each old id to its new one, in order. A grade that the new id has stands."""
         with self._locked():
@@ -72,11 +76,11 @@ class Judgments:
                     grades.setdefault(new, grades.pop(old))
                     has_moved = True
             if has_moved:
-                _put(self._qrels, qrels_file(judgments))
+                _put(self.qrels, qrels_file(judgments))
 
     def _read(self) -> QuerySet:
-        if self._qrels.exists():
-            return read_query_files(self._queries, self._qrels)
+        if self.qrels.exists():
+            return read_query_files(self._queries, self.qrels)
         return QuerySet(read_queries(self._queries) if self._queries.exists() else {}, {})
 
     def _save(self, queryset: QuerySet, query: str, text: str) -> None:
@@ -85,7 +89,7 @@ class Judgments:
         if query not in queries or not queryset.operators:
             queries.setdefault(query, text)
             _put(self._queries, queries_file(queries))
-        _put(self._qrels, qrels_file(queryset.judgments) if any(queryset.judgments.values()) else "")
+        _put(self.qrels, qrels_file(queryset.judgments) if any(queryset.judgments.values()) else "")
         if not is_graded:
             del queries[query]
             _put(self._queries, queries_file(queries))
@@ -93,7 +97,7 @@ class Judgments:
     @contextmanager
     def _locked(self) -> Iterator[None]:
         try:
-            for folder in (self.folder, self._qrels.parent):
+            for folder in (self.folder, self.qrels.parent):
                 if not folder.is_dir():
                     folder.mkdir(exist_ok=True)
                     sync_folder(folder.parent)

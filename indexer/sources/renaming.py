@@ -1,5 +1,6 @@
 """Recognises a document that has only changed its id, so that its grades and vectors can follow it."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ from semplex.indexer.segments.revision import Difference, Rows
 from semplex.indexer.segments.segment import Segment
 
 MOST_HOLDERS = 20  # a passage that more new documents have is boilerplate, and tells nothing
+
+_MESSAGE_KEY = re.compile(r"#[0-9a-f]{16}$")
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -45,7 +48,7 @@ def find_renames(difference: Difference) -> list[tuple[Version, Version]]:
             if (key := old_key(old)) and waiting[key]:
                 pair(old, waiting[key].pop())
 
-    for key in (lambda one: (one.passages, one.id.rpartition("/")[2]), lambda one: one.passages):
+    for key in (_message, lambda one: (one.passages, one.id.rpartition("/")[2]), lambda one: one.passages):
         pair_equal(key, key)
     moves = {old.path.parent: new.path.parent for old, new in pairs if "/" in old.id + new.id}
     if moves:  # a file that was edited while its folder was renamed
@@ -63,6 +66,11 @@ def find_renames(difference: Difference) -> list[tuple[Version, Version]]:
             if 2 * shared > max(len(old.passages), len(new.passages)):
                 pair(old, new)
     return pairs
+
+
+def _message(version: Version) -> str:
+    """What a message's id has from its content. It tells apart messages with the same text, or with none."""
+    return found[0] if (found := _MESSAGE_KEY.search(version.id)) else ""
 
 
 def _versions(documents: Rows) -> dict[Version, None]:
