@@ -1,7 +1,9 @@
 """Serves the file that a document was read from, as long as it is still the file that was indexed."""
 
+import io
 import os
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -9,8 +11,11 @@ from flask import Blueprint, Response, abort, request, send_file
 from msgspec.structs import replace
 
 from semplex.core.strings import ABSENT
+from semplex.corpora.document import Document
 from semplex.corpora.files.stamp import Stamp
-from semplex.corpora.formats.table import document_format
+from semplex.corpora.formats.mail.splitting import ABRIDGED, BLOCK, split_messages
+from semplex.corpora.formats.table import document_format, record_format
+from semplex.corpora.records.partial import unread_parts
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.sources.catalogue import UPLOADED, Entry
 from semplex.indexer.sources.uploads import UPLOADS, upload_path
@@ -22,6 +27,7 @@ SHOWN_AS = {  # by format; the others are downloads
     "pdf": "application/pdf",
     **dict.fromkeys(("bibtex", "csv", "markdown", "ris", "rst", "text"), "text/plain"),
 }
+REFERENCES = ("bibtex", "ris")  # an entry's original is its whole file, which has its macros
 DOWNLOAD = "application/octet-stream"
 # A sandbox has an origin of its own and runs no script. Browsers' PDF viewers refuse to work in one.
 SANDBOX = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
@@ -33,17 +39,28 @@ REMEDY = "Its indexed text can still be read. Rescan on the Documents page, or r
 class Original:
     entry: Entry
     source: Path
+    format: str
+    message: str = ""  # its key, if the document is a message of a mailbox
 
     @staticmethod
     def find(snapshot: Snapshot, id: str) -> Original | None:
-        """None for a record, a skipped file, and any other id."""
-        entry = next((one for one in snapshot.catalogue.entries if one.id == id and one.documents), None)
-        if entry is None or not document_format(Path(os.fsdecode(entry.path)).name):
+        """None for a record that is no message or reference, a skipped file, and any other id."""
+        if (found := snapshot.find_one(id)) == ABSENT:
+            return None
+        segment, row = snapshot.locate(found)
+        origin, fields = segment.content.origins[row], segment.content.field_values(row)
+        entry = next((one for one in snapshot.catalogue.entries if one.origin == origin), None)
+        if entry is None or not (format := _format(entry, id, str(fields.get("type", "")))):
+            return None
+        message = id.rpartition("#")[2] if format == "mbox" and id != entry.id else ""
+        if message and ABRIDGED in unread_parts(Document(id, fields=fields)):
             return None
         if entry.source == UPLOADED:
             home = snapshot.folder.resolve()
-            return Original(replace(entry, path=os.fsencode(upload_path(home, entry.path))), home / UPLOADS)
-        return Original(entry, Path(snapshot.manifest.sources[entry.source].path))
+            entry, source = replace(entry, path=os.fsencode(upload_path(home, entry.path))), home / UPLOADS
+        else:
+            source = Path(snapshot.manifest.sources[entry.source].path)
+        return Original(entry, source, format, message)
 
     @property
     def path(self) -> Path:
@@ -51,7 +68,15 @@ class Original:
 
     @property
     def media_type(self) -> str:
-        return SHOWN_AS.get(document_format(self.path.name) or "", DOWNLOAD)
+        return SHOWN_AS.get(self.format, DOWNLOAD)
+
+    @property
+    def name(self) -> str:
+        """Under which it is saved. A message needs the extension for a mail program to open it."""
+        name = "".join(filter(str.isprintable, self.path.name))
+        if self.message:
+            return f"{name}-{self.message}.eml"
+        return f"{name}.eml" if self.format == "eml" and document_format(name) != "eml" else name
 
     @property
     def is_download(self) -> bool:
@@ -68,10 +93,34 @@ class Original:
             file = target.open("rb")
         except OSError as error:
             abort(409, f"The file cannot be read: {error.strerror}. {REMEDY}")
+        if self.message:
+            with file:
+                return self._message_in(file)
         if not self.entry.stamp.is_of_same_version(Stamp.of(os.fstat(file.fileno()))):
             file.close()
             abort(409, f"The file has changed since it was indexed. {REMEDY}")
         return file
+
+    def _message_in(self, mailbox: BinaryIO) -> BinaryIO:
+        """Its key shows that it is the one that was indexed, however the rest of the mailbox has changed."""
+        messages = split_messages(iter(partial(mailbox.read, BLOCK), b""))
+        message = next((one for one in messages if one.key == self.message), None)
+        if message is None:
+            abort(410, f"The message is no longer in its mailbox. {REMEDY}")
+        return io.BytesIO(message.content)
+
+
+def _format(entry: Entry, id: str, kind: str) -> str | None:
+    """That of the file, if it can be served for the document of this id and `type`."""
+    name = Path(os.fsdecode(entry.path)).name
+    by_name, as_records = document_format(name), record_format(name)
+    if as_records and not by_name:  # records only, or gzipped
+        return None
+    if id == entry.id:
+        return by_name or kind  # a file of no known extension was told by its content
+    if by_name in REFERENCES:
+        return by_name
+    return kind if kind == "mbox" and as_records in (None, kind) else None
 
 
 def original_routes(engine: Engine) -> Blueprint:
@@ -81,10 +130,9 @@ def original_routes(engine: Engine) -> Blueprint:
     def file() -> Response:
         pinned, id = engine.pinned(), request.args.get("id", "")
         original = Original.find(pinned.snapshot, id)
-        if original is None or pinned.snapshot.find_one(id) == ABSENT:
+        if original is None:
             abort(404, "The index has no file with this id.")
-        name = "".join(filter(str.isprintable, original.path.name))
-        response = send_file(original.open(), original.media_type, original.is_download, name)
+        response = send_file(original.open(), original.media_type, original.is_download, original.name)
         if original.media_type == SHOWN_AS["html"]:
             response.content_type = original.media_type  # with no charset, so that the file's own counts
         is_pdf = original.media_type == SHOWN_AS["pdf"]
