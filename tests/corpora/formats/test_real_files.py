@@ -49,7 +49,13 @@ def test_every_phrase_is_in_the_text_of_its_file(folder, phrases):
 
 def test_every_phrase_finds_its_file(index, phrases):
     engine = Engine.open(index)
-    found = {name: [hit.id for hit in engine.search(phrase, k=3).hits] for name, phrase in phrases.items()}
+    files = {entry.origin: entry.id for entry in engine.snapshot.catalogue.entries}
+
+    def file_of(hit):
+        segment, row = engine.snapshot.locate(engine.snapshot.find_one(hit.id))
+        return files[segment.content.origins[row]]
+
+    found = {name: list(map(file_of, engine.search(phrase, k=3).hits)) for name, phrase in phrases.items()}
     assert {name: ids for name, ids in found.items() if name not in ids} == {}
 
 
