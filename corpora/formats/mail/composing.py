@@ -81,7 +81,7 @@ class _Composer:
             return self._failed(attachment.name, found.reason)
         self.links += (link for link in found.links if not link.startswith(("file:", "[[")))
         opening = found.passages[0].text if found.passages else found.title
-        is_news = found.title not in opening and not name.startswith(f"{found.title}.")
+        is_news = found.title not in opening and not f"{name}.".startswith(f"{found.title}.")
         return [*split_passages(found.title if is_news else ""), *found.passages]
 
     def _enclosed(self, name: str, letters: Iterable[Letter], depth: int) -> list[Passage]:

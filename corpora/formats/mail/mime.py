@@ -11,7 +11,7 @@ from email.header import decode_header
 from email.message import Message
 from email.parser import BytesParser
 from email.policy import Compat32
-from email.utils import collapse_rfc2231_value
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -36,7 +36,22 @@ class _Policy(Compat32):
         return value if value.isascii() else _text(value.encode("utf-8", "surrogateescape"), "utf-8")
 
 
-_PARSER = BytesParser(policy=_Policy())
+class _Part(Message):
+    def get_param(
+        self, param: str, failobj: Any = None, header: str = "content-type", unquote: bool = True
+    ) -> Any:
+        """Always decoded. The library's own decoding of RFC 2231 raises on an odd character set."""
+        try:
+            value = super().get_param(param, failobj, header, unquote)
+        except TypeError, ValueError:  # its pieces are numbered wrongly
+            return failobj
+        if not isinstance(value, tuple):
+            return value
+        charset, _, text = value
+        return _text(text.encode("latin-1", "replace"), charset)
+
+
+_PARSER = BytesParser(_Part, policy=_Policy())
 
 
 def parse(data: bytes) -> Letter:
@@ -135,11 +150,7 @@ def _leaf(part: Message) -> Text | Attachment:
 
 def _name(part: Message) -> str:
     name = part.get_param("filename", header="content-disposition") or part.get_param("name") or ""
-    try:
-        name = collapse_rfc2231_value(name)
-    except ValueError:  # its character set is no text encoding
-        name = name[-1] or ""
-    return header_text(name.encode(errors="replace").decode())
+    return header_text(str(name))
 
 
 def _content(part: Message) -> bytes:

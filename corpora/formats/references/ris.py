@@ -8,6 +8,7 @@ from typing import Any
 from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document
 from semplex.corpora.formats.references.entries import EntryError, Lines, bibliography, reference_documents
+from semplex.corpora.passages import without_colours
 from semplex.corpora.records.columns import Columns
 from semplex.corpora.records.limits import LONGEST_RECORD, TOO_LONG
 from semplex.corpora.records.record import NumberedRecord
@@ -51,7 +52,7 @@ def _entries(lines: Lines, faults: list[str]) -> Iterator[NumberedRecord]:
     """An entry runs from `TY` to `ER`, or to the next entry if that is missing."""
     tagged: dict[str, list[str]] = {}
     start, length, tag, has_text = 0, 0, "ER", False
-    for number, line in enumerate(lines(), 1):
+    for number, line in enumerate(map(without_colours, lines()), 1):
         has_text = has_text or bool(line.strip())
         if match := _TAGGED.match(line):
             if match[1] == "TY" or (tag == "ER" and match[1] != "ER"):

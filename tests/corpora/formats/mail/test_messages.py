@@ -105,6 +105,16 @@ def test_headers_are_decoded_however_they_were_written():
     assert texts(document) == ["crème brûlée"]
 
 
+@pytest.mark.parametrize("odd", [b"charset*=x\0''a", b"boundary*=idna''%ff", b"a*0=x; a*=y", b"charset=hex"])
+@pytest.mark.parametrize("kind", [b"text/plain", b"multipart/mixed"])
+def test_an_odd_parameter_does_not_cost_the_text(kind, odd):
+    assert texts(eml.read(b"Content-Type: %s; %s\n\nWords." % (kind, odd), URL)) == ["Words."]
+
+
+def test_an_attachment_keeps_its_accented_name():
+    assert read(letter(été_png=("image/png", b"x"))).fields["attachments"] == ["été.png"]
+
+
 def test_a_damaged_message_is_still_read():
     message = letter("Café", "crème", é_png=("image/png", b"\x89PNG"))
     message.add_attachment(letter())
