@@ -85,11 +85,13 @@ def _note_stranded(job: Job, judgments: Judgments) -> None:
     split = {entry.id for entry in job.snapshot.catalogue.entries if _may_be_split(entry.id, entry.documents)}
     ids = sorted(graded & (split | set(_vanished_wholes(job.difference))))
     for place in np.flatnonzero(job.snapshot.find(ids) == ABSENT).tolist() if ids else ():
-        job.notes.append(
+        note = (
             f"The grades on {ids[place]} are kept, but match no document: each message or entry in it "
             "is now a document of its own. Grade the ones that you meant on the search page, and delete the "
             f"lines with {ids[place]} from {judgments.qrels}."
         )
+        if note not in job.notes:
+            job.notes.append(note)
 
 
 def _may_be_split(file_id: str, documents: int) -> bool:
