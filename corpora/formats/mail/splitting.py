@@ -19,6 +19,7 @@ TEXT_ALLOWANCE_MB = 8  # for the parts after them
 ABRIDGED = (
     f"The message is over {LARGEST_MESSAGE_MB} MB, and was read in part. Save its attachments as files."
 )
+ABRIDGED_MARK = b"X-Semplex-Abridged: yes\n"  # a header, so that it reaches a reader on any machine
 BLOCK = 2**20
 MARGIN = 2_000  # bytes; more than a separator and the header's name after it
 PATCH_DATE = b"Mon Sep 17 00:00:00 2001"  # git starts a patch like a message, with this date
@@ -69,15 +70,28 @@ def split_messages(blocks: Iterable[bytes]) -> Iterator[Stored]:
     """Those that are not deleted. Only one is in memory at a time."""
     content, received, is_abridged = bytearray(), "", False
     for piece, next_received in _pieces(blocks):
-        if len(content) + len(piece) > LARGEST_MESSAGE_MB * 2**20:
-            room = (LARGEST_MESSAGE_MB + TEXT_ALLOWANCE_MB) * 2**20 - len(content)
-            piece, is_abridged = _BASE64_LINE.sub(b"", piece)[:room], True
-        content += piece
+        is_abridged |= _extend(content, piece)
         if next_received is not None:
             message = Stored(_ESCAPED.sub(rb"\n\1", b"\n" + content)[1:], received, is_abridged)
             if content and not content.isspace() and not message.is_deleted:
                 yield message
             content, received, is_abridged = bytearray(), next_received, False
+
+
+def read_abridged(path: Path) -> bytes:
+    """A file of one message that is too large to be read whole, after ABRIDGED_MARK."""
+    content = bytearray(ABRIDGED_MARK)
+    for piece, _ in _pieces(_blocks(path)):
+        _extend(content, piece)
+    return bytes(content)
+
+
+def _extend(content: bytearray, lines: bytes) -> bool:
+    """Add to a message what it has room for. Returns whether it is past the limit."""
+    is_past = len(content) + len(lines) > LARGEST_MESSAGE_MB * 2**20
+    room = (LARGEST_MESSAGE_MB + TEXT_ALLOWANCE_MB) * 2**20 - len(content)
+    content += _BASE64_LINE.sub(b"", lines)[:room] if is_past else lines
+    return is_past
 
 
 def _pieces(blocks: Iterable[bytes]) -> Iterator[tuple[bytes, str | None]]:
