@@ -85,6 +85,10 @@ def read_content(path: Path) -> bytes:
     """The bytes of a document. One that is too large or will not open raises SemplexError."""
     try:
         if path.stat().st_size > LARGEST_DOCUMENT_MB * 2**20:
+            if table.document_format(path.name) == "eml":  # a huge attachment must not cost its message
+                from semplex.corpora.formats.mail.splitting import read_abridged
+
+                return read_abridged(path)
             raise SemplexError(f"The file is over {LARGEST_DOCUMENT_MB} MB. Split it into smaller files.")
         return path.read_bytes()
     except OSError as error:

@@ -4,6 +4,7 @@ from email.message import EmailMessage
 
 import pytest
 
+from semplex.corpora import reading
 from semplex.corpora.formats.mail import mbox, splitting
 from semplex.corpora.records.columns import GUESSED
 from semplex.corpora.records.partial import unread_parts
@@ -77,7 +78,8 @@ def test_a_message_that_defeats_its_reader_keeps_its_headers(read):
     assert (odd.title, len(unread_parts(odd)), after.passages[0].text) == ("Odd", 1, "Thanks.")
 
 
-def test_a_huge_attachment_is_dropped_and_the_text_after_it_kept(read, monkeypatch):
+def test_a_huge_attachment_is_dropped_and_the_text_after_it_kept(read, monkeypatch, tmp_path):
+    monkeypatch.setattr(reading, "LARGEST_DOCUMENT_MB", 1)
     monkeypatch.setattr(splitting, "LARGEST_MESSAGE_MB", 1)
     huge = EmailMessage()
     huge.add_attachment(bytes(3 * 2**20), "video", "mp4", filename="film.mp4")
@@ -85,6 +87,9 @@ def test_a_huge_attachment_is_dropped_and_the_text_after_it_kept(read, monkeypat
     first, second = read(f"{SEPARATOR}{huge}\n{message('After')}")
     assert (first.passages[0].text, unread_parts(first)) == ("Enjoy.", [splitting.ABRIDGED])
     assert second.title == "After"
+    (tmp_path / "a.eml").write_bytes(bytes(huge))
+    alone = reading.read_document(tmp_path / "a.eml", "a.eml")
+    assert (alone.passages, unread_parts(alone)) == (first.passages, [splitting.ABRIDGED])
 
 
 @pytest.fixture
