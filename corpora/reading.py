@@ -85,7 +85,7 @@ def read_content(path: Path) -> bytes:
     """The bytes of a document. One that is too large or will not open raises SemplexError."""
     try:
         if path.stat().st_size > LARGEST_DOCUMENT_MB * 2**20:
-            if table.document_format(path.name) == "eml":  # a huge attachment must not cost its message
+            if file_format(path) == "eml":  # a huge attachment must not cost its message
                 from semplex.corpora.formats.mail.splitting import read_abridged
 
                 return read_abridged(path)

@@ -60,9 +60,8 @@ def add_reading(entry: Entry, reading: Document | Scanned, revision: Revision, l
     while document and revision.add([document], entry.origin):  # a record has its id
         document = replace(document, id=f"./{document.id}")
     id = document.id if document else entry.id
-    return replace(
-        entry, id=id, documents=int(bool(document)), skipped=(Skipped(id, fault),) if fault else ()
-    )
+    skipped = ([Skipped(id, fault)] if fault else []) + _unread([document] if document else [])
+    return replace(entry, id=id, documents=int(bool(document)), skipped=tuple(skipped))
 
 
 def qualified(id: str, file_id: str) -> str:

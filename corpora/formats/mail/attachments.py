@@ -1,25 +1,26 @@
 """Reads an attached file in a process of its own, so that it cannot cost its message."""
 
 import os
-import re
 import time
 from mimetypes import MimeTypes
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from semplex.corpora.document import Document
 from semplex.corpora.files.fault import Fault
+from semplex.corpora.files.secrets import has_secret_name, holds_secret
+from semplex.corpora.files.sniffing import sniff_format
 from semplex.corpora.files.worker import read_isolated
 from semplex.corpora.formats.mail.letter import Attachment
-from semplex.corpora.formats.table import document_format
+from semplex.corpora.formats.scans.scanned import Scanned
+from semplex.corpora.formats.table import TEXT_FORMATS, document_format
 from semplex.corpora.reading import LARGEST_DOCUMENT_MB
 
 # Together they end well before the reader of the message is stopped.
 SECONDS_FOR_EACH, SECONDS_FOR_ALL = 30.0, 80.0
-TEXT_TYPES = ("text/", "application/json", "application/xml")
+SCANNED = "It is a scan. Save it into an indexed folder, where its text is recognised."
 
 _TYPES = MimeTypes()  # the library's own table, so that no machine's settings change what is read
 _OFFICE_TYPES = {"application/vnd.ms-outlook": ".msg", "application/mbox": ".mbox", "text/rtf": ".rtf"}
-_PRIVATE_KEY = re.compile(rb"-{4,5} ?BEGIN [A-Z\d ]{0,40}PRIVATE KEY|PuTTY-User-Key-File-\d|AGE-SECRET-KEY-1")
 
 
 def readable_name(attachment: Attachment) -> str:
@@ -29,14 +30,14 @@ def readable_name(attachment: Attachment) -> str:
         attachment.media_type,
     )
     by_name = _TYPES.guess_file_type(name)[0] or kind
-    if not attachment.content or by_name.startswith(("image/", "audio/")):
+    if not attachment.content or by_name.startswith(("image/", "audio/")) or has_secret_name(name):
         return ""
     if document_format(name):
-        return name
+        return name if sniff_format(Path(name), attachment.content) else ""
     suffix = _OFFICE_TYPES.get(kind) or _TYPES.guess_extension(kind) or ""
     if document_format(f"attachment{suffix}") and not kind.startswith("image/"):
         return f"attachment{suffix}"
-    return "attachment.txt" if kind.startswith(TEXT_TYPES) else ""
+    return (name or "attachment") if sniff_format(Path(name), attachment.content) else ""
 
 
 def read_attachment(name: str, content: bytes, deadline: float) -> Document | Fault:
@@ -46,12 +47,9 @@ def read_attachment(name: str, content: bytes, deadline: float) -> Document | Fa
     seconds = min(SECONDS_FOR_EACH, deadline - time.monotonic())
     if seconds < min(SECONDS_FOR_EACH, 1):
         return Fault("The attachments before it took too long. Save it as a file of its own.")
-    found = read_isolated(os.fsencode(f"/{name}"), name, content, seconds=seconds)
-    if isinstance(found, Document) and _has_private_key(found, content):
+    if sniff_format(Path(name), content) in TEXT_FORMATS and holds_secret(name, content):
         return Document(name)
-    return found
-
-
-def _has_private_key(document: Document, content: bytes) -> bool:
-    texts = (passage.text.encode() for passage in document.passages)
-    return bool(_PRIVATE_KEY.search(content)) or any(map(_PRIVATE_KEY.search, texts))
+    found = read_isolated(os.fsencode(f"/{name}"), name, content, seconds=seconds)
+    if not isinstance(found, Scanned):
+        return found
+    return found.document if found.document.passages else Fault(SCANNED)

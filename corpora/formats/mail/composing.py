@@ -4,17 +4,18 @@ import time
 from collections.abc import Iterable
 from email.utils import parsedate
 from importlib import import_module
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document, Passage
 from semplex.corpora.files.fault import Fault
+from semplex.corpora.files.sniffing import sniff_format
 from semplex.corpora.formats.mail import attachments, mime
 from semplex.corpora.formats.mail.letter import DEEPEST, Attachment, Letter, Text
 from semplex.corpora.formats.mail.splitting import split_messages
 from semplex.corpora.formats.markup.html import html_document
-from semplex.corpora.formats.table import document_format
 from semplex.corpora.metadata.fields import normalise_fields
 from semplex.corpora.passages import LONGEST_PLACE, split_passages
 from semplex.corpora.records.partial import UNREAD
@@ -67,14 +68,16 @@ class _Composer:
     def _text(self, text: Text) -> tuple[Passage, ...]:
         if not text.is_html:
             return split_passages(text.content)
-        page = html_document(text.content, self._url)
+        page = html_document(text.content, self._url, is_site=False)
         self.links += page.links
         return page.passages or split_passages(text.fallback)
 
     def _attachment(self, attachment: Attachment, depth: int) -> list[Passage]:
         if not (name := attachments.readable_name(attachment)):
             return []
-        if (kind := document_format(name)) in MAIL_FORMATS:  # read here, where the depth is known
+        if (
+            kind := sniff_format(Path(name), attachment.content)
+        ) in MAIL_FORMATS:  # read here, where the depth is known
             return self._enclosed(attachment.name, _letters(str(kind), attachment.content), depth + 1)
         found = attachments.read_attachment(name, attachment.content, self._deadline)
         if isinstance(found, Fault):

@@ -50,6 +50,7 @@ def _document(message: Stored, id: str, path: Path) -> Document:
     if isinstance(found, Fault):
         unread.append(f"Only the message's headers were read. {found.reason}")
         found = message_document(Letter(mime.parse_headers(message.content), []), id)
+    assert isinstance(found, Document)  # a message has no scans
     stated = {"date": found.fields.get("date") or sent_day(message.received), "type": "mbox"}
     fields = found.fields | normalise_fields(stated | {UNREAD: unread + unread_parts(found)})
     return Document(id, found.title or NO_SUBJECT, found.passages, found.links, fields)

@@ -13,7 +13,7 @@ from semplex.corpora.formats.mail.letter import DEEPEST
 from semplex.corpora.records.partial import unread_parts
 
 URL = "file:///post/1"
-KEY = b"-----BEGIN OPENSSH " + b"PRIVATE KEY-----\nsesame\n"
+KEY = b"-----BEGIN OPENSSH " + b"PRIVATE KEY-----\n" + b"sesame" * 11 + b"\n"
 
 
 def letter(subject="Roof", body="See the quote.", **files):
@@ -47,9 +47,18 @@ def test_an_attachment_is_read_by_its_format_under_its_name():
 
 
 def test_pictures_keys_and_unknown_binaries_are_only_named():
-    files = {"a_png": ("image/png", b"\x89PNG"), "b_txt": ("text/plain", KEY), "c_xyz": ("a/b", b"\0sesame")}
+    files = {
+        "a_png": ("image/png", b"\x89PNG"),
+        "b_txt": ("text/plain", KEY),
+        "c_xyz": ("a/b", bytes(range(32)) + b"sesame"),
+    }
     document = read(letter(**files))
     assert (texts(document), unread_parts(document)) == (["See the quote.", "a.png", "b.txt", "c.xyz"], [])
+
+
+def test_credentials_are_only_named_and_text_is_read_whatever_its_name():
+    files = {"_env": ("text/plain", b"A=sesame"), "notes_xyz": ("a/b", b"Gutters.")}
+    assert texts(read(letter(**files))) == ["See the quote.", ".env", "notes.xyz\n\nGutters."]
 
 
 def test_a_broken_or_huge_attachment_costs_only_itself(monkeypatch):
