@@ -1,6 +1,6 @@
 """Lets the user's grades follow documents whose ids have changed, and tells of those that cannot."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 from msgspec.structs import replace
@@ -13,7 +13,7 @@ from semplex.indexer.job import Job
 from semplex.indexer.judgments import Judgments
 from semplex.indexer.segments.revision import Difference
 from semplex.indexer.sources.catalogue import Catalogue
-from semplex.indexer.sources.renaming import Version
+from semplex.indexer.sources.renaming import Version, find_copies
 from semplex.indexer.storage.manifest import Manifest
 from semplex.indexer.storage.store import load
 
@@ -26,7 +26,9 @@ def with_renames(job: Job, renames: Sequence[tuple[Version, Version]]) -> Manife
         return job.draft
     wholes = _vanished_wholes(job.difference)  # likeness to one of its parts does not show what was meant
     moves = [(old.id, new.id) for old, new in renames if old.id not in wholes]
-    return replace(job.draft, renamed=(*job.draft.renamed, *moves, *_sole_heirs(job, wholes)))
+    return replace(
+        job.draft, renamed=(*job.draft.renamed, *moves, *_copies(job, dict(moves)), *_sole_heirs(job, wholes))
+    )
 
 
 def move_grades(job: Job) -> None:
@@ -39,6 +41,22 @@ def move_grades(job: Job) -> None:
         job.notes.append(f"Grades could not follow their renamed files yet. {error}")
     else:
         _note_stranded(job, judgments)
+
+
+def _copies(job: Job, moved: Collection[str]) -> Iterator[tuple[str, str]]:
+    """For a graded file that was copied in one update and deleted in a later one."""
+    try:
+        graded = Judgments(job.writer.folder).graded().difference(moved) if job.difference.counts[2] else ()
+    except SemplexError:  # whatever uses the grades reports that
+        return
+    if graded:
+        vanished = [
+            (segment, rows[np.array([id in graded for id in segment.content.ids.take(rows)], bool)])
+            for segment, rows in job.difference.vanished
+        ]
+        stays = job.snapshot.live & ~job.difference.gone
+        staying = [(one, np.flatnonzero(stays[base : base + len(one)])) for one, base in job.snapshot]
+        yield from find_copies(vanished, staying)
 
 
 def _vanished_wholes(difference: Difference) -> dict[str, Document]:

@@ -123,7 +123,9 @@ def run_stages(job: Job, revision: Revision) -> Report:
             counts - count_changes(before, read, ids) + count_changes(before, job.snapshot, ids)
         ).tolist()
     notes, catalogue = list(dict.fromkeys(job.notes)), job.snapshot.catalogue
-    return Report(job.snapshot.document_count, *counts, catalogue.skipped, notes, catalogue.inventory.omissions.total)
+    return Report(
+        job.snapshot.document_count, *counts, catalogue.skipped, notes, catalogue.inventory.omissions.total
+    )
 
 
 def _settle(job: Job, revision: Revision, supervisor: Supervisor) -> None:

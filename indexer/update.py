@@ -25,6 +25,7 @@ from semplex.indexer.sources.changes import Changes, find_changes
 from semplex.indexer.sources.ingest import ingest
 from semplex.indexer.sources.moving import relocate
 from semplex.indexer.sources.selection import check_source, refuse_unreadable, select_sources
+from semplex.indexer.sources.uploads import clear_abandoned_drafts
 from semplex.indexer.stages import KEYWORD, Report, run_stages
 from semplex.indexer.storage.manifest import MANIFEST
 from semplex.indexer.storage.turns import writing_in_turn
@@ -90,6 +91,7 @@ def update_index(
             known = ledger.with_rereads(known)
         if rewrite:
             ledger.forget_faults()
+        clear_abandoned_drafts(folder)
         changes = find_changes(folder, manifest.sources, known, reread)
         revision = Revision(writer, snapshot, progress, rewrite)
         inventory = _read(job, changes, revision, ledger)

@@ -35,6 +35,9 @@ _KEY = re.compile(  # the end of its header, lines such as `Proc-Type: 4,ENCRYPT
         (?: (?:{_BREAK}*+ [A-Za-z\d+/=]++){{1,2}} (?={_BREAK}*+-{{4}}) )?""",
     re.VERBOSE,
 )
+_PICTURED_KEY = re.compile(  # as OCR reads one, with any signs and gaps
+    r"BEGIN[A-Z\d ]{0,30}PRIVATE ?KEY(?=.{0,200}?\S{30}).*?(?:END[A-Z\d ]{0,30}PRIVATE ?KEY|\Z)", re.DOTALL
+)
 _OTHER_KEYS = (  # each starts with a literal, which is fast to search for
     re.compile(r"Private-Lines: \d+\s+[A-Za-z\d+/]{20}"),
     re.compile(r"AGE-SECRET-KEY-1[A-Z\d]{58}"),
@@ -115,6 +118,10 @@ def without_keys(document: Document) -> Document:
         passages.append(replace(passage, text=text))
         start = end + 1
     return replace(document, passages=tuple(passages))
+
+
+def without_pictured_keys(transcript: str) -> str:
+    return _PICTURED_KEY.sub(WITHHELD, transcript)
 
 
 def _is_environment(opening: str) -> bool:

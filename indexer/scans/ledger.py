@@ -12,6 +12,7 @@ from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
 from semplex.corpora.document import Document
 from semplex.corpora.files.fault import Fault
+from semplex.corpora.files.secrets import without_pictured_keys
 from semplex.corpora.formats.scans.scanned import Scan, Scanned
 from semplex.indexer.sources.catalogue import Inventory
 from semplex.indexer.storage.manifest import Manifest, StoredFile
@@ -123,7 +124,7 @@ class Ledger:
     def record(self, key: int, outcome: str | Fault) -> None:
         self._has_changed, earlier = True, self._register.faults.pop(key, None)
         if isinstance(outcome, str):
-            self._fresh[key] = outcome
+            self._fresh[key] = without_pictured_keys(outcome)
         else:
             self._register.faults[key] = replace(
                 outcome, retries=retries_left(outcome, earlier.retries if earlier else 0)

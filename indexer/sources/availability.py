@@ -27,7 +27,7 @@ def survey(source: Path, index: Path, known: Inventory) -> Listing:
     except SemplexError as error:
         return Listing(gaps=[Gap(root, "", str(error) if os.path.lexists(source) else "It is missing.")])
     present = {os.fsencode(file.path) for file in listing.files}
-    if absent := [one.path for one in known.entries if one.path not in present and is_within(one.path, root)]:
+    if absent := [one.path for one in known.within(root) if one.path not in present]:
         occupied = _folders_above((one.path for one in known.entries if one.path in present), root)
         for folder in sorted(_folders_above(absent, root) - occupied):
             is_covered = any(is_within(folder, gap.path) for gap in listing.gaps)
@@ -42,7 +42,10 @@ def _check_named_file(source: Path, files: list[SourceFile], known: Inventory) -
         is_known = any(
             one.stamp == file.stamp and one.path == os.fsencode(file.path) for one in known.entries
         )
-        if not file.stamp.size and (file.records or not document_format(source.name)):
+        has_had_records = known.count_documents(os.fsencode(source)) and (
+            file.records or not document_format(source.name)
+        )
+        if has_had_records and not file.stamp.size:
             raise SemplexError("It is empty, as after an export that failed.")
         if not (is_known or file.records or file_format(source) or named_record_format(source)):
             raise unknown_format(source)
@@ -61,7 +64,7 @@ def _why_detached(path: bytes, is_root: bool, listing: Listing, folders: dict[by
     was, now = folders.get(path), listing.folders.get(path)
     if was and was.is_mount and (not now.is_mount if now else not os.path.lexists(path)):
         return UNMOUNTED
-    if was == now or path not in listing.bare:
+    if path not in listing.bare or was in listing.folders.values():  # it is still here, perhaps renamed
         return ""
     above = dirname(path)  # noqa: PTH120 (Path takes no bytes)
     is_tree_copied = (

@@ -55,9 +55,12 @@ class Inventory(Struct, frozen=True):
             return last
         return replace(self, omissions=replace(self.omissions, recounted=time.time()))
 
+    def within(self, path: bytes) -> list[Entry]:
+        """A source's file, or all in its folder. Uploads are no part of it, wherever the index lies."""
+        return [entry for entry in self.entries if entry.source != UPLOADED and is_within(entry.path, path)]
+
     def count_documents(self, path: bytes) -> int:
-        """Those from a file, or from all files in a folder."""
-        return sum(entry.documents for entry in self.entries if is_within(entry.path, path))
+        return sum(entry.documents for entry in self.within(path))
 
 
 class _EntryOfFormat1(Struct, array_like=True):

@@ -16,6 +16,7 @@ from semplex.indexer.sources.admission import examine
 from semplex.indexer.sources.availability import survey
 from semplex.indexer.sources.catalogue import UPLOADED, Entry, Inventory, is_within
 from semplex.indexer.sources.omissions import Omissions, Verdict, count_left_out
+from semplex.indexer.sources.tracing import trace_files, trace_gap
 from semplex.indexer.sources.uploads import list_uploads
 from semplex.indexer.storage.manifest import Source
 
@@ -61,10 +62,12 @@ def find_changes(
         replace(entry, source=place, retries=entry.retries or int(place in reread))
         for entry in known.entries
         if entry.path not in found and entry.path not in verdicts
-        for place in [place for place, path in lost if is_within(entry.path, path)][:1]
+        for place in [place for place, path in lost if _is_in_gap(entry, place, path)][:1]
     ]
+    folders = {path: folder for listing in listings.values() for path, folder in listing.folders.items()}
+    kept += [replace(one, source=place) for place, gap in lost for one in trace_gap(gap, known, folders)]
     pending = []
-    for file, entry, earlier in _entries(found, known, {entry.id for entry in kept}):
+    for file, entry, earlier in _entries(found, known, kept):
         if earlier and earlier.id == entry.id and entry.path not in changed:
             kept.append(earlier if earlier.source == entry.source else replace(earlier, source=entry.source))
         else:
@@ -75,10 +78,13 @@ def find_changes(
             if entry.path in named and not holds_records:
                 holds_records = named_record_format(Path(file.path)) is not None
             pending.append(Pending(entry, earlier, holds_records, columns))
-    folders = {path: folder for listing in listings.values() for path, folder in listing.folders.items()}
     folders |= {path: one for path, one in known.folders.items() for _, gap in lost if is_within(path, gap)}
     listed = [gap for _, gap in gaps if not _is_followed(gap, sources)]
     return Changes(Inventory(kept, folders, listed, omissions=omissions), pending)
+
+
+def _is_in_gap(entry: Entry, place: int, gap: bytes) -> bool:
+    return (entry.source == UPLOADED) == (place == UPLOADED) and is_within(entry.path, gap)
 
 
 def _owned_files(listings: dict[int, Listing]) -> dict[bytes, tuple[int, SourceFile]]:
@@ -107,7 +113,7 @@ def _left_out(
 
 
 def _entries(
-    found: dict[bytes, tuple[int, SourceFile]], known: Inventory, taken: set[str]
+    found: dict[bytes, tuple[int, SourceFile]], known: Inventory, kept: list[Entry]
 ) -> Iterator[tuple[SourceFile, Entry, Entry | None]]:
     """Each file with its new and its earlier entry. It keeps its id, so grades never pass to another."""
     by_path = {entry.path: entry for entry in known.entries}
@@ -117,7 +123,11 @@ def _entries(
         for path, (_, file) in found.items()
         if path in by_path and f"/{by_path[path].id}".endswith(f"/{file.name}")
     }
-    taken.update(ids.values())
+    taken, staying = {*ids.values(), *(entry.id for entry in kept)}, {entry.origin for entry in kept}
+    by_path |= trace_files(
+        {path: file for path, (_, file) in found.items() if path not in by_path},
+        (entry for entry in known.entries if entry.path not in found and entry.origin not in staying),
+    )
     for path, (place, file) in found.items():
         earlier, id = by_path.get(path), ids.get(path) or _distinct_id(file, taken)
         taken.add(id)

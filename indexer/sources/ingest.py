@@ -109,9 +109,8 @@ def _add_records(file: Pending, revision: Revision, advance: Callable[[int], Non
     revision.begin(entry.origin)
     faults: list[Fault] = []
     unread: list[Skipped] = []
-    given_ids = (
-        revision.replaced_ids(f"{entry.id}#") if file.earlier and file.earlier.has_qualified else set()
-    )
+    earlier = file.earlier
+    given_ids = revision.replaced_ids(f"{earlier.id}#") if earlier and earlier.has_qualified else set()
     entry = replace(entry, has_qualified=bool(given_ids))
     for batch in batches(_records(file, given_ids, faults, unread)):
         refused = revision.add(batch, entry.origin)
@@ -143,12 +142,12 @@ def _records(
     """The records up to the first fault. One keeps a qualified id that it was once given."""
     try:
         records = read_records(Path(os.fsdecode(file.entry.path)), file.columns)
-        if not given_ids:
+        if not (given_ids and file.earlier):
             yield from records
             return
         for record in records:
-            id = qualified(record.id, file.entry.id)
-            yield replace(record, id=id) if id in given_ids else record
+            was_qualified = qualified(record.id, file.earlier.id) in given_ids
+            yield replace(record, id=qualified(record.id, file.entry.id)) if was_qualified else record
     except PartlyReadError as error:
         unread += (Skipped(file.entry.id, reason) for reason in error.reasons)
     except SemplexError as error:
@@ -163,4 +162,6 @@ def _failed(file: Pending, fault: Fault) -> Entry:
         return replace(entry, skipped=(Skipped(entry.id, fault.reason),), retries=retries)
     skipped = Skipped(earlier.id, f"{fault.reason} {EARLIER_STAYS}")
     stamp = earlier.stamp if retries == ENDLESS else entry.stamp  # the size still shows what would be lost
-    return replace(earlier, source=entry.source, stamp=stamp, skipped=(skipped,), retries=retries)
+    return replace(
+        earlier, source=entry.source, path=entry.path, stamp=stamp, skipped=(skipped,), retries=retries
+    )

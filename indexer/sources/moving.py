@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,7 +13,9 @@ from semplex.indexer.storage.manifest import Manifest, Source
 
 SAMPLE = 50  # of a source's files, that are looked for in another folder
 # What such a sample must score, at 1 for a file of the same name and size, and NAMESAKE for the name alone.
-NAMESAKE, IF_MOVED_ALONG, IF_GUESSED = 0.2, 0.1, 0.9
+NAMESAKE = 0.6
+IF_MOVED_ALONG, IF_COPIED_ALONG, IF_GUESSED, IF_LEFT_BEHIND = 0.25, 0.5, 0.75, 0.9
+MOST_FOLDERS = 2_000  # that are looked through for files whose subfolders were renamed
 
 
 def relocate(
@@ -23,7 +26,8 @@ def relocate(
     moves: dict[str, str] = {}
     for source in (source for source in manifest.sources if source.path not in forgotten):
         for candidate, least in _candidates(Path(source.path), source.home or manifest.home, home, named):
-            if str(candidate) not in taken and _likeness(known, source.path, candidate) >= least:
+            is_meant = least == IF_COPIED_ALONG or str(candidate) in named
+            if str(candidate) not in taken and _likeness(known, source.path, candidate, is_meant) >= least:
                 moves[source.path] = str(candidate)
                 taken.add(str(candidate))
                 break
@@ -58,13 +62,16 @@ def _candidates(
     path: Path, old_home: bytes, home: Path, named: Sequence[str]
 ) -> Iterator[tuple[Path, float]]:
     """Where something may be now, the likeliest first, and how much it must resemble what was there."""
+    if path.exists() and (target := path.resolve()) != path:  # a link has taken its place
+        yield target, 0
     old, new = Path(os.fsdecode(old_home)), home
     if old_home and old != new:
+        least = (IF_COPIED_ALONG if old.exists() else IF_LEFT_BEHIND) if path.exists() else IF_MOVED_ALONG
         old, new = old.parent, new.parent
         while old.name and old.name == new.name and not path.is_relative_to(old):
             old, new = old.parent, new.parent
         if path.is_relative_to(old) or not path.exists():
-            yield Path(os.path.normpath(new / os.path.relpath(path, old))), IF_MOVED_ALONG
+            yield Path(os.path.normpath(new / os.path.relpath(path, old))), least
     if not path.exists():
         yield from ((Path(other), IF_GUESSED) for other in named)
         if not old_home:  # format 1 did not record where the index was
@@ -74,16 +81,26 @@ def _candidates(
             )
 
 
-def _likeness(known: Inventory, source: str, candidate: Path) -> float:
+def _likeness(known: Inventory, source: str, candidate: Path, is_meant: bool) -> float:
+    """In a place that the user named or copied to, a file also counts in another subfolder."""
     root = os.fsencode(source)
-    entries = [entry for entry in known.entries if is_within(entry.path, root)]
-    if not entries:
-        return IF_MOVED_ALONG * candidate.exists()
+    if not (entries := known.within(root)):
+        return IF_COPIED_ALONG * candidate.exists()
     sample, score = entries[:: -(-len(entries) // SAMPLE)], 0.0
-    for entry in sample:
-        twin = Path(os.fsdecode(os.fsencode(candidate) + entry.path.removeprefix(root)))
+    twins = [Path(os.fsdecode(os.fsencode(candidate) + entry.path.removeprefix(root))) for entry in sample]
+    sought = {twin.name for twin in twins if not twin.is_file()}
+    may_search = sought and is_meant and not Path(source).is_relative_to(candidate)
+    elsewhere = {
+        (name, (folder / name).lstat().st_size)
+        for folder, _, names in islice(candidate.walk(), MOST_FOLDERS if may_search else 0)
+        for name in sought.intersection(names)
+        if (folder / name).is_file()
+    }
+    for entry, twin in zip(sample, twins, strict=True):
         if twin.is_file():
             score += 1 if twin.stat().st_size == entry.stamp.size else NAMESAKE
+        else:
+            score += (twin.name, entry.stamp.size) in elsewhere
     return score / len(sample)
 
 

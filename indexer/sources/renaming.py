@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+import numpy as np
 from xxhash import xxh3_64_intdigest
 
+from semplex.core.kernel import Array
 from semplex.indexer.segments.content import FIRST_PASSAGE
 from semplex.indexer.segments.revision import Difference, Rows
 from semplex.indexer.segments.segment import Segment
@@ -66,6 +68,22 @@ def find_renames(difference: Difference) -> list[tuple[Version, Version]]:
             if 2 * shared > max(len(old.passages), len(new.passages)):
                 pair(old, new)
     return pairs
+
+
+def find_copies(vanished: Rows, staying: Rows) -> Iterator[tuple[str, str]]:
+    """The id of each vanished document of which just one exact copy stays, and the copy's."""
+    for old in _versions(vanished):
+        size = _text_sizes(old.segment, np.array([old.row]))
+        as_long = [(segment, rows[_text_sizes(segment, rows) == size]) for segment, rows in staying]
+        copies = [new.id for new in _versions(as_long) if new.passages == old.passages]
+        if old.passages and len(copies) == 1:
+            yield old.id, copies[0]
+
+
+def _text_sizes(segment: Segment, rows: Array) -> Array:
+    starts, parts = segment.content.text.starts, segment.content.parts
+    sizes: Array = starts[parts[rows + 1]] - starts[parts[rows] + FIRST_PASSAGE]
+    return sizes
 
 
 def _message(version: Version) -> str:

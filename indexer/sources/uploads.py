@@ -11,6 +11,7 @@ import shutil
 import threading
 import time
 import unicodedata
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -23,11 +24,14 @@ from msgspec.structs import replace
 from semplex.core.durable import delete_file, rename, sync_folder, write_new
 from semplex.core.errors import NotFoundError, SemplexError, TakenError
 from semplex.corpora.files.exclusions import Reason
+from semplex.corpora.files.fault import Fault
 from semplex.corpora.files.scan import Gap, Listing, SourceFile, scan
 from semplex.corpora.files.screening import screen
 from semplex.corpora.files.secrets import has_secret_name
+from semplex.corpora.files.worker import read_isolated
 from semplex.corpora.formats import table
-from semplex.corpora.reading import LARGEST_DOCUMENT_MB
+from semplex.corpora.reading import LARGEST_DOCUMENT_MB, read_records
+from semplex.corpora.records.partial import PartlyReadError
 from semplex.indexer.storage.manifest import MANIFEST, Manifest
 from semplex.indexer.storage.store import writing
 
@@ -35,7 +39,7 @@ UPLOADS = "uploads"  # the folder, and the start of an upload's id
 LARGEST_UPLOAD = LARGEST_DOCUMENT_MB * 2**20
 LONGEST_STEM = 200  # bytes; file systems allow 255 for the whole name
 DRAFT = ".draft-"  # hidden, so that no scan sees half a file
-ABANDONED_SECONDS = 3600  # after which a draft is that of a killed process
+ABANDONED_SECONDS = 600  # after which a draft is that of a killed process
 REFUSALS = {
     Reason.BINARY: "This format cannot be uploaded. Save the file in another, such as .pdf, .docx, .pptx, "
     ".xlsx, .html, .md or .txt, or records as .jsonl.",
@@ -101,7 +105,7 @@ class Uploads:
     def __enter__(self) -> Self:
         _changing.acquire()
         self._paths = {upload_name(file): Path(file.path) for file in list_uploads(self._index).files}
-        _clear_abandoned_drafts(self._folder)
+        clear_abandoned_drafts(self._index)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -135,6 +139,8 @@ class Uploads:
                 f"{name} can be replaced only by a file of its format. Remove it, and add this."
             )
         with self._drafted(file) as draft:
+            draft = draft.rename(draft.with_name(name))
+            _refuse_unreadable(draft)
             rename(draft, path)
             sync_folder(path.parent)
         return Stored(name, is_new=True)
@@ -189,6 +195,20 @@ def _refuse_unfit(name: str, draft: Path) -> None:
         raise SemplexError(REFUSALS[reason])
 
 
+def _refuse_unreadable(draft: Path) -> None:
+    """A replacement must not take the place of the only copy that can be read."""
+    try:
+        if table.record_format(draft.name) in table.RECORDS_IN_FOLDERS:
+            deque(read_records(draft), maxlen=0)
+        elif isinstance(fault := read_isolated(os.fsencode(draft), draft.name), Fault):
+            raise SemplexError(fault.reason)
+    except PartlyReadError:
+        return
+    except SemplexError as error:
+        reason = str(error).replace(str(draft), draft.name)
+        raise SemplexError(f"{reason} The earlier version stays.") from None
+
+
 def _base_name(given: str) -> str:
     return _UNPORTABLE.sub("_", unicodedata.normalize("NFC", re.split(r"[/\\]", given)[-1])).strip()
 
@@ -211,8 +231,9 @@ def _blocks(content: IO[bytes]) -> Iterator[bytes]:
         raise SemplexError("The file is empty. Check that it was saved.")
 
 
-def _clear_abandoned_drafts(folder: Path) -> None:
-    for draft in folder.glob(f"{DRAFT}*"):
+def clear_abandoned_drafts(index: Path) -> None:
+    """Delete what a process that was killed had stored of an upload."""
+    for draft in index.glob(f"{UPLOADS}/{DRAFT}*"):
         with suppress(OSError):
             if time.time() - draft.stat().st_mtime > ABANDONED_SECONDS:
                 shutil.rmtree(draft, ignore_errors=True)

@@ -114,7 +114,10 @@ class Watcher:
 def _watchable(paths: Iterable[Path]) -> dict[Path, int]:
     inodes = {}
     for path in paths:
-        with suppress(OSError):
+        with suppress(
+            OSError, UnicodeError
+        ):  # watchfiles takes only UTF-8; the periodic scan covers the rest
+            str(path).encode()
             if stat.S_ISDIR((status := path.stat()).st_mode) and os.access(path, os.R_OK):
                 inodes[path] = status.st_ino
     return inodes

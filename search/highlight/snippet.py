@@ -55,7 +55,11 @@ def with_literals(
 
 
 def cut_snippet(
-    text: str, weights: Mapping[str, float], analyser: Analyser, literals: Sequence[Literal] = (), is_code: bool = False
+    text: str,
+    weights: Mapping[str, float],
+    analyser: Analyser,
+    literals: Sequence[Literal] = (),
+    is_code: bool = False,
 ) -> Snippet:
     """The run of sentences or lines that covers the most weight in distinct terms; the first of equals."""
     marks = find_marks(text, weights, analyser)

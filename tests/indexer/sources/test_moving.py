@@ -133,3 +133,88 @@ def test_a_source_that_was_away_during_the_move_is_found_when_it_returns(project
     (tmp_path / "away").rename(tmp_path / "new/notes")
     assert update_index(tmp_path / "new/.semplex").deleted == 0
     assert Engine.open(tmp_path / "new/.semplex").status()["sources"] == [str(tmp_path / "new/notes")]
+
+
+def sources(index):
+    return Engine.open(index).status()["sources"]
+
+
+def test_a_source_that_became_a_link_is_followed_and_survives_unplugging(project, tmp_path):
+    (project / "notes").rename(tmp_path / "disk")
+    (project / "notes").symlink_to(tmp_path / "disk")
+    assert update_index(project / ".semplex").deleted == 0
+    assert sources(project / ".semplex") == [str(tmp_path / "disk")]
+    (tmp_path / "disk").rename(tmp_path / "unplugged")
+    assert update_index(project / ".semplex").deleted == 0
+
+
+@pytest.mark.parametrize("transfer", [shutil.move, shutil.copytree])
+def test_uploads_and_a_namesake_do_not_make_a_folder_the_source(tmp_path, write, found, transfer):
+    write({"p/README.md": "zebra", "p/plan.md": "walrus", "home/README.md": "other", "home/tax.md": "salary"})
+    update_index(tmp_path / "p/.semplex", [tmp_path / "p"])
+    with Uploads(tmp_path / "p/.semplex") as uploads:
+        for name in "uvwxyz":
+            uploads.store(File(f"{name}.txt", BytesIO(name.encode())))
+    update_index(tmp_path / "p/.semplex")
+    transfer(tmp_path / "p/.semplex", tmp_path / "home/.semplex")
+    update_index(tmp_path / "home/.semplex")
+    assert found("walrus salary", "home/.semplex") == ["plan.md"]
+
+
+def test_a_copy_is_followed_although_its_subfolders_were_renamed(tmp_path, write):
+    write({"p/notes/2026/a.md": "zebra", "p/notes/2026/b.md": "yak"})
+    update_index(tmp_path / "p/.semplex", [tmp_path / "p/notes"])
+    shutil.copytree(tmp_path / "p", tmp_path / "q")
+    (tmp_path / "q/notes/2026").rename(tmp_path / "q/notes/old")
+    update_index(tmp_path / "q/.semplex")
+    assert sources(tmp_path / "q/.semplex") == [str(tmp_path / "q/notes")]
+
+
+def test_an_upload_is_removed_from_a_copied_index_inside_its_source(tmp_path, found):
+    (tmp_path / "p").mkdir()
+    update_index(tmp_path / "p/.semplex", [tmp_path / "p"])
+    with Uploads(tmp_path / "p/.semplex") as uploads:
+        uploads.store(File("a.md", BytesIO(b"zebra")))
+    update_index(tmp_path / "p/.semplex")
+    update_index(index := shutil.copytree(tmp_path / "p", tmp_path / "q") / ".semplex")
+    with Uploads(index) as uploads:
+        uploads.remove("a.md")
+    update_index(index)
+    assert found("zebra", "q/.semplex") == []
+
+
+def test_records_keep_their_ids_and_grades_in_a_renamed_folder(tmp_path, write, found):
+    for name, text in (("b", "zebra"), ("a", "walrus")):
+        write({f"s/d/{name}.jsonl": f'{{"id": "1", "text": "{text}"}}'})
+        update_index(tmp_path / "index", [tmp_path / "s"])
+        Judgments(tmp_path / "index").grade(text, found(text)[0], 2)
+    (tmp_path / "s/d").rename(tmp_path / "s/e")
+    update_index(tmp_path / "index")
+    for text, id in (("zebra", "1"), ("walrus", "e/a.jsonl#1")):
+        assert (found(text), Judgments(tmp_path / "index").grades(text)) == ([id], {id: 2})
+
+
+def test_an_unreadable_file_keeps_its_last_version_in_a_renamed_folder(tmp_path, write, found):
+    write({"s/d/r.jsonl": '{"id": "1", "text": "zebra"}\n'})
+    update_index(tmp_path / "index", [tmp_path / "s"])
+    write({"s/d/r.jsonl": '{"id": "1", "text": "zebra"}\n{oops\n'})
+    update_index(tmp_path / "index")
+    (tmp_path / "s/d").rename(tmp_path / "s/e")
+    for _ in range(2):
+        update_index(tmp_path / "index")
+        assert found("zebra") == ["1"]
+
+
+def test_an_empty_folder_in_the_place_of_a_renamed_one_is_no_missing_disk(project, found):
+    (project / "notes/sub").rename(project / "notes/archive")
+    (project / "notes/sub").mkdir()
+    update_index(project / ".semplex")
+    assert found("flies", "old/.semplex") == ["archive/b.txt"]
+
+
+def test_grades_follow_a_file_that_is_copied_first_and_deleted_later(project):
+    shutil.copy(project / "notes/long.txt", project / "notes/gliders.txt")
+    update_index(project / ".semplex")
+    (project / "notes/long.txt").unlink()
+    update_index(project / ".semplex")
+    assert set(Judgments(project / ".semplex").grades("kite")) == {"sub/b.txt", "sub/c.txt", "gliders.txt"}

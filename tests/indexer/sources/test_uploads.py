@@ -105,3 +105,20 @@ def test_the_draft_of_a_killed_upload_is_never_indexed_and_is_cleared(index):
     assert found(index, "quokka") == []
     store(index, "a.txt")
     assert not draft.exists()
+
+
+@pytest.mark.parametrize(("name", "text"), [("r.jsonl", '{"text": "quokka"}'), ("r.ipynb", '{"cells": []}')])
+def test_an_unreadable_replacement_leaves_the_upload_as_it_was(index, name, text):
+    store(index, name, text)
+    with Uploads(index) as shelf, pytest.raises(SemplexError, match="earlier version stays") as refusal:
+        shelf.replace(name, File(name, BytesIO(b"{oops")))
+    assert str(index) not in str(refusal.value)
+    assert next(index.glob(f"uploads/*/{name}")).read_text() == text
+
+
+def test_an_update_deletes_what_a_killed_upload_left(index):
+    (draft := index / "uploads" / f"{uploads.DRAFT}1").mkdir(parents=True)
+    (draft / "1").write_text("A quokka")
+    os.utime(draft, (0, 0))
+    update_index(index)
+    assert not draft.exists()
