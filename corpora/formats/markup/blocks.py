@@ -22,6 +22,7 @@ UNREAD = frozenset(
     | {"option", "optgroup", "defs", "symbol", "metadata"}
 )
 ENCLOSED = {"sup": (inline.RAISED, inline.RAISED_END), "rt": (inline.READING, inline.READING_END)}
+STRUCTURAL = BLOCKS | SPACED | SHOWING | {"a", "br", *ENCLOSED}  # other elements only hold text
 PERMALINK_MARKS = frozenset({"¶", "#", "§", "🔗", "\uf0c1"})
 LINK_SEPARATORS = frozenset({"|", "·", "•", "»", "›", ">", "/"})
 LONGEST_HEADING = 200  # every passage of a section repeats it
@@ -88,11 +89,13 @@ class Walker:
         while node is not None or ancestors:
             if node is None:
                 node, tag = ancestors.pop()
-                self.leave(tag)
+                if tag in STRUCTURAL:
+                    self.leave(tag)
             elif (tag := node.tag or "") == "-text":
                 self.add(node)
             elif tag not in UNREAD and node.mem_id not in skipped:
-                self.enter(node, tag)
+                if tag in STRUCTURAL or self.tag in HEADINGS:
+                    self.enter(node, tag)
                 ancestors.append((node, tag))
                 node = node.first_child
                 continue
@@ -124,6 +127,9 @@ class Walker:
     def add(self, node: LexborNode) -> None:
         text = node.text_content or ""
         words = text.strip()
+        if not words:
+            self.pieces.append(text)
+            return
         if len(text) <= LONGEST_MARK and text.isalnum() and self.pieces and self.tag != "pre":
             text = inline.raised(text) if is_note_mark(node, text, self.pieces[-1]) else text
         if self.href:
@@ -132,7 +138,7 @@ class Walker:
             self.block.linked += len(" ".join(words.split()))
         elif words in LINK_SEPARATORS and self.block.links:
             self.block.linked += len(f" {words} ")
-        if words and not self.tag:
+        if not self.tag:
             self.anchor = ""
         self.pieces.append(text)
 
@@ -149,10 +155,11 @@ class Walker:
             self.place = self.outer_places.pop()
 
     def end_block(self) -> None:
-        if not (self.pieces or self.notes or self.block.links):
-            self.tag = ""
+        text = "".join(self.pieces)
+        if not (text.strip() or self.notes or self.block.links):
+            self.pieces, self.tag = [], ""
             return
-        text, readings = inline.settle("".join(self.pieces))
+        text, readings = inline.settle(text)
         if readings or self.notes:
             self.block.notes, self.notes = tuple(filter(None, dict.fromkeys([readings, *self.notes]))), []
         text = _listing(text) if self.tag == "pre" else " ".join(text.split())

@@ -19,7 +19,7 @@ from semplex.corpora.formats.markup.rendering import Parser
 from semplex.corpora.formats.markup.xhtml import escape_unclosed
 from semplex.corpora.metadata.fields import normalise_fields
 from semplex.corpora.metadata.links import absolute_links
-from semplex.corpora.passages import split_sections
+from semplex.corpora.passages import split_sections, without_colours
 
 _WIKI_LINK = re.compile(r"!?\[\[([^\[\]\n|]+)(?:\|([^\[\]\n]*))?\]\]")
 _TAG = regex.compile(r"(?<!\S)#(?!\d+(?![\w/-]))(\w[\w/-]*)")  # a number alone, as in #12, is no tag
@@ -28,7 +28,7 @@ _NOT_IN_ANCHOR = regex.compile(r"[^\w\- ]")
 
 
 def read(data: bytes, url: str) -> Document:
-    metadata, text = split_front_matter(decode(data))
+    metadata, text = split_front_matter(without_colours(decode(data)))
     return markdown_document(text, metadata, url)
 
 

@@ -15,12 +15,15 @@ _IN_XHTML = re.compile(
     rf"|!\[CDATA\[(?P<text>.*?)(?:\]\]>|\Z)|{_CODE})",
     re.DOTALL,
 )
+_VOID = re.compile(rf"(?:{VOID})(?!\S)")
 _DECLARATION = re.compile(r"<\?xml\s|xmlns=[\"']http://www.w3.org/1999/xhtml")
 _SWALLOWING = re.compile(rf"<(/?)({SWALLOWING})(?=[\s/>])", re.IGNORECASE)
 
 
 def as_html(page: str, is_xhtml: bool = False) -> str:
     """HTML takes `<title/>` for an opening tag, the whole page for its content, and CDATA for a comment."""
+    if "<![CDATA[" not in page and not _has_self_closed(page):
+        return page
     if is_xhtml or _DECLARATION.search(page, 0, OPENING_CHARACTERS):
         return _IN_XHTML.sub(_rewritten, page)
     return _IN_HTML.sub(_rewritten, page)
@@ -33,6 +36,11 @@ def escape_unclosed(fragment: str) -> str:
         return fragment
     closed = {name.lower() for slash, name in tags if slash}
     return _SWALLOWING.sub(lambda tag: tag[0] if tag[2].lower() in closed else f"&lt;{tag[2]}", fragment)
+
+
+def _has_self_closed(page: str) -> bool:
+    """Whether any tag but a void one closes itself. This is far faster to tell than to rewrite."""
+    return any(not _VOID.match(piece, piece.rfind("<") + 1) for piece in page.split("/>")[:-1])
 
 
 def _rewritten(match: re.Match[str]) -> str:
