@@ -7,9 +7,13 @@ import re
 
 # Noncharacters, which no text holds.
 RAISED, RAISED_END, READING, READING_END = "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd4"
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"  # typed as characters, in place of a style
 CONTEXT = 8  # characters before a superscript that can decide whether it is part of the word
 
 _UNMARKED = dict.fromkeys(map(ord, (RAISED, RAISED_END, READING, READING_END)))
+_MARKED = re.compile(f"[{RAISED}-{READING_END}{SUPERSCRIPTS}]")
+_TYPED = re.compile(f"{RAISED}[^{RAISED}{RAISED_END}]*|((?<![⁻⁺])[{SUPERSCRIPTS}]+)|[{SUPERSCRIPTS}]+")
+_DIGITS = str.maketrans(SUPERSCRIPTS, "0123456789")
 _RAISED = re.compile(f"{RAISED}([^{RAISED}{RAISED_END}]*){RAISED_END}")
 _READING = re.compile(f"{READING}([^{READING}{READING_END}]*){READING_END}")
 _PART_OF_WORD = re.compile(  # matched against `before^superscript`
@@ -36,8 +40,9 @@ def reading(text: str) -> str:
 
 def settle(text: str) -> tuple[str, str]:
     """A paragraph without its marks, and the readings that stood above it."""
-    if RAISED not in text and RAISED_END not in text and READING not in text and READING_END not in text:
+    if text.isascii() or not _MARKED.search(text):
         return text, ""
+    text = _TYPED.sub(lambda match: raised(match[0]) if match[1] else match[0], text)
     parts = _READING.split(text)
     text = _RAISED.sub(_lowered, "".join(parts[::2]).replace(RAISED_END + RAISED, ""))
     readings = "".join(
@@ -51,7 +56,7 @@ def _lowered(match: re.Match[str]) -> str:
     """A superscript on the line, with a space wherever it would run into a word that it is no part of."""
     text, mark = match.string, match[1]
     before, after = text[max(match.start() - CONTEXT, 0) : match.start()], text[match.end() : match.end() + 1]
-    if _PART_OF_WORD.search(f"{before}^{mark.rstrip()}"):
+    if _PART_OF_WORD.search(f"{before}^{mark.rstrip().translate(_DIGITS)}"):
         return mark
     if _POWER_OF_TEN.search(f"{before}^{mark}"):
         return f"^{mark}"

@@ -21,6 +21,7 @@ def book(chapter, metadata=""):
         ("<sup>12</sup>Counted in 2019<sup>3</sup>", ["12 Counted in 2019 3"]),
         ("sedge<span class=c3>2</span> rush<span style='vertical-align:super'>a</span>", ["sedge 2 rush a"]),
         ("x<sup>2</sup> H<sub>2</sub>O 1<sup>st</sup> km<sup>2</sup> <sup>14</sup>C", ["x2 H2O 1st km2 14C"]),
+        ("sedge¹² in km² and s⁻¹, rush<sup>³</sup>", ["sedge ¹² in km² and s⁻¹, rush ³"]),
         ("10<sup>6</sup> <span>T</span>he", ["10^6 The"]),
         ("<ruby>学<rp>(</rp><rt>がっ</rt><rp>)</rp>校<rt>こう</rt></ruby>へ", ["学校へ", "がっこう"]),
         ("a <img alt='Red kite' title=Wales> b <img alt=T>he", ["a b The", "Red kite", "Wales"]),
