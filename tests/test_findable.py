@@ -22,3 +22,15 @@ def test_each_kind_finds_its_document_first(data, tmp_path, default_model, vecto
         if not hits or hits[0].id != kind["first"]:
             missed.append((kind["folder"], [hit.id for hit in hits]))
     assert missed == []
+
+
+def test_every_real_file_but_the_locked_one_is_found_by_its_phrase(data, tmp_path):
+    report = update_index(tmp_path, [data / "files" / "docs", data / "more-files"], vectors=False)
+    engine = Engine.open(tmp_path)
+    missed = [
+        row["file"]
+        for row in expected(data / "files") + expected(data / "more-files")
+        if row["file"]
+        not in {hit.url.split("#")[0].rpartition("/")[2] for hit in engine.search(f'"{row["phrase"]}"').hits}
+    ]
+    assert missed == [one.id for one in report.skipped] == ["password-protected.pdf"]

@@ -54,8 +54,9 @@ def search(
 ) -> None:
     """Search the index.
 
-    TEXT is a question or keywords. It may hold "a phrase", +required, -excluded, prefix*, OR, and filters
-    such as title:wing, type:pdf or date:2010..2015. Put it in single quotes to keep the shell off them,
+    TEXT is a question or keywords. It may hold "a phrase", +required, -excluded, prefix*, AND, OR, NOT,
+    brackets, and filters such as title:wing, type:pdf or date:2010..2015. Put it in single quotes
+    to keep the shell off them,
     and put `--` before a word that starts with a dash.
     """
     from semplex.cli.display.compilation import announce_compilation

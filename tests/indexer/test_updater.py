@@ -54,6 +54,15 @@ def test_watching_follows_new_changed_moved_and_ignored_files(index, notes):
         until(lambda: found(index, "narwhal") == {"a.txt"})
 
 
+def test_a_folder_whose_name_is_not_utf8_does_not_stop_the_watch(index, notes):
+    (notes / "caf\udce9").mkdir()
+    with Updater(index) as updater:
+        updater.watch()
+        settle()
+        (notes / "b.txt").write_text("narwhal")
+        until(lambda: found(index, "narwhal") == {"b.txt"})
+
+
 def test_the_index_and_hidden_files_or_databases_cause_no_update(index, notes):
     outcomes = []
     with Updater(index, outcomes.append) as updater:

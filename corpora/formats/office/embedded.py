@@ -1,4 +1,4 @@
-"""Files inside a file. One that cannot be read costs only itself, and is named in the field `unread`."""
+"""Files inside a file. One that cannot be read costs only itself, and is named among the unread parts."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,9 +10,13 @@ from msgspec.structs import replace
 
 from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document
+from semplex.corpora.files.secrets import has_secret_name, holds_secret
+from semplex.corpora.files.sniffing import sniff_format
 from semplex.corpora.formats.office.archive import FAULTS, damaged
 from semplex.corpora.formats.office.flow import Paragraph
+from semplex.corpora.formats.table import TEXT_FORMATS
 from semplex.corpora.metadata.links import absolute_links
+from semplex.corpora.records.partial import UNREAD, unread_parts
 
 VAGUE_SUFFIXES = ("", ".bin", ".dat", ".mht", ".mhtml")
 DEEPEST = 3  # files within files
@@ -63,8 +67,7 @@ class Embedded:
                 if (is_labelled or inner != name) and Path(inner).suffix:
                     paragraphs.append(Paragraph(inner))
                 self.links += [link for link in document.links if not link.startswith(("file:", "[["))]
-                if isinstance(unread := document.fields.get("unread"), list):
-                    self._unread += map(str, unread)
+                self._unread += unread_parts(document)
         return paragraphs
 
     @contextmanager
@@ -81,7 +84,7 @@ class Embedded:
             links = dict.fromkeys(document.links + absolute_links(self.links, self._url))
             document = replace(document, links=tuple(links))
         if self._unread:
-            document = replace(document, fields=document.fields | {"unread": list(self._unread)})
+            document = replace(document, fields=document.fields | {UNREAD: list(self._unread)})
         return document
 
     @contextmanager
@@ -106,4 +109,8 @@ def _read_file(name: str, data: bytes) -> Document:
     suffix, kind = path.suffix.lower(), reader.content_kind(data)
     if (kind and suffix in VAGUE_SUFFIXES) or kind == "flat":
         return reader.read(data, path.absolute().as_uri())
+    if has_secret_name(path.name) or (
+        sniff_format(path, data) in TEXT_FORMATS and holds_secret(path.name, data)
+    ):
+        return Document(name, path.stem)
     return read_document(path, name, data)

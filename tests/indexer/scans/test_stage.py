@@ -58,6 +58,15 @@ def test_a_hit_has_the_page_of_its_scan(folder, index, scan, found):
     assert check_index(index).ok
 
 
+def test_a_private_key_in_a_picture_is_withheld(folder, index, scan, found, monkeypatch):
+    shown = f"Login ---BEGIN RSA PRIVATE KEY-- sesame{'Qz9/' * 9} sesame 0= --END RSA PRIVATE KEY---- notes"
+    monkeypatch.setattr(local_pages, "recognise_isolated", lambda *_: shown)
+    scan("terminal.png", "glider")
+    update_index(index, [folder])
+    assert found("login") == found("notes") == [("terminal.png", 0)]
+    assert not is_on_disk(index, "sesame")
+
+
 def test_photographs_and_icons_are_neither_documents_nor_faults(folder, index, scan, recognised):
     scan("photo.jpg", "")
     Image.new("RGB", (64, 64)).save(folder / "icon.png")

@@ -68,7 +68,7 @@ def test_a_broken_part_costs_only_itself_and_is_named(files):
         "a.docx", files.word(p("Outer"), chart=("c.xml", "<c"), package=("i.docx", "PK\3\4"))
     )
     assert document.passages[0].text == "Outer"
-    assert [it.split(": ")[0] for it in document.fields["unread"]] == ["c.xml", "i.docx"]
+    assert [it.split(": ")[0] for it in document.fields["unread_parts"]] == ["c.xml", "i.docx"]
 
 
 def test_files_within_files_are_bounded_in_depth_and_size(files, monkeypatch):
@@ -78,7 +78,10 @@ def test_files_within_files_are_bounded_in_depth_and_size(files, monkeypatch):
     assert files.paragraphs("a.docx", content) == [str(depth) for depth in range(embedded.DEEPEST + 1)]
     monkeypatch.setattr(embedded, "LARGEST_TOTAL_MB", 1)
     large = files.zipped(files.word(p(" " * 2**20)))
-    assert "over 1 MB" in files.read("a.docx", files.word("", package=("i.docx", large))).fields["unread"][0]
+    assert (
+        "over 1 MB"
+        in files.read("a.docx", files.word("", package=("i.docx", large))).fields["unread_parts"][0]
+    )
 
 
 def test_a_slide_keeps_comments_pictures_and_the_fixed_text_of_its_layout(files):
@@ -180,3 +183,9 @@ def test_office_97_files_are_read_or_refused_clearly_when_damaged(files, data, p
             content[chance.randrange(len(content))] = chance.randrange(256)
         with suppress(SemplexError):
             assert files.read(name, bytes(content)).title
+
+
+@pytest.mark.parametrize(("name", "is_read"), [("notes.txt", True), ("prod.env", False)])
+def test_an_embedded_file_of_credentials_stays_out(files, name, is_read):
+    document = files.read("a.docx", files.word("", package=(name, b"colour = sesame")))
+    assert any("sesame" in passage.text for passage in document.passages) == is_read
