@@ -27,10 +27,13 @@ def test_each_kind_finds_its_document_first(data, tmp_path, default_model, vecto
 def test_every_real_file_but_the_locked_one_is_found_by_its_phrase(data, tmp_path):
     report = update_index(tmp_path, [data / "files" / "docs", data / "more-files"], vectors=False)
     engine = Engine.open(tmp_path)
-    missed = [
-        row["file"]
-        for row in expected(data / "files") + expected(data / "more-files")
-        if row["file"]
-        not in {hit.url.split("#")[0].rpartition("/")[2] for hit in engine.search(f'"{row["phrase"]}"').hits}
-    ]
+    files = {entry.origin: entry.id for entry in engine.snapshot.catalogue.entries}
+
+    def files_with(phrase):
+        for hit in engine.search(f'"{phrase}"').hits:
+            segment, row = engine.snapshot.locate(engine.snapshot.find_one(hit.id))
+            yield files[segment.content.origins[row]]
+
+    rows = expected(data / "files") + expected(data / "more-files")
+    missed = [row["file"] for row in rows if row["file"] not in files_with(row["phrase"])]
     assert missed == [one.id for one in report.skipped] == ["password-protected.pdf"]
