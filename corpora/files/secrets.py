@@ -141,6 +141,9 @@ def _is_environment(opening: str) -> bool:
 def _is_password_table(opening: str) -> bool:
     """Whether its first two lines are a header with accounts and passwords, and a row."""
     header, row, *_ = *opening.lstrip().removeprefix("sep=;\n").split("\n", 2), ""
-    columns = [name.strip('" ') for name in re.split(r"[,;\t]", header[:2000].lower())]
+    header = header[:2000].lower()
+    if not any(name in header for name in _PASSWORD_COLUMNS):
+        return False
+    columns = [name.strip('" ') for name in re.split(r"[,;\t]", header)]
     has_row = len(re.findall(r"[,;\t]", row)) >= len(columns) - 1
     return has_row and not (_PASSWORD_COLUMNS.isdisjoint(columns) or _ACCOUNT_COLUMNS.isdisjoint(columns))

@@ -113,13 +113,24 @@ def work(function: Callable[..., object]) -> None:
 
 def _answer(function: Callable[..., object], request: bytes) -> bytes:
     seconds, (path, *arguments) = msgpack.decode(request)
-    faulthandler.dump_traceback_later(seconds, exit=True)  # it also ends a parser that is stuck in C
+    _end_in(seconds)
     try:
         reply = msgpack.encode((function(Path(os.fsdecode(path)), *arguments), None))
     except SemplexError as error:
         reply = msgpack.encode((None, Fault.of(error)))
-    faulthandler.cancel_dump_traceback_later()
+    _end_in(0)
     return reply
+
+
+def _end_in(seconds: float) -> None:
+    """Also ends a parser that is stuck in C. 0 calls it off."""
+    if sys.platform != "win32":  # faulthandler starts a thread, which costs a small file a tenth of its time
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+    elif seconds:
+        faulthandler.dump_traceback_later(seconds, exit=True)
+    else:
+        faulthandler.cancel_dump_traceback_later()
 
 
 if __name__ == "__main__":

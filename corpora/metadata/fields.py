@@ -62,7 +62,10 @@ def normalise_fields(metadata: Mapping[Any, Any]) -> dict[str, FieldValue]:
 def _flatten(metadata: Mapping[Any, Any], prefix: str) -> Iterator[tuple[str, FieldValue]]:
     for key, value in metadata.items():
         name = prefix + str(key).strip().lower()
-        if isinstance(value, dict) and SYNONYMS.get(name, name) not in LIST_SEPARATORS:
+        if isinstance(value, str):  # most are, and this takes a third of the time
+            if text := value.strip():
+                yield name, text
+        elif isinstance(value, dict) and SYNONYMS.get(name, name) not in LIST_SEPARATORS:
             yield from _flatten(value, name + ".")
         elif scalars := list(_scalars(value)):
             yield name, scalars if isinstance(value, list | dict) else scalars[0]
