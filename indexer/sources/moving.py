@@ -14,7 +14,7 @@ from semplex.indexer.storage.manifest import Manifest, Source
 SAMPLE = 50  # of a source's files, that are looked for in another folder
 # What such a sample must score, at 1 for a file of the same name and size, and NAMESAKE for the name alone.
 NAMESAKE = 0.6
-IF_MOVED_ALONG, IF_COPIED_ALONG, IF_GUESSED, IF_LEFT_BEHIND = 0.25, 0.5, 0.75, 0.9
+IF_MOVED_ALONG, IF_COPIED_ALONG, IF_GUESSED, IF_LEFT_BEHIND = 0.25, 0.55, 0.75, 0.9
 MOST_FOLDERS = 2_000  # that are looked through for files whose subfolders were renamed
 
 

@@ -8,6 +8,7 @@ from semplex.indexer.text.analyser import STOP_MARK, Analyser, head_of, is_stres
 PAUSE, FULL_STOP = ",", "."
 APOSTROPHES = ("'", "’")
 CLITICS = frozenset({"s", "m", "d", "ll", "re", "ve"})
+_SHOUTED = re.compile(r"\b[A-Z]++(?: [A-Z]++\b){3,}")  # too many words in capitals to be acronyms
 _JOINT = re.compile(r"[-._]*|[&:]")
 _FULL_STOP = re.compile(r"[.?!;]\S*\s|\n")
 _PAUSE = re.compile(r"[,:()\[\]/|–—-]")
@@ -30,11 +31,13 @@ def split_words(text: str, analyser: Analyser) -> list[Word]:
     """Every token of the analyser is in one word, but for endings typed apart, as in `Freud 's`."""
     words: list[Word] = []
     has_case, done = not text.isupper(), 0
+    shouted = [range(*run.span()) for run in _SHOUTED.finditer(text)]
     for token, start, end in tokens(text):
         gap, done = text[done:start], end
         form, whole = head_of(token), whole_of(token)
         term = analyser.terms(token)[0]
-        is_stop = term[0] == STOP_MARK and not whole and not (has_case and is_stressed(token))
+        is_acronym = has_case and is_stressed(token) and not any(start in run for run in shouted)
+        is_stop = term[0] == STOP_MARK and not whole and not is_acronym
         last = words[-1] if words else None
         if last and (form == "n't" or _is_clitic(form, gap, text[end : end + 1])):
             last.is_possessive = form == "s" and not last.is_stop

@@ -118,7 +118,7 @@ def test_boilerplate_is_neither_a_leading_concept_nor_an_attribute(sample, engin
 
 def test_leading_concepts_cover_the_subjects_without_repeating_a_word(articles):
     leading = names(articles.concepts(15)["concepts"])
-    assert {"wing", "planet", "molecule"} <= set(leading)
+    assert {"wing", "Earth", "molecule"} <= set(leading)
     assert len(words(" ".join(leading))) == len(set(words(" ".join(leading))))
 
 

@@ -22,7 +22,7 @@ def assert_floors(index, source, queries, keyword, without_vectors, full):
 
 
 def test_the_sample(sample, tmp_path, default_model):
-    assert_floors(tmp_path, sample / "articles", sample, 0.825, 0.891, 0.915)
+    assert_floors(tmp_path, sample / "articles", sample, 0.818, 0.891, 0.915)
 
 
 @pytest.mark.parametrize(

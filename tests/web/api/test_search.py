@@ -36,7 +36,7 @@ def test_other_errors_are_json_too(client):
     assert "GET" in response.allow
 
 
-@pytest.mark.parametrize("query", ["", "%00", "%ff%fe", "%22", "%F0%9F%98%80", "%ED%A0%80"])
+@pytest.mark.parametrize("query", ["", "%00", "%ff%fe", "%22", "%F0%9F%A6%93", "%ED%A0%80"])
 def test_every_string_is_a_query(client, query):
     assert client.get(f"/api/search?q={query}").json["hits"] == []
     assert client.get(f"/?q={query}").status_code == 200
