@@ -38,6 +38,11 @@ def screen(path: Path, file: BinaryIO, is_admitted: bool = False) -> Finding:
     return Finding(name, _why_not(path, name, content))
 
 
+def is_secret_text(path: Path, content: bytes) -> bool:
+    """For a file inside another, which no scan screens. This opens nothing."""
+    return sniff_format(path, content) in TEXT_FORMATS and holds_secret(path.name, content)
+
+
 def _why_not(path: Path, name: str, content: bytes) -> Reason | None:
     if holds_secret(path.name, content):
         return Reason.SECRET

@@ -7,12 +7,13 @@ from pathlib import Path, PurePosixPath
 
 from semplex.corpora.document import Document
 from semplex.corpora.files.fault import Fault
-from semplex.corpora.files.secrets import has_secret_name, holds_secret
+from semplex.corpora.files.screening import is_secret_text
+from semplex.corpora.files.secrets import has_secret_name
 from semplex.corpora.files.sniffing import sniff_format
 from semplex.corpora.files.worker import read_isolated
 from semplex.corpora.formats.mail.letter import Attachment
 from semplex.corpora.formats.scans.scanned import Scanned
-from semplex.corpora.formats.table import TEXT_FORMATS, document_format
+from semplex.corpora.formats.table import document_format
 from semplex.corpora.reading import LARGEST_DOCUMENT_MB
 
 # Together they end well before the reader of the message is stopped.
@@ -47,7 +48,7 @@ def read_attachment(name: str, content: bytes, deadline: float) -> Document | Fa
     seconds = min(SECONDS_FOR_EACH, deadline - time.monotonic())
     if seconds < min(SECONDS_FOR_EACH, 1):
         return Fault("The attachments before it took too long. Save it as a file of its own.")
-    if sniff_format(Path(name), content) in TEXT_FORMATS and holds_secret(name, content):
+    if is_secret_text(Path(name), content):
         return Document(name)
     found = read_isolated(os.fsencode(f"/{name}"), name, content, seconds=seconds)
     if not isinstance(found, Scanned):

@@ -10,11 +10,10 @@ from msgspec.structs import replace
 
 from semplex.core.errors import SemplexError
 from semplex.corpora.document import Document
-from semplex.corpora.files.secrets import has_secret_name, holds_secret
-from semplex.corpora.files.sniffing import sniff_format
+from semplex.corpora.files.screening import is_secret_text
+from semplex.corpora.files.secrets import has_secret_name
 from semplex.corpora.formats.office.archive import FAULTS, damaged
 from semplex.corpora.formats.office.flow import Paragraph
-from semplex.corpora.formats.table import TEXT_FORMATS
 from semplex.corpora.metadata.links import absolute_links
 from semplex.corpora.records.partial import UNREAD, unread_parts
 
@@ -109,8 +108,6 @@ def _read_file(name: str, data: bytes) -> Document:
     suffix, kind = path.suffix.lower(), reader.content_kind(data)
     if (kind and suffix in VAGUE_SUFFIXES) or kind == "flat":
         return reader.read(data, path.absolute().as_uri())
-    if has_secret_name(path.name) or (
-        sniff_format(path, data) in TEXT_FORMATS and holds_secret(path.name, data)
-    ):
+    if has_secret_name(path.name) or is_secret_text(path, data):
         return Document(name, path.stem)
     return read_document(path, name, data)
