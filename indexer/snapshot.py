@@ -12,13 +12,14 @@ import numpy as np
 
 from semplex.core.errors import SemplexError
 from semplex.core.kernel import Array
-from semplex.core.ragged import Ragged
+from semplex.core.ragged import Ragged, starts_of
 from semplex.core.strings import ABSENT, encode
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.sources.catalogue import Catalogue, Inventory
 from semplex.indexer.storage.manifest import MANIFEST, DamagedIndexError, Manifest, read_manifest
 from semplex.indexer.storage.store import load
 from semplex.indexer.text.analyser import RULES, Analyser
+from semplex.indexer.vectors.coverage import Coverage
 from semplex.knowledge.base import KnowledgeBase, MergedBase
 from semplex.knowledge.erank import CitationGraph
 
@@ -40,6 +41,7 @@ class Snapshot:
             known.get(files) or Segment(folder, files) for files in manifest.segments
         ]
         self.bases = [0, *accumulate(map(len, self.segments))]
+        self.coverage = Coverage(folder, manifest, self.segments)
         self.catalogue = (
             load(folder, manifest.catalogue, Catalogue) if manifest.catalogue else Catalogue.of(Inventory())
         )
@@ -78,6 +80,12 @@ class Snapshot:
         return np.concatenate(
             [np.empty(0, np.int32), *(segment.postings.lengths for segment in self.segments)]
         )
+
+    @cached_property
+    def passage_starts(self) -> Array:
+        """Numbers all passages: each document's first, and an entry for the end. A bare title counts as one."""
+        sizes = (np.diff(segment.content.vector_starts) for segment in self.segments)
+        return starts_of(np.concatenate([np.empty(0, np.int64), *sizes]))
 
     @cached_property
     def document_count(self) -> int:

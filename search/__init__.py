@@ -2,7 +2,8 @@
 
 from semplex.core.errors import SemplexError
 from semplex.search.engine import Engine
+from semplex.search.highlight.excerpt import Excerpt
 from semplex.search.hit import Hit
 from semplex.search.results import Results
 
-__all__ = ["Engine", "Hit", "Results", "SemplexError"]
+__all__ = ["Engine", "Excerpt", "Hit", "Results", "SemplexError"]

@@ -26,6 +26,7 @@ from semplex.search.exploring.reports import (
     TextReport,
 )
 from semplex.search.follower import Follower
+from semplex.search.meaning.model import model_of
 from semplex.search.operators.dates import by_date
 from semplex.search.operators.listing import with_rest
 from semplex.search.query import understand
@@ -34,7 +35,6 @@ from semplex.search.ranking.signals import SIGNALS
 from semplex.search.ranking.weights import Weights, index_weights, tuned_weights
 from semplex.search.results import Results
 from semplex.search.retrieval.leaders import retrieve
-from semplex.search.retrieval.vectors import model_of
 from semplex.search.searcher import Searcher
 from semplex.search.spelling.completion import Completion, complete
 

@@ -1,17 +1,14 @@
 """One result. Its stored text is read only when asked for."""
 
-import re
-from collections import defaultdict
 from functools import cached_property
 from typing import Any
 
 from semplex.corpora.document import FieldValue, Passage
 from semplex.corpora.formats.table import LISTINGS
 from semplex.indexer.snapshot import Snapshot
-from semplex.search.highlight.passages import LazyHighlights
-from semplex.search.highlight.snippet import Snippet, Span, cut_snippet, find_marks
-
-_BLANK_LINES = re.compile(r"\n{3,}")
+from semplex.search.highlight.excerpt import Excerpt
+from semplex.search.highlight.marks import Span
+from semplex.search.highlight.passages import Highlights
 
 
 class Hit:
@@ -20,7 +17,7 @@ class Hit:
     def __init__(
         self,
         snapshot: Snapshot,
-        highlights: LazyHighlights,
+        highlights: Highlights,
         document: int,
         id: str,
         score: float,
@@ -51,65 +48,50 @@ class Hit:
         fragment = place.anchor or (f"page={place.page}" if place.page else "")
         return f"{address}#{fragment}" if address and fragment else address
 
+    @cached_property
+    def passages(self) -> list[Excerpt]:
+        """Best first: as many as were asked for, if so many bear on the query, and always one."""
+        (segment, row), highlights = self._snapshot.locate(self._document), self._highlights
+        content, title, excerpts = segment.content, self.title, []
+        for choice in highlights.passages(self._document):
+            passage = content.passage(row, choice.number) if content.passage_count(row) else Passage("")
+            is_code = bool(passage.line) and self.fields.get("type") in LISTINGS
+            judge = highlights.judge(self._document, choice.number)
+            excerpts.append(Excerpt(choice.number, choice.lag, passage, title, is_code, highlights.marker, judge))
+        return excerpts
+
+    @property
+    def missing(self) -> list[str]:
+        """The typed words that the document lacks."""
+        return self._highlights.missing(self._document)
+
     @property
     def passage_number(self) -> int:
         """The place of the best passage among the document's passages."""
-        return self._highlights.get().passages[self._document]
+        return self.passages[0].number
 
-    @cached_property
+    @property
     def passage(self) -> Passage:
-        segment, row = self._snapshot.locate(self._document)
-        return (
-            segment.content.passage(row, self.passage_number)
-            if segment.content.passage_count(row)
-            else Passage("")
-        )
+        return self.passages[0].passage
 
     @property
     def snippet(self) -> str:
         """Plain text from the best passage."""
-        return self._snippet.text
+        return self.passages[0].snippet.text
 
     @property
     def marks(self) -> list[Span]:
         """The matches in the snippet, as character offsets."""
-        return self._snippet.marks
+        return self.passages[0].snippet.marks
 
     @property
     def is_code(self) -> bool:
         """Whether the snippet is lines of code, with their line ends and indentation."""
-        return bool(self.passage.line) and self.fields.get("type") in LISTINGS
+        return self.passages[0].is_code
 
     @property
     def line(self) -> int | None:
-        """The file's line with the snippet's best matches, from 1; None unless it was read as lines."""
-        if not self.passage.line:
-            return None
-        weights = self._highlights.get().weights
-        terms = defaultdict(set)  # by the number of filled lines from theirs to the end of the passage
-        for start, _, term in find_marks(self.snippet, weights, self._snapshot.analyser):
-            rest = self._body[self._snippet.start + start :].split("\n")
-            terms[len(rest) - rest.count("")].add(term)
-        if not terms:
-            return self.passage.line
-        filled = [place for place, line in enumerate(self.passage.text.split("\n")) if line]
-        best = max(terms, key=lambda line: sorted((weights[term] for term in terms[line]), reverse=True))
-        return self.passage.line + filled[-best]
-
-    @cached_property
-    def _body(self) -> str:
-        """The passage without its heading, and in prose without the blank lines that stand for markup."""
-        if self.is_code:
-            return self.passage.text
-        text = self.passage.text.removeprefix(f"{self.passage.heading or self.title}\n\n")
-        if not self.passage.line:
-            return text
-        return _BLANK_LINES.sub("\n\n", text.removeprefix(f"{self.passage.heading}\n").lstrip("\n"))
-
-    @cached_property
-    def _snippet(self) -> Snippet:
-        highlights, analyser = self._highlights.get(), self._snapshot.analyser
-        return cut_snippet(self._body, highlights.weights, analyser, highlights.literals, self.is_code)
+        return self.passages[0].line
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -125,4 +107,7 @@ class Hit:
             "page": self.passage.page or None,
             "line": self.line,
             "signals": self.signals,
+            "fields": self.fields,
+            "missing": self.missing,
+            "passages": [passage.to_json() for passage in self.passages],
         }

@@ -2,9 +2,11 @@
 
 from collections.abc import Collection
 
+import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from semplex.core.kernel import Array
 from semplex.indexer.text.analyser import STOP_MARK, tokens
 from semplex.search.operators.reading import Reading, read_query
 from semplex.search.operators.respelling import respell
@@ -17,6 +19,8 @@ from semplex.search.variants.lookup import with_variants
 
 BOUND_REQUEST_WEIGHT = 0.01  # where operators bind, a request word may be all that an allowed document has
 
+NO_SEEDS = np.empty(0, np.int32)
+
 
 class Query(Struct, frozen=True):  # every search makes one, and a dataclass is slow to construct
     """A query as it was understood."""
@@ -28,6 +32,7 @@ class Query(Struct, frozen=True):  # every search makes one, and a dataclass is 
     subnet: list[Node] = []  # empty where keywords are all there is to go by
     weights: Weights = {}  # of the signals in use. One that is left out brings in no candidates
     without: Collection[str] = ()  # unwanted expansions
+    seeds: Array = NO_SEEDS  # candidates in any case: the matches of its unfiltered form that pass the filters
 
     def plain(self) -> Query:
         """As keyword mode sees it."""

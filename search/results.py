@@ -7,17 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from semplex.core.kernel import Array
-from semplex.search.expansion.candidates import Expanded
+from semplex.core.wording import percent
 from semplex.search.expansion.paths import Expansion
-from semplex.search.highlight.passages import LazyHighlights
-from semplex.search.highlight.snippet import Span, find_marks, with_literals
+from semplex.search.finding import Found
+from semplex.search.highlight.marks import Span
+from semplex.search.highlight.passages import Highlights
 from semplex.search.hit import Hit
+from semplex.search.meaning.model import model_of
 from semplex.search.operators.facets import FacetValue, count_facets
-from semplex.search.query import Query
 from semplex.search.ranked import Ranked
-from semplex.search.retrieval.vectors import model_of
-from semplex.search.searcher import Searcher
 
 LONGEST_ECHO = 200  # characters of a corrected query, in its notice
 
@@ -28,54 +26,75 @@ class Results:
     `mode` is the one that ranked them. `corrected` is the query that was searched, if not the one typed.
     """
 
-    def __init__(
-        self, searcher: Searcher, query: Query, mode: str, expanded: Expanded | None, page: Ranked
-    ) -> None:
+    def __init__(self, found: Found, page: Ranked, mode: str, passages: int, fallback: str = "") -> None:
+        searcher, query = found.searcher, found.query
         self.query, self.corrected, self.subnet = query.typed, query.corrected, query.subnet
         self.mode = mode if searcher.has_full_mode else "keyword"
-        self._searcher, self._query, self._expanded = searcher, query, expanded
-        self._highlights = LazyHighlights(searcher, query, expanded, page.documents)
+        self._found, self._fallback = found, fallback
+        self._highlights = Highlights(searcher, query, found.scored, page.documents, passages)
         snapshot = searcher.snapshot
         columns = page.documents.tolist(), snapshot.identify_all(page.documents), page.scores.tolist()
         self.hits = list(map(Hit, repeat(snapshot), repeat(self._highlights), *columns, page.shares()))
 
     @property
     def notices(self) -> list[str]:
-        """Where the query was not taken literally. A correction comes first."""
-        notices, snapshot = self._query.reading.notices, self._searcher.snapshot
-        if self.mode == "full" and snapshot.has_vectors and not model_of(snapshot):
-            notices = [*notices, "The index's model is gone, so vectors played no part. Run `semplex index`."]
-        if not self.corrected:
-            return notices
-        shown = self.corrected[:LONGEST_ECHO] + "…" * (len(self.corrected) > LONGEST_ECHO)
-        return [f"Showing results for “{shown}”. A literal search keeps your spelling.", *notices]
+        """Where the query was not taken literally, or a mode had to do without. A correction comes first."""
+        notices, snapshot = [*self._found.query.reading.notices], self._found.searcher.snapshot
+        if self.corrected:
+            shown = self.corrected[:LONGEST_ECHO] + "…" * (len(self.corrected) > LONGEST_ECHO)
+            notices.insert(0, f"Showing results for “{shown}”. A literal search keeps your spelling.")
+        if self.mode != "keyword" and snapshot.manifest.model and snapshot.segments:
+            if not model_of(snapshot):
+                notices.append("The index's model is gone, so vectors played no part. Run `semplex index`.")
+            elif (share := snapshot.coverage.share) < 1:
+                notices.append(
+                    f"Vectors cover {percent(share)} of the passages so far. The rest are found by their words."
+                )
+        return [*notices, self._fallback] if self._fallback else notices
 
     @cached_property
     def total(self) -> int:
         """How many hits all pages hold together."""
-        return int(np.count_nonzero(self._all_hits()))
+        return int(np.count_nonzero(self._found.hits))
+
+    @cached_property
+    def matches(self) -> int:
+        """How many of them match the query as a whole. They come before the weak hits."""
+        return int(np.count_nonzero(self._found.matching))
+
+    @property
+    def answered(self) -> bool | None:
+        """Whether something seems to answer. Only deep mode can tell, and only of a question."""
+        if self.mode != "deep":
+            return None
+        answers = self._found.scored and self._found.scored.evidence.answers
+        return answers.are_found if answers else None if self.total else False
 
     @cached_property
     def facets(self) -> dict[str, list[FacetValue]]:
-        """By field: its commonest values among the hits of all pages."""
-        return count_facets(self._searcher.snapshot, self._all_hits())
+        """By field: its commonest values among the matches."""
+        return count_facets(self._found.searcher.snapshot, self._found.matching)
+
+    @property
+    def candidates(self) -> Ranked | None:
+        """All that the signals scored, in no order, before weak hits were set below the matches."""
+        return self._found.scored.fused if self._found.scored else None
 
     @property
     def expansions(self) -> list[Expansion]:
-        return self._expanded.additions if self._expanded else []
+        return self._found.scored.expanded.additions if self._found.scored else []
 
     def marks(self, text: str) -> list[Span]:
         """The matches of this query in any text, such as a title or a passage."""
-        highlights = self._highlights.get()
-        found = find_marks(text, highlights.weights, self._searcher.snapshot.analyser)
-        found = with_literals(found, text, highlights.literals)
-        return [(start, end) for start, end, _ in found]
+        return self._highlights.marker.spans(text)
 
     def to_json(self, *, facets: bool = False) -> dict[str, Any]:
         answer: dict[str, Any] = {
             "query": self.query,
             "mode": self.mode,
             "total": self.total,
+            "matches": self.matches,
+            "answered": self.answered,
             "notices": self.notices,
             "corrected": self.corrected,
             "nodes": [asdict(node) for node in self.subnet],
@@ -85,13 +104,3 @@ class Results:
         if facets:
             answer["facets"] = {name: list(map(asdict, values)) for name, values in self.facets.items()}
         return answer
-
-    def _all_hits(self) -> Array:
-        """Marks the hits of all pages."""
-        reading = self._query.reading
-        if reading.is_listing or reading.lists_rest:
-            return reading.allowed
-        marks = self._searcher.bm25.matches(self._query.terms) & reading.allowed
-        if self._expanded:
-            marks[self._expanded.candidates] = marks[self._expanded.retrieved.synonyms.documents] = True
-        return np.asarray(marks)

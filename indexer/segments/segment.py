@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from semplex.core.kernel import Array, kernel
+from semplex.core.ragged import spans
 from semplex.core.strings import ABSENT
 from semplex.indexer.segments.content import Content
 from semplex.indexer.segments.postings import Postings
@@ -16,10 +17,19 @@ from semplex.indexer.storage.store import load
 from semplex.knowledge.base import Matches
 from semplex.knowledge.sample import count_documents
 
+UNUSED = 0  # the key of deleted passages, and of empty ones, whose vector would be close to any lone word
+
 
 @dataclass(frozen=True)
 class Tombstones:
     rows: Array
+
+
+@dataclass(frozen=True)
+class Keys:
+    """Those that a segment's vectors will have."""
+
+    keys: Array
 
 
 @dataclass(frozen=True)
@@ -34,6 +44,20 @@ class Vectors:
     def join(pieces: Sequence[Vectors]) -> Vectors:
         columns = zip(*((one.keys, one.values, one.scales) for one in pieces), strict=True)
         return Vectors(*map(np.concatenate, columns))
+
+    @staticmethod
+    def gather(keys: Array, dimensions: int, spares: Sequence[Vectors]) -> Vectors:
+        """A row for each key, filled if one of the spares has it."""
+        found = Vectors(keys, np.zeros((len(keys), dimensions), np.int8), np.zeros(len(keys), np.float32))
+        order = np.argsort(keys)
+        ordered = keys[order]
+        for spare in spares:
+            rows = np.flatnonzero(spare.scales)
+            rows = rows[np.unique(spare.keys[rows], return_index=True)[1]]
+            equal = spans(*(np.searchsorted(ordered, spare.keys[rows], side) for side in ("left", "right")))
+            targets, sources = order[equal.values], rows[equal.rows]
+            found.values[targets], found.scales[targets] = spare.values[sources], spare.scales[sources]
+        return found
 
     def take(self, rows: Array) -> Vectors:
         return Vectors(self.keys[rows], self.values[rows], self.scales[rows])

@@ -23,7 +23,7 @@ from semplex.indexer.stages import Report, run_stages
 from semplex.indexer.storage.turns import writing_in_turn
 from semplex.indexer.text.analyser import RULES
 from semplex.indexer.text.languages import language_named
-from semplex.indexer.vectors.stage import choose_model
+from semplex.indexer.vectors.choice import choose_model
 
 
 def add_documents(

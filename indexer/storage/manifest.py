@@ -36,6 +36,7 @@ class SegmentFiles(Struct, frozen=True, omit_defaults=True):
     tombstones: StoredFile | None = None
     matches: StoredFile | None = None  # against the manifest's knowledge base
     vectors: StoredFile | None = None  # from the manifest's model
+    keys: StoredFile | None = None  # until it has them: by which its passages find theirs among the spares
 
 
 class Source(Struct, frozen=True):
@@ -62,6 +63,7 @@ class Settings(Struct, frozen=True):
     vectors: bool = True
     model: str = ""  # a name on the hub or an absolute folder; empty for the default
     ocr: bool = True
+    multilingual: bool = False
 
 
 class Model(Struct, frozen=True):
@@ -70,6 +72,7 @@ class Model(Struct, frozen=True):
     folder: str
     identity: str  # a checksum of its weights, tokenizer and conventions
     name: str = ""  # the setting that chose it
+    default: str = ""  # if none did, its name on the hub. Format 1 had only one default, and omits it
 
 
 class Manifest(Struct, frozen=True, kw_only=True):
@@ -88,7 +91,7 @@ class Manifest(Struct, frozen=True, kw_only=True):
     drift: int = 0  # words added or deleted since the knowledge base was mined
     links: StoredFile | None = None
     model: Model | None = None
-    spare_vectors: tuple[StoredFile, ...] = ()  # for the vector stage to reuse; searches ignore them
+    spare_vectors: tuple[StoredFile, ...] = ()  # of segments that are unfinished, or were merged or dropped
     scans: StoredFile | None = None  # the files that have scans
     transcripts: tuple[StoredFile, ...] = ()  # the text of those scans
     waiting_scans: int = 0  # files that OCR has not finished

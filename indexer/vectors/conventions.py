@@ -4,9 +4,11 @@ import json
 from pathlib import Path
 from typing import Any
 
-from semplex.indexer.vectors.layout import LIMITS, POOLING, PROMPTS
+from semplex.indexer.vectors.layout import LIMITS, POOLING, PROMPTS, SAFETENSORS, find_weights
 
-MOST_TOKENS = 256  # of a passage, or fewer if the model says so; attention costs their square
+# Of a passage, or fewer if the model says so; attention costs their square. The first holds nearly every
+# passage whole. The second is part of the identity that indexes store for a model in ONNX form.
+MOST_TOKENS, MOST_ONNX_TOKENS = 384, 256
 POOLS: dict[str, Any] = {
     "cls": lambda states: states[0],
     "mean": lambda states: states.mean(axis=0),
@@ -26,11 +28,12 @@ def read_conventions(folder: Path) -> tuple[str, str, str, int]:
     prefixes = {key: value for key, value in (prompts.get("prompts") or {}).items() if value}
     if not prefixes and "e5" in name:
         prefixes = {"query": "query: ", "passage": "passage: "}
+    most = MOST_TOKENS if find_weights(folder).name == SAFETENSORS else MOST_ONNX_TOKENS
     return (
         stated[0] if stated else "cls" if "bge" in name else "mean",
         prefixes.get("query", ""),
         prefixes.get("passage") or prefixes.get("document", ""),
-        min(limits.get("max_seq_length") or MOST_TOKENS, MOST_TOKENS),
+        min(limits.get("max_seq_length") or most, most),
     )
 
 

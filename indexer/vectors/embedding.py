@@ -9,11 +9,10 @@ from xxhash import xxh3_64_intdigest
 from semplex.core.kernel import Array
 from semplex.core.ragged import spans
 from semplex.indexer.segments.content import Content
-from semplex.indexer.segments.segment import Segment, Vectors
+from semplex.indexer.segments.segment import UNUSED, Keys, Segment, Vectors
 
 CHECKPOINT_SECONDS = 30.0  # the most work that a kill can cost
 BATCH = 16  # passages in one job of the executor
-UNUSED = 0  # the key of deleted passages, and of empty ones, whose vector would be close to any lone word
 
 type Embed = Callable[
     [Iterable[list[str]]], Iterator[Array]
@@ -28,14 +27,11 @@ class Embedding:
         slots = spans(np.zeros(len(segment), np.int64), np.diff(segment.content.vector_starts))
         self._rows, self._passages = slots.rows, slots.values
         keys = keys_of(segment)
-        self._vectors = Vectors(
-            keys, np.zeros((len(keys), dimensions), np.int8), np.zeros(len(keys), np.float32)
-        )
-        for spare in spares:
-            self._copy_from(spare)
+        self._vectors = Vectors.gather(keys, dimensions, spares)
         missing = np.flatnonzero((self._vectors.scales == 0) & (keys != UNUSED))
         firsts = np.unique(keys[missing], return_index=True)[1]  # equal texts count once
         self.missing = np.sort(missing[firsts])
+        self.keys = Keys(keys)
 
     def run(
         self, embed: Embed, advance: Callable[[int], None], checkpoint: Callable[[Vectors], None]
@@ -53,8 +49,8 @@ class Embedding:
             if done > saved:
                 checkpoint(self._vectors.take(self.missing[saved:done]))
             raise
-        self._copy_from(self._vectors)
-        return self._vectors
+        keys, values = self._vectors.keys, self._vectors.values
+        return Vectors.gather(keys, values.shape[1], [self._vectors]) if done else self._vectors
 
     def _embed_missing(self, embed: Embed) -> Iterator[int]:
         """Yields the size of each batch when it is done, in order."""
@@ -69,16 +65,6 @@ class Embedding:
 
     def _text(self, slot: int) -> str:
         return passage_text(self._content, self._rows[slot], self._passages[slot])
-
-    def _copy_from(self, spare: Vectors) -> None:
-        filled, wanted = np.flatnonzero(spare.scales), np.flatnonzero(self._vectors.scales == 0)
-        if len(filled) and len(wanted):
-            filled = filled[np.argsort(spare.keys[filled])]
-            keys = self._vectors.keys[wanted]
-            found = filled[np.searchsorted(spare.keys[filled], keys) % len(filled)]
-            is_same = spare.keys[found] == keys
-            self._vectors.values[wanted[is_same]] = spare.values[found[is_same]]
-            self._vectors.scales[wanted[is_same]] = spare.scales[found[is_same]]
 
 
 def keys_of(segment: Segment) -> Array:

@@ -11,18 +11,27 @@ from semplex.core.durable import replace_file
 from semplex.core.errors import SemplexError
 from semplex.indexer.progress import Progress, no_progress
 from semplex.indexer.vectors.layout import (
-    LIMITS,
-    POOLING,
-    PROMPTS,
+    SAFETENSORS,
+    SETTINGS,
     TOKENIZER,
     WEIGHTS,
-    external_data,
+    companions,
     model_files,
     no_model,
 )
 
-DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
-PINNED = {DEFAULT_MODEL: "751bff37182d3f1213fa05d7196b954e230abad9"}  # the revision that is tested
+DEFAULT_MODEL = "ibm-granite/granite-embedding-small-english-r2"
+MULTILINGUAL_MODEL = "ibm-granite/granite-embedding-97m-multilingual-r2"
+FORMAT_1_MODEL = "Xenova/all-MiniLM-L6-v2"  # the default of indexes that do not name their model
+READER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+MULTILINGUAL_READER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+PINNED = {  # the revision and the weights that are tested
+    DEFAULT_MODEL: ("2ab6fa8ea2d674564defd37171ae19079b864b33", SAFETENSORS),
+    MULTILINGUAL_MODEL: ("d0638e6c9b1f30388df3fd3187951b547c422883", SAFETENSORS),
+    FORMAT_1_MODEL: ("751bff37182d3f1213fa05d7196b954e230abad9", WEIGHTS[0]),
+    READER: ("233902d25c440f23af6f7d6e94d2946bac0bee0a", SAFETENSORS),
+    MULTILINGUAL_READER: ("1427fd652930e4ba29e8149678df786c240d8825", SAFETENSORS),
+}
 DOWNLOADING = "Downloading the model"
 RETRY_SECONDS = 600.0  # without a network, a process that updates often must not wait for it every time
 
@@ -38,7 +47,7 @@ def find_model(name: str) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
     with suppress(ValueError, SemplexError):  # not a name that the hub allows, or not whole
-        if isinstance(tokenizer := try_to_load_from_cache(name, TOKENIZER, revision=PINNED.get(name)), str):
+        if isinstance(tokenizer := try_to_load_from_cache(name, TOKENIZER, revision=_revision(name)), str):
             model_files(Path(tokenizer).parent)
             return Path(tokenizer).parent
     return None
@@ -70,15 +79,19 @@ def obtain_model(name: str, progress: Progress, insist: bool = False) -> Path:
         raise
 
 
+def _revision(name: str) -> str | None:
+    return PINNED[name][0] if name in PINNED else None
+
+
 def _download_model(name: str, progress: Progress) -> Path:
     from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
 
     progress(DOWNLOADING, 0, None)
     try:
         # Without a network this fails at once, where a download would retry for half a minute.
-        url = hf_hub_url(name, TOKENIZER, revision=PINNED.get(name))
+        url = hf_hub_url(name, TOKENIZER, revision=_revision(name))
         found = get_hf_file_metadata(url, timeout=constants.HF_HUB_ETAG_TIMEOUT)
-        folder = _download_revision(name, PINNED.get(name, found.commit_hash), progress)
+        folder = _download_revision(name, _revision(name) or found.commit_hash, progress)
         if name not in PINNED:  # the client notes which revision is `main` only if asked by that name
             (references := folder.parent.parent / "refs").mkdir(exist_ok=True)
             replace_file(references / "main", folder.name.encode())
@@ -96,13 +109,14 @@ def _download_model(name: str, progress: Progress) -> Path:
 def _download_revision(name: str, revision: str | None, progress: Progress) -> Path:
     """The optional files come first, so that a folder which has the others is whole."""
     download = partial(_download, name, revision)
-    tokenizer, *_ = map(download, (TOKENIZER, POOLING, PROMPTS, LIMITS))
-    weights = next(filter(None, (download(file, progress) for file in WEIGHTS)), None)
+    tokenizer, *_ = map(download, (TOKENIZER, *SETTINGS))
+    choices = PINNED[name][1:] if name in PINNED else WEIGHTS
+    weights = next(filter(None, (download(file, progress) for file in choices)), None)
     if not tokenizer or not weights:
         raise no_model(name)
-    for file in (path.relative_to(tokenizer.parent).as_posix() for path in external_data(weights)):
+    for file in (path.relative_to(tokenizer.parent).as_posix() for path in companions(weights)):
         if not download(file, progress):
-            raise SemplexError(f"{name} lacks {file}, which holds its weights. Give another --model.")
+            raise SemplexError(f"{name} lacks {file}, which its weights need. Give another --model.")
     return tokenizer.parent
 
 

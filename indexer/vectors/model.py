@@ -1,6 +1,5 @@
-"""A sentence model in ONNX form, run without torch."""
+"""A sentence model, run without torch."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -8,55 +7,40 @@ from math import inf
 from pathlib import Path
 
 import numpy as np
-from xxhash import xxh3_64
 
 from semplex.core.errors import SemplexError
 from semplex.core.kernel import Array
 from semplex.indexer.storage.manifest import Model
 from semplex.indexer.vectors.conventions import POOLS, read_conventions
-from semplex.indexer.vectors.hub import DEFAULT_MODEL, cached_revisions
+from semplex.indexer.vectors.hub import DEFAULT_MODEL, FORMAT_1_MODEL, MULTILINGUAL_MODEL, cached_revisions
 from semplex.indexer.vectors.layout import (
     TOKENIZER,
     Stamp,
-    external_data,
+    companions,
     find_weights,
     model_files,
     outline,
     stamp,
 )
+from semplex.indexer.vectors.network import Network, checksum
+from semplex.indexer.vectors.scale import PROBES, Scale
 
 OUTPUTS = ("sentence_embedding", "last_hidden_state", "token_embeddings")  # best first; otherwise the first
+REMEMBERED = 1024  # passages
 UNSPELLABLE = "\N{UGARITIC LETTER ALPA}"
-UNRELATED = (  # questions and answers that have nothing to do with each other
-    ("how long to boil an egg", "The treaty was signed by both governments in the autumn."),
-    ("violin repair", "Memory is freed when the last reference to an object is dropped."),
-    ("causes of inflation", "The female lays four speckled eggs in a nest of moss."),
-)
 
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # onnxruntime reads it on import
 
 
 class SentenceModel:
-    """Embeds one text a call, on the calling thread; threads may share it.
-
-    A quantised model scales its numbers by batch, so batching would make a vector depend on its neighbours.
-    """
+    """Gives a text a vector of unit length. Threads may share it."""
 
     def __init__(self, folder: Path) -> None:
-        import onnxruntime
-        from tokenizers import Tokenizer, Truncation
-
-        weights = find_weights(folder)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = 1, 3
+        find_weights(folder)
+        self.embed_recurring = lru_cache(REMEMBERED)(self.embed_passage)  # for searches, which repeat
         try:
             self._pooling, self._query_prefix, self._passage_prefix, length = read_conventions(folder)
-            self._truncation = Truncation(length)
-            self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER)).compile()
-            self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
-            self._inputs = [node.name for node in self._session.get_inputs()]
-            self._outputs = [node.name for node in self._session.get_outputs()]
-            self._output = _choose_output(self._outputs)
+            self._network = Network(folder, length)
+            self._output = _choose_output(self._network.outputs)
             self.dimensions = len(self.embed_query("test"))
         except Exception as error:  # these libraries raise no narrower kind
             raise SemplexError(f"The model in {folder} cannot be used: {error}") from error
@@ -70,37 +54,28 @@ class SentenceModel:
     def count_pieces(self, word: str) -> float:
         """A word that the model knows is one piece of its vocabulary, or few; nonsense is many.
 
-        Letters that it cannot spell at all make the count infinite.
+        Letters that it cannot spell at all make the count infinite. Some vocabularies tell capitals
+        apart, and have a word whole only after a space.
         """
-        pieces = self._pieces(word)
-        return inf if self._pieces(UNSPELLABLE)[-1] in pieces else len(pieces)
-
-    def _pieces(self, word: str) -> list[int]:
-        return list(self._tokenizer.encode(word, add_special_tokens=False, padding=None).ids)
+        spellings = (self._network.pieces(form) for form in (word, f" {word}", f" {word.capitalize()}"))
+        unknown = self._network.pieces(UNSPELLABLE)[-1]
+        return min(inf if unknown in pieces else len(pieces) for pieces in spellings)
 
     @cached_property
-    def baseline(self) -> float:
-        """The cosine of unrelated texts: about 0 for some models, and 0.7 for others."""
-        return float(np.mean([self.embed_query(one) @ self.embed_passage(other) for one, other in UNRELATED]))
+    def scale(self) -> Scale:
+        return Scale.measure(self.embed_query, self.embed_passage)
+
+    @cached_property
+    def is_multilingual(self) -> bool:
+        return self.scale.knows_other_languages(self.embed_query)
 
     def has_plain_output(self) -> bool:
         """Whether its vectors are those that its first output would give."""
-        chosen, first = (self._embed(UNRELATED[0][1], name) for name in (self._output, self._outputs[0]))
+        chosen, first = (self._embed(PROBES[0][1], name) for name in (self._output, self._network.outputs[0]))
         return chosen.shape == first.shape and np.allclose(chosen, first, atol=1e-4)
 
     def _embed(self, text: str, output: str) -> Array:
-        text = text.encode(errors="replace").decode()  # the tokenizer refuses lone surrogates
-        ids = np.array(
-            [self._tokenizer.encode(text, padding=None, truncation=self._truncation).ids], np.int64
-        )
-        inputs = {
-            "input_ids": ids,
-            "attention_mask": np.ones_like(ids),
-            "token_type_ids": np.zeros_like(ids),
-            "position_ids": np.arange(ids.size, dtype=np.int64).reshape(ids.shape),
-        }
-        asked = {name: inputs[name] for name in inputs.keys() & self._inputs}  # onnxruntime names any other
-        states = self._session.run([output], asked)[0][0]
+        states = self._network.run(output, text)
         vector = states if states.ndim == 1 else POOLS[self._pooling](states)
         return np.asarray(vector / np.linalg.norm(vector), np.float32)
 
@@ -124,9 +99,14 @@ def locate_model(model: Model) -> Path | None:
     return None
 
 
+def origin_of(model: Model) -> str:
+    """Its name on the hub, or the folder that was named."""
+    return model.name or model.default or FORMAT_1_MODEL
+
+
 def _places(model: Model) -> Iterator[Path]:
     yield Path(model.folder)
-    for name in (model.name, DEFAULT_MODEL):
+    for name in (origin_of(model), DEFAULT_MODEL, MULTILINGUAL_MODEL, FORMAT_1_MODEL):
         yield from [Path(name)] if Path(name).is_absolute() else cached_revisions(name)
 
 
@@ -143,15 +123,10 @@ def _load(folder: Path, stamps: tuple[Stamp, ...]) -> SentenceModel:
 def _identify(folder: Path, stamps: tuple[Stamp, ...]) -> str:
     """Indexes store this sum. The output counts only where it matters, so that theirs stay valid."""
     weights = find_weights(folder)
-    state = xxh3_64(repr(read_conventions(folder)).encode())
-    for file in (weights, folder / TOKENIZER, *external_data(weights)):
-        with file.open("rb") as stream:
-            while block := stream.read(1 << 20):
-                state.update(block)
-    outputs = outline(weights).outputs
-    if outputs and (output := _choose_output(outputs)) != outputs[0]:
-        state.update(b"" if load_model(folder).has_plain_output() else output.encode())
-    return state.hexdigest()
+    files, outputs = [weights, folder / TOKENIZER, *companions(weights)], outline(weights).outputs
+    output = _choose_output(outputs) if outputs else ""
+    matters = output and output != outputs[0] and not load_model(folder).has_plain_output()
+    return checksum(files, repr(read_conventions(folder)).encode(), output.encode() if matters else b"")
 
 
 def _choose_output(names: Sequence[str]) -> str:

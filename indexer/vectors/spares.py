@@ -1,4 +1,4 @@
-"""Vectors that belong to no segment. They are kept until the vector stage has reused them."""
+"""Vectors that belong to no segment. They serve searches until the vector stage has reused them."""
 
 from collections.abc import Sequence
 
@@ -6,10 +6,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from semplex.indexer.job import Job
-from semplex.indexer.segments.segment import Vectors
+from semplex.indexer.segments.segment import Keys, Segment, Vectors
 from semplex.indexer.sources.renaming import Version
 from semplex.indexer.storage.check import is_intact
-from semplex.indexer.storage.manifest import Manifest
+from semplex.indexer.storage.manifest import Manifest, SegmentFiles
 from semplex.indexer.storage.store import load
 from semplex.indexer.vectors.embedding import key_of, keys_of, passage_text
 
@@ -28,14 +28,10 @@ def keep_spare_vectors(job: Job, renames: Sequence[tuple[Version, Version]]) -> 
     spares = [files.vectors for files in job.manifest.segments if files.vectors and files.vectors not in kept]
     if inherited := [vectors for old, new in renames if (vectors := _inherited(old, new))]:
         spares.append(job.writer.write(Vectors.join(inherited)))
-    return replace(draft, spare_vectors=(*draft.spare_vectors, *spares))
+    segments = tuple(_with_keys(job, files) for files in draft.segments) if spares else draft.segments
+    return replace(draft, segments=segments, spare_vectors=(*draft.spare_vectors, *spares))
 
 
-def set_aside(manifest: Manifest) -> Manifest:
-    """Take the vectors out of use. They serve again if their model is asked for again."""
-    used = filter(None, (files.vectors for files in manifest.segments))
-    segments = tuple(replace(files, vectors=None) for files in manifest.segments)
-    return replace(manifest, segments=segments, spare_vectors=(*manifest.spare_vectors, *used))
 
 
 def prune_spare_vectors(job: Job) -> None:
@@ -48,6 +44,13 @@ def prune_spare_vectors(job: Job) -> None:
         job.commit(
             replace(job.manifest, spare_vectors=(job.writer.write(Vectors.join(kept)),) if kept else ())
         )
+
+
+def _with_keys(job: Job, files: SegmentFiles) -> SegmentFiles:
+    """So that a passage is not without its vector for a single commit."""
+    if files.vectors or files.keys:
+        return files
+    return replace(files, keys=job.writer.write(Keys(keys_of(Segment(job.writer.folder, files)))))
 
 
 def _inherited(old: Version, new: Version) -> Vectors | None:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from semplex.core.limits import check_length
 from semplex.indexer.stages import built_stages
 from semplex.search.engine import Engine
+from semplex.search.meaning.model import model_of
 from semplex.search.ranked import Ranked
-from semplex.search.retrieval.vectors import model_of
 
 DEPTH = 1000  # hits a query, as is usual at TREC
 

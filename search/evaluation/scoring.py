@@ -7,13 +7,13 @@ from typing import Any
 
 from semplex.core.errors import SemplexError
 from semplex.core.strings import ABSENT
+from semplex.core.wording import percent
 from semplex.corpora.querysets.queryset import QuerySet
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.vectors.stage import has_model
 from semplex.search.engine import Engine
 from semplex.search.evaluation.metrics import METRICS, Grades, Metric
 from semplex.search.evaluation.run import DEPTH, Run, run_queries
-from semplex.search.retrieval.vectors import model_of
+from semplex.search.meaning.model import model_of
 
 EXAMPLES = 5  # ids named in a note
 
@@ -68,7 +68,7 @@ def evaluate(
     missing = _missing_documents(engine, queryset)
     depth, operators = depth or depth_for(measures), operators or queryset.operators
     run = run_queries(engine, queryset.judged, mode, depth, drop_self, operators, on_query)
-    fallbacks = _fallbacks(engine.snapshot, run) if mode == "full" else ()
+    fallbacks = _fallbacks(engine.snapshot, run, mode) if mode != "keyword" else ()
     notes = (*fallbacks, *_notes(run, queryset, missing))
     return replace(score_run(run, queryset.judgments, measures), notes=notes)
 
@@ -131,18 +131,20 @@ def _missing_documents(engine: Engine, queryset: QuerySet) -> list[str]:
     )
 
 
-def _fallbacks(snapshot: Snapshot, run: Run) -> Iterator[str]:
-    """What full mode had to do without."""
-    if run.mode != "full":
+def _fallbacks(snapshot: Snapshot, run: Run, mode: str) -> Iterator[str]:
+    """What the mode had to do without."""
+    if run.mode == "keyword":
         yield (
             f"The index has no knowledge stage, so these figures are for {run.mode} mode. "
             "Build it with `semplex index --knowledge`."
         )
-    if snapshot.manifest.model and has_model(snapshot.manifest.settings) and model_of(snapshot) is None:
-        cause = (
-            "The vectors' model is gone or changed" if snapshot.has_vectors else "The vectors are incomplete"
-        )
-        yield f"{cause}, so these figures are without vectors. Run `semplex index` to mend that."
+    elif run.mode != mode:
+        yield f"Deep mode's model is missing, so these figures are for {run.mode} mode."
+    remedy = "Run `semplex index` to mend that."
+    if snapshot.manifest.model and model_of(snapshot) is None:
+        yield f"The vectors' model is gone or changed, so these figures are without vectors. {remedy}"
+    elif snapshot.manifest.model and not snapshot.has_vectors:
+        yield f"The vectors are incomplete: they cover {percent(snapshot.coverage.share)} of the passages. {remedy}"
 
 
 def _notes(run: Run, queryset: QuerySet, missing: list[str]) -> Iterator[str]:

@@ -34,7 +34,7 @@ class Expanded:
 def expand(searcher: Searcher, query: Query, retrieved: Retrieved) -> Expanded:
     bm25, allowed, synonyms = searcher.bm25, query.reading.allowed, retrieved.synonyms
     expansions = _expansions(searcher, query, retrieved)
-    found = [retrieved.first.documents, synonyms.top(RELATED_DEPTH).documents]
+    found = [retrieved.first.documents, synonyms.top(RELATED_DEPTH).documents, query.seeds]
     if len(synonyms.typed_documents) <= DEPTH:
         found.append(synonyms.typed_documents)
     if retrieved.holders is not None:

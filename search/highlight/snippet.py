@@ -1,16 +1,22 @@
-"""Cuts whole sentences out of a passage, and finds the words to mark."""
+"""Cuts a snippet out of a passage: the sentence that answers, and what fits after it."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from semplex.indexer.text.analyser import LONGEST_WORD, Analyser
-from semplex.search.operators.literals import Literal, literal_spans
+from semplex.search.highlight.marks import Mark, Marker, Span
+from semplex.search.operators.quotes import quote_spans
 
-LITERAL = " "  # stands for the term of a match of quoted signs
-SNIPPET_CHARACTERS = 300
-LEAD_CHARACTERS = 60  # before the first match, where one sentence is too long to show
+ELLIPSIS = "…"
+LONGEST = 320  # characters, with the ellipses
+ROOM = LONGEST - 2 * len(f" {ELLIPSIS}")
+LEAST_CUT = 80  # characters of a sentence that does not fit, for its beginning to be worth showing
+LEAD = 60  # before a match, where its sentence is too long to show
+FOLLOWING_SHARE = 0.5  # what a word counts in the sentences after the first
+JUDGED = 8  # sentences
+JUDGE_WEIGHT = 0.1  # of the reader's log-odds, beside the share of the query that a sentence holds
 _SENTENCE_END = re.compile(
     r"""(?: (?<=[.!?]) | (?<=[.!?]["'”’)]) )
         (?<!\b[A-Z]\.) (?<!\b[a-z]\.[a-z]\.)  # not an initial, nor "e.g."
@@ -22,7 +28,7 @@ _SENTENCE_END = re.compile(
 _LINE_END = re.compile(r"\n")
 _UNPUNCTUATED_BREAK = re.compile(r"(?<=\w)\n\n")  # as after a heading or a caption
 
-type Span = tuple[int, int]
+type Judge = Callable[[Sequence[str]], list[float]]  # for each sentence, the log-odds that it answers
 
 
 @dataclass(frozen=True)
@@ -32,68 +38,57 @@ class Snippet:
     start: int = 0  # what to add to an offset in the text, for that in the passage
 
 
-def find_marks(text: str, weights: Mapping[str, float], analyser: Analyser) -> list[tuple[int, int, str]]:
-    """The start, end and term of each word that has one of the terms."""
-    marks, spans_of, at = [], analyser.spans, 0
-    for chunk in text.replace("\n", " ").split(" "):
-        for term, start, end in spans_of(chunk) if len(chunk) <= LONGEST_WORD else analyser.find_spans(chunk):
-            if term in weights:
-                marks.append((at + start, at + end, term))
-        at += len(chunk) + 1
-    return marks
+class _Window(NamedTuple):
+    begin: int
+    opening_end: int  # of its first sentence
+    end: int
 
 
-def with_literals(
-    marks: list[tuple[int, int, str]], text: str, literals: Sequence[Literal]
-) -> list[tuple[int, int, str]]:
-    """With the matches of quoted signs, each in place of the words within it."""
-    if not (spans := literal_spans(text, literals)):
-        return marks
-    covered = {at for span in spans for at in range(*span)}
-    apart = [mark for mark in marks if covered.isdisjoint(range(*mark[:2]))]
-    return sorted([*apart, *((start, end, LITERAL) for start, end in spans)])
-
-
-def cut_snippet(
-    text: str,
-    weights: Mapping[str, float],
-    analyser: Analyser,
-    literals: Sequence[Literal] = (),
-    is_code: bool = False,
-) -> Snippet:
-    """The run of sentences or lines that covers the most weight in distinct terms; the first of equals."""
-    marks = find_marks(text, weights, analyser)
-    if literals:  # a match of theirs outweighs all the words
-        marks, weights = with_literals(marks, text, literals), {**weights, LITERAL: 1 + sum(weights.values())}
+def cut_snippet(text: str, marker: Marker, is_code: bool = False, judge: Judge | None = None) -> Snippet:
+    """Quoted text comes first, and then the most weight in distinct terms; the first of equals."""
+    marks, quoted = marker.find(text), quote_spans(text, marker.quotes)
     breaks = _LINE_END if is_code else _SENTENCE_END
     starts = [0, *(match.end() for match in breaks.finditer(text)), len(text)]
-    begin, end, best = 0, 0, -1.0
-    for start, _, _ in marks or [(0, 0, "")]:
-        window = _window(text, starts, start)
-        if window != (begin, end):
-            weight = sum(
-                weights[term] for term in {term for at, _, term in marks if window[0] <= at < window[1]}
-            )
-            if weight > best + 1e-9:
-                (begin, end), best = window, weight
-    opening = "" if begin in starts else "… "
-    closing = "" if end in starts else " …"
-    shift = len(opening) - begin
+    anchors = quoted or [(start, end) for start, end, _ in marks]
+    if judge and not quoted:
+        anchors = sorted([*anchors, *((start, start) for start in starts if start < len(text))])
+    worth = {}
+    for begin in dict.fromkeys(_begin(text, starts, anchor) for anchor in anchors or [(0, 0)]):
+        window = _window(text, starts, begin)
+        worth[window] = _worth(window, marks, marker) + sum(begin <= one and other <= window.end for one, other in quoted)
+    if judge and len(worth) > 1:
+        best = sorted(worth, key=lambda window: -worth[window])[:JUDGED]
+        odds = judge([text[window.begin : window.opening_end] for window in best])
+        worth = {window: worth[window] + JUDGE_WEIGHT * own for window, own in zip(best, odds, strict=True)}
+    begin, _, end = max(worth, key=lambda window: round(worth[window], 9))
+    opening = "" if begin in starts else f"{ELLIPSIS} "
+    closing = "" if end in starts else f" {ELLIPSIS}"
+    shift, shown = len(opening) - begin, text[begin:end].rstrip()
     inside = [(start + shift, stop + shift) for start, stop, _ in marks if begin <= start and stop <= end]
-    # Each replacement is as long as what it replaces, so the offsets hold.
-    line = _UNPUNCTUATED_BREAK.sub(". ", text[begin:end].rstrip()).replace("\n", " ")
-    return Snippet(opening + (text[begin:end].rstrip() if is_code else line) + closing, inside, -shift)
+    if not is_code:  # each replacement is as long as what it replaces, so the offsets hold
+        shown = _UNPUNCTUATED_BREAK.sub(". ", shown).replace("\n", " ")
+    return Snippet(opening + shown + closing, inside, -shift)
 
 
-def _window(text: str, starts: list[int], at: int) -> Span:
-    """As many sentences as fit, from the one that holds `at`; a part of it if it is too long by itself."""
-    sentence = min(bisect_right(starts, at), len(starts) - 1)
-    begin = starts[sentence - 1]
-    if starts[sentence] - begin <= 1.5 * SNIPPET_CHARACTERS:
-        return begin, starts[max(sentence, bisect_right(starts, begin + SNIPPET_CHARACTERS) - 1)]
-    if at - begin > LEAD_CHARACTERS:
-        begin = text.find(" ", at - LEAD_CHARACTERS, at) + 1 or at
-    limit = begin + SNIPPET_CHARACTERS
-    if limit >= starts[sentence]:
-        return begin, starts[sentence]
-    return begin, max(text.rfind(" ", limit - LEAD_CHARACTERS, limit), 0) or limit
+def _begin(text: str, starts: list[int], anchor: Span) -> int:
+    """The start of the anchor's sentence, or a word shortly before it if that is too far back."""
+    at, end = anchor
+    begin = starts[min(bisect_right(starts, at), len(starts) - 1) - 1]
+    if end - begin <= ROOM - LEAD or starts[min(bisect_left(starts, end), len(starts) - 1)] - begin <= ROOM:
+        return begin
+    return begin if at - begin <= LEAD else text.find(" ", at - LEAD, at) + 1 or at
+
+
+def _window(text: str, starts: list[int], begin: int) -> _Window:
+    """As many sentences as fit, and the beginning of the next if they leave much room."""
+    limit = begin + ROOM
+    end = starts[bisect_right(starts, limit) - 1]
+    if end < len(text) and limit - end >= LEAST_CUT:
+        end = max(text.rfind(" ", limit - LEAD, limit + 1), 0) or limit
+    return _Window(begin, min(starts[min(bisect_right(starts, begin), len(starts) - 1)], end), end)
+
+
+def _worth(window: _Window, marks: list[Mark], marker: Marker) -> float:
+    own = marks[bisect_left(marks, (window.begin,)) : bisect_left(marks, (window.end,))]
+    shares = {term: 1 if start < window.opening_end else FOLLOWING_SHARE for start, _, term in reversed(own)}
+    return sum(share * marker.weights.get(term, 0) for term, share in shares.items())

@@ -1,7 +1,6 @@
 """Finds quoted text with signs, such as `x := 1`, in the stored text: the analyser drops them."""
 
 import unicodedata
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -9,7 +8,7 @@ import numpy as np
 import regex
 
 from semplex.core.kernel import Array, inlined, kernel, load_eight
-from semplex.indexer.segments.content import FIRST_PASSAGE, Content
+from semplex.indexer.segments.content import Content
 from semplex.indexer.text.analyser import words
 
 ANY_SPACE, SOME_SPACE = 0xFE, 0xFF  # steps of a pattern; UTF-8 has no such bytes
@@ -61,23 +60,8 @@ class Literal:
         return spans
 
 
-def literal_spans(text: str, literals: Iterable[Literal]) -> list[tuple[int, int]]:
-    """The matches of them all, ascending, with those that overlap made one."""
-    merged: list[tuple[int, int]] = []
-    for start, end in sorted(span for literal in literals for span in literal.spans(text)):
-        if merged and start < merged[-1][1]:
-            start, end = merged[-1][0], max(end, merged.pop()[1])
-        merged.append((start, end))
-    return merged
 
 
-def passage_with(literals: Iterable[Literal], content: Content, row: int, preferred: int) -> int:
-    """The passage that holds the most of them: the preferred one if it does, or else the first."""
-    parts = np.arange(content.parts[row] + FIRST_PASSAGE, content.parts[row + 1])
-    counts = np.zeros(len(parts), np.int64)
-    for literal in literals:
-        counts += literal.held_by(content, parts, parts + 1)
-    return int(counts.argmax()) if counts.any() and counts[preferred] < counts.max() else preferred
 
 
 @kernel

@@ -23,6 +23,7 @@ from semplex.search.operators.clauses import (
 from semplex.search.operators.filters import is_field
 from semplex.search.operators.literals import Literal
 from semplex.search.operators.matching import Matcher, holders
+from semplex.search.operators.quotes import Phrase, Quote
 from semplex.search.operators.syntax import DEEPEST, TooDeepError, parse
 from semplex.search.operators.text import completions, holding_literal
 from semplex.search.operators.tokens import AND, EXCLUDED, QUOTES, Atom, Kind, may_hold_operators
@@ -42,7 +43,10 @@ class Reading(Struct, frozen=True):  # every query makes one, and a dataclass is
     loose: list[tuple[int, int]]  # the stretches of the query whose spelling may be corrected
     is_listing: bool = False  # there are filters and no words, so every allowed document is a hit
     lists_rest: bool = False  # allowed documents without the terms are hits too, as for `wing OR "->"`
-    literals: tuple[Literal, ...] = ()  # quoted signs, to be marked
+    quotes: tuple[Quote, ...] = ()  # quoted words and signs that documents have
+    optional: str | None = None  # the words that a hit may lack, if they are not all of `text`
+    prefixes: tuple[tuple[str, ...], ...] = ()  # the completions of each prefix that a hit may lack
+    unfiltered: str | None = None  # the query without its filters, if it has any
 
 
 def read_query(query: str, searcher: Searcher, operators: bool, varied: bool = False) -> Reading:
@@ -62,7 +66,8 @@ def read_query(query: str, searcher: Searcher, operators: bool, varied: bool = F
             return _Reader(query, searcher, varied).read(clauses)
     terms, allowed = bm25.look_up(bag_of_terms(words(query), snapshot.analyser)), snapshot.live
     if operators and terms.names and terms.names[0][0] == STOP_MARK:
-        allowed = _prefer_phrase(snapshot, query, allowed)
+        allowed, quotes = _prefer_phrase(snapshot, query, allowed)
+        return Reading(query, terms, allowed, notices, [(0, len(query))], quotes=quotes)
     return Reading(query, terms, allowed, notices, [(0, len(query))])
 
 
@@ -79,7 +84,9 @@ class _Reader:
         self._optional: list[str] = []
         self._bag: dict[str, float] = {}
         self._titles: list[Atom] = []
-        self._literals: list[Literal] = []
+        self._quotes: list[Quote] = []
+        self._unbound: list[str] = []  # quoted or joined words that fell back to being optional
+        self._prefixes: list[tuple[str, ...]] = []
         self._is_filtered = self._lists_rest = False
         self._has_missed = False  # signs were sought that no document has, so filters list nothing
 
@@ -91,7 +98,8 @@ class _Reader:
         if not (self._bag and only_stop_words):
             self._add(optional)
             if optional and only_stop_words:
-                self._allowed = _prefer_phrase(self._snapshot, " ".join(self._optional), self._allowed)
+                self._allowed, quotes = _prefer_phrase(self._snapshot, " ".join(self._optional), self._allowed)
+                self._quotes += quotes
         if not self._bag:
             for atom in self._titles:
                 self._score(atom)
@@ -106,7 +114,10 @@ class _Reader:
             loose=_stretches(self._query, self._loose),
             is_listing=is_listing,
             lists_rest=self._lists_rest and not is_listing,
-            literals=tuple(self._literals),
+            quotes=tuple(self._quotes),
+            optional=" ".join(self._optional + self._unbound),
+            prefixes=tuple(self._prefixes),
+            unfiltered=_without_filters(self._query, clauses),
         )
 
     def _obey(self, clause: Clause) -> None:
@@ -132,7 +143,7 @@ class _Reader:
     def _offer(self, atom: Atom) -> None:
         """A lone word or prefix only adds to the scores."""
         if atom.kind is Kind.PREFIX:
-            self._score(atom)
+            self._prefixes.append(self._score(atom))
             return
         self._loose.append(atom)
         if is_searchable(atom):
@@ -149,7 +160,8 @@ class _Reader:
             self._allowed &= marks
             self._is_filtered |= bool(wanted) or any(atom.field for atom, _ in atoms)
             self._lists_rest |= bool(sought) and (isinstance(clause, Group) or is_quoted_sign(clause))
-            self._literals += [Literal.of(atom.text) for atom in wanted if is_quoted_sign(atom)]
+            self._quotes += [Literal.of(atom.text) for atom in wanted if is_quoted_sign(atom)]
+            self._quotes += [self._phrase(atom) for atom in sought if atom.kind is Kind.PHRASE]
             if wanted and not marks.any():
                 self._notices.append(f"No document matches {typed}.")
         elif not any(words(atom.text) for atom in sought):
@@ -158,8 +170,10 @@ class _Reader:
         elif (phrase := self._without_signs(clause)) is not None:
             self._notices.append(f"No document has {typed}, so it was searched without its signs.")
             self._allowed &= phrase
+            self._quotes += map(self._phrase, sought)
         else:
             self._notices.append(f"No document has {typed}, so its words were searched.")
+            self._unbound += [atom.text for atom in sought if atom.kind is not Kind.PREFIX]
         if all(atom.field == "title" for atom, _ in atoms):
             self._titles += wanted
         self._loose += [] if clause.sign else sought
@@ -173,9 +187,13 @@ class _Reader:
         marks = holders(self._snapshot, replace(clause, kind=Kind.PHRASE))
         return marks if marks.any() else None
 
-    def _score(self, atom: Atom) -> None:
+    def _phrase(self, atom: Atom) -> Phrase:
+        return Phrase(atom.text, self._snapshot.analyser)
+
+    def _score(self, atom: Atom) -> tuple[str, ...]:
+        """Returns the terms that it adds."""
         if not words(atom.text):
-            return
+            return ()
         self._text.append(atom.text)
         found = (
             completions(self._snapshot, atom.text, MOST_COMPLETIONS + 1) if atom.kind is Kind.PREFIX else []
@@ -184,9 +202,11 @@ class _Reader:
             self._notices.append(f"{atom.text}* stands for its {MOST_COMPLETIONS} commonest words only.")
         if found:  # each weighs as much as the commonest, or the rarest completion would decide the ranking
             idf = self._bm25.idf(np.array([count for _, count in found])).tolist()
-            self._add({term: idf[0] / idf[i] for i, (term, _) in enumerate(found[:MOST_COMPLETIONS])})
+            bag = {term: idf[0] / idf[i] for i, (term, _) in enumerate(found[:MOST_COMPLETIONS])}
         else:
-            self._add(bag_of_terms(words(atom.text), self._snapshot.analyser))
+            bag = bag_of_terms(words(atom.text), self._snapshot.analyser)
+        self._add(bag)
+        return tuple(bag)
 
     def _add(self, bag: dict[str, float]) -> None:
         for term, weight in bag.items():
@@ -203,10 +223,19 @@ def _stretches(query: str, atoms: list[Atom]) -> list[tuple[int, int]]:
     return found
 
 
-def _prefer_phrase(snapshot: Snapshot, stop_words: str, allowed: Array) -> Array:
+def _without_filters(query: str, clauses: list[Clause]) -> str | None:
+    """A clause of filters alone is cut out, as a facet put it in. Words in the title are no filter here."""
+    rest = query
+    for clause in reversed(clauses):
+        if all(atom.field not in ("", "title") for atom, _ in atoms_of(clause)):
+            rest = rest[: clause.start] + rest[clause.end :]
+    return None if rest == query else rest.strip()
+
+
+def _prefer_phrase(snapshot: Snapshot, stop_words: str, allowed: Array) -> tuple[Array, tuple[Quote, ...]]:
     """Stop words alone, as in `the who`, are a phrase if any allowed document has it."""
     exact = allowed & holders(snapshot, Atom(Kind.PHRASE, stop_words, 0, 0))
-    return exact if exact.any() else allowed
+    return (exact, (Phrase(stop_words, snapshot.analyser),)) if exact.any() else (allowed, ())
 
 
 def _is_literal(searcher: Searcher, text: str) -> bool:

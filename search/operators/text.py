@@ -29,7 +29,7 @@ def holding(segment: Segment, atom: Atom, analyser: Analyser) -> Array:
         terms = postings.terms.find([term])
         terms = terms[terms >= 0]
     else:
-        marks[_rows(segment, _phrase_starts(segment, phrase, analyser), atom)] = True
+        marks[_rows(segment, phrase_starts(segment, phrase, analyser), atom)] = True
         return marks
     if atom.field:
         marks[_rows(segment, postings.positions.take(terms).values, atom)] = True
@@ -67,7 +67,7 @@ def _terms_with_prefix(segment: Segment, prefix: str) -> Array:
     return np.unique(postings.word_terms[segment.content.stream.table.starting_with(folded.encode()), 0])
 
 
-def _phrase_starts(segment: Segment, phrase: list[str], analyser: Analyser) -> Array:
+def phrase_starts(segment: Segment, phrase: list[str], analyser: Analyser) -> Array:
     """A phrase may span punctuation but no paragraph break. An identifier's parts must be joined."""
     postings, gaps = segment.postings, np.full(len(phrase), PUNCTUATION, np.uint8)
     for place, word in enumerate(phrase):

@@ -29,14 +29,10 @@ def weigh_terms(
     for node in nodes:
         factor = ROLE_WEIGHTS[node.role] * STRATUM_WEIGHTS[node.stratum]
         factors |= {term: max(factor, factors.get(term, 0)) for term in node.terms}
-    weights = terms.weights * [factors.get(name, 1.0) for name in terms.names]
-    weights = (weights if weights.any() else terms.weights) * searcher.bm25.burstiness(
-        terms
-    ) ** BURSTINESS_POWER
-    kept = np.flatnonzero(weights)
-    names, numbers = [terms.names[i] for i in kept.tolist()], [found[kept] for found in terms.numbers]
-    variants = {name: terms.variants[name] for name in names if name in terms.variants}
-    return Terms(names, numbers, terms.frequencies[kept], weights[kept], terms.given[kept], variants)
+    shares = np.array([factors.get(name, 1.0) for name in terms.names])
+    shares = shares if (terms.weights * shares).any() else np.ones_like(shares)
+    weights = terms.weights * shares * searcher.bm25.burstiness(terms) ** BURSTINESS_POWER
+    return terms._replace(weights=weights, given=terms.given * shares).take(np.flatnonzero(weights))
 
 
 def ties(terms: Terms, nodes: Sequence[Node]) -> Array:

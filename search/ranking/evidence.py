@@ -7,9 +7,11 @@ import numpy as np
 from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
 from semplex.knowledge.erank import CitationGraph
+from semplex.search.answering.answers import Answers
 from semplex.search.expansion.candidates import Expanded
 from semplex.search.query import Query
 from semplex.search.ranked import scaled
+from semplex.search.ranking.passages import PassageScores, passage_weights
 from semplex.search.retrieval.exact import held_by_titles
 from semplex.search.retrieval.leaders import first_scores
 from semplex.search.retrieval.occurrences import Occurrences
@@ -26,12 +28,13 @@ class Evidence:
     searcher: Searcher
     query: Query
     expanded: Expanded
-    has: frozenset[str]  # what signals may need: words, knowledge, expansions, synonyms, links, vectors
+    has: frozenset[str]  # what signals may need: words, knowledge, expansions, synonyms, links, vectors, answers
     occurrences: Occurrences
     shares: Array  # by term: its share of the query's weight
     impacts: Array  # (candidates, terms): tf / (tf + norm)
     in_titles: Array  # (candidates, terms)
     passage_scores: Array  # BM25 of the best passage
+    passages: PassageScores
     first_scores: Array  # as in the first ranking
     trust: Array  # 0, unless it is a leader
     concept_cosines: Array  # (candidates, candidates), between their best passages
@@ -39,6 +42,7 @@ class Evidence:
     to_query: Array  # similarity of vectors,
     to_all: Array  # its mean over all candidates,
     to_leaders: Array  # and over the leaders
+    answers: Answers | None = None  # in deep mode, once the best passages have been read
 
     @property
     def candidates(self) -> Array:
@@ -62,6 +66,7 @@ def gather_evidence(searcher: Searcher, query: Query, expanded: Expanded) -> Evi
         everyone = np.full(len(candidates), 1 / len(candidates))
         to_query = vectors.similarities[candidates]
         to_all, to_leaders = vectors.closeness(candidates, np.stack([everyone, trust]))
+    rarities = passage_weights(searcher, terms)
     linked = _linked(snapshot.links, candidates)
     needs = {
         "words": True,
@@ -81,6 +86,7 @@ def gather_evidence(searcher: Searcher, query: Query, expanded: Expanded) -> Evi
         impacts=impacts,
         in_titles=held_by_titles(occurrences, impacts.shape),
         passage_scores=passage_scores,
+        passages=PassageScores.measure(searcher, candidates, occurrences, rarities / (rarities.sum() or 1), vectors),
         first_scores=scaled(first_scores(candidates, impacts @ terms.weights, vectors)),
         trust=trust,
         concept_cosines=cosines,

@@ -1,16 +1,17 @@
 """The fourth step of a search: one score from all signals. It is a weighted sum, so each share is plain."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.indexer.text.analyser import words
 from semplex.search.expansion.candidates import Expanded
 from semplex.search.query import Query
-from semplex.search.ranked import Ranked, scaled
-from semplex.search.ranking.evidence import Evidence, gather_evidence
+from semplex.search.ranked import Ranked
+from semplex.search.ranking.evidence import Evidence
 from semplex.search.ranking.signals import SIGNALS
 from semplex.search.retrieval.exact import has_title
-from semplex.search.retrieval.leaders import DEPTH
 from semplex.search.retrieval.synonyms import Synonyms
 from semplex.search.searcher import Searcher
 from semplex.search.variants.lookup import SHORT_QUERY
@@ -18,7 +19,19 @@ from semplex.search.variants.lookup import SHORT_QUERY
 LEAST_SCORE = 1e-9  # every candidate is a hit, and no hit scores 0
 MARGIN = 0.99  # keeps the scores that must be lower, such as a synonym's, strictly so
 SHORTEST_TITLE = 2  # words. One word names a subject, not a document
+RELATED = "related"  # stands for the signal of a candidate to which none gives anything
 FILTER = "filter"  # stands for the signal where there are filters and no words
+
+
+@dataclass(frozen=True)
+class Scored:
+    evidence: Evidence
+    fused: Ranked  # the candidates, not yet in order
+    held_back: Array  # documents that have only a synonym, and must wait for all that have the typed words
+
+    @property
+    def expanded(self) -> Expanded:
+        return self.evidence.expanded
 
 
 def score_plainly(searcher: Searcher, query: Query, k: int) -> Ranked:
@@ -29,22 +42,8 @@ def score_plainly(searcher: Searcher, query: Query, k: int) -> Ranked:
     return searcher.bm25.top(query.terms, k, query.reading.allowed)
 
 
-def score(searcher: Searcher, query: Query, expanded: Expanded, k: int) -> Ranked:
-    """The best `k`. After the candidates come the other keyword hits, and then the other synonyms' hits."""
-    retrieved = expanded.retrieved
-    fused, held_back = _typed_first(_fuse(gather_evidence(searcher, query, expanded)), retrieved.synonyms)
-    ranked = fused.take(np.lexsort((fused.documents, -fused.scores))[:k])
-    if k > len(ranked) and retrieved.keyword_count == DEPTH:
-        deep = searcher.bm25.top(query.terms, k + len(held_back), query.reading.allowed)
-        is_new = ~np.isin(deep.documents, np.append(ranked.documents, held_back))
-        scores = fused.scores.min() * deep.scores[is_new] / deep.scores[0]
-        ranked = _followed_by(ranked, deep.documents[is_new], scores, "bm25").take(slice(k))
-    if k > len(ranked) and len(retrieved.synonyms.documents):
-        deep = retrieved.synonyms.top(k)
-        deep = deep.take(~np.isin(deep.documents, ranked.documents))
-        scores = MARGIN * ranked.scores[-1] * scaled(deep.scores)
-        ranked = _followed_by(ranked, deep.documents, scores, "synonym").take(slice(k))
-    return ranked
+def score(evidence: Evidence) -> Scored:
+    return Scored(evidence, *_typed_first(_fuse(evidence), evidence.expanded.retrieved.synonyms))
 
 
 def _fuse(evidence: Evidence) -> Ranked:
@@ -54,7 +53,9 @@ def _fuse(evidence: Evidence) -> Ranked:
         for name, weight in evidence.query.weights.items()
         if SIGNALS[name].needs in evidence.has
     }
-    columns["bm25"] = np.maximum(columns.get("bm25", np.zeros(len(evidence.candidates))), LEAST_SCORE)
+    columns = {"bm25": np.zeros(len(evidence.candidates)), **columns}
+    if (is_bare := sum(columns.values()) < LEAST_SCORE).any():
+        columns[RELATED] = LEAST_SCORE * is_bare
     contributions, named = np.column_stack(list(columns.values())), _named(evidence)
     if evidence.query.terms.variants and (
         len(evidence.shares) <= SHORT_QUERY or len(evidence.query.subnet) == 1
@@ -112,13 +113,6 @@ def _kept_below(contributions: Array, upper: Array, lower: Array) -> Array:
     return np.where(upper[:, None], contributions, factor * contributions)
 
 
-def _followed_by(ranked: Ranked, documents: Array, scores: Array, signal: str) -> Ranked:
-    """With more documents, which owe their scores to one signal."""
-    assert ranked.contributions is not None
-    extra = np.zeros((len(documents), len(ranked.signals)))
-    extra[:, ranked.signals.index(signal)] = scores
-    contributions = np.vstack([ranked.contributions, extra])
-    return _summed(np.append(ranked.documents, documents), ranked.signals, contributions)
 
 
 def _summed(documents: Array, signals: tuple[str, ...], contributions: Array) -> Ranked:

@@ -20,6 +20,7 @@ SAMENESS = 0.18  # the mean similarity among the leaders at which feedback count
 HUB_DISCOUNT = 0.6  # a passage that is close to every candidate says little by being close to the query
 COSINE_RANGE = 1 / 3  # about what separates the best candidate from the worst
 FARTHEST = 0.01  # the vector signal of the last candidate, which may owe its place to nothing else
+ODDS_RANGE = 10.0  # likewise, of the passages that deep mode reads
 LINK_TRUST_POWER = 0.5
 SEEDED_SMALL_CHANGE, PRIOR_SHARE = 1e-3, 0.2
 
@@ -142,6 +143,14 @@ def vector(evidence: Evidence) -> Array:
 def likeness(evidence: Evidence) -> Array:
     """How much closer it is to the leaders than to the other candidates."""
     return _variety(evidence) * _above_least(evidence.to_leaders - evidence.to_all) / COSINE_RANGE
+
+
+@signal("answers", "Answer", "A model that read the passage thinks that it answers the question.")
+def answer(evidence: Evidence) -> Array:
+    assert evidence.answers
+    values = np.zeros(len(evidence.candidates))
+    np.maximum.at(values, np.searchsorted(evidence.candidates, evidence.answers.documents), evidence.answers.leads)
+    return values / ODDS_RANGE
 
 
 def _variety(evidence: Evidence) -> float:

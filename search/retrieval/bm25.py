@@ -35,6 +35,17 @@ class Terms(NamedTuple):
     given: Array
     variants: Mapping[str, Variant] = {}  # by name
 
+    def take(self, columns: Array) -> Terms:
+        names = [self.names[column] for column in columns.tolist()]
+        return Terms(
+            names,
+            [found[columns] for found in self.numbers],
+            self.frequencies[columns],
+            self.weights[columns],
+            self.given[columns],
+            {name: self.variants[name] for name in names if name in self.variants},
+        )
+
 
 class Bm25:
     """Scores the documents of one commit."""
@@ -123,6 +134,17 @@ class Bm25:
                 total += (numbers >= 0) * (rows.starts[numbers + 1] - rows.starts[numbers])
         return mentions / documents
 
+    def all_scores(self, terms: Terms) -> Array:
+        """By document, deleted ones too. Variants do not count."""
+        scores = np.zeros(len(self.norms), np.float32)
+        for (segment, base), numbers in zip(self._snapshot, terms.numbers, strict=True):
+            postings = segment.postings
+            _add_scores(
+                postings.documents.values, postings.documents.starts, postings.frequencies,
+                numbers, terms.weights, self.norms[base:], scores[base:],
+            )  # fmt: skip
+        return scores
+
     def matches(self, terms: Terms) -> Array:
         """Marks the documents, deleted ones too, that hold any of the terms."""
         marks = np.zeros(len(self.norms), bool)
@@ -142,6 +164,16 @@ def times_idf(weights: Array, frequencies: Array, document_count: int) -> Array:
         if frequencies[i] > 0:
             result[i] = weights[i] * np.log((document_count + 1) / (frequencies[i] + 0.5))
     return result
+
+
+@kernel
+def _add_scores(
+    rows: Array, starts: Array, frequencies: Array, terms: Array, weights: Array, norms: Array, scores: Array
+) -> None:
+    for column in range(len(terms)):
+        if terms[column] >= 0:
+            for at in range(starts[terms[column]], starts[terms[column] + 1]):
+                scores[rows[at]] += weights[column] * frequencies[at] / (frequencies[at] + norms[rows[at]])
 
 
 @kernel

@@ -6,11 +6,13 @@ import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.indexer.text.analyser import words
+from semplex.search.meaning.match import LEAST_UNSUPPORTED, VectorMatch
+from semplex.search.meaning.model import is_intelligible, model_of
+from semplex.search.meaning.unembedded import with_unembedded
 from semplex.search.query import Query
 from semplex.search.ranked import Ranked, scaled
 from semplex.search.retrieval.exact import identifier_holders
 from semplex.search.retrieval.synonyms import Synonyms
-from semplex.search.retrieval.vectors import LEAST_UNSUPPORTED, VectorMatch, is_intelligible, model_of
 from semplex.search.searcher import Searcher
 
 DEPTH, VECTOR_DEPTH = 100, 70  # they do not depend on k, so pages of results fit together
@@ -36,11 +38,12 @@ def retrieve(searcher: Searcher, query: Query) -> Retrieved | None:
     synonyms = Synonyms(labelled, reading.terms, searcher, reading.allowed, query.without)
     first = by_keyword = bm25.top(query.terms, DEPTH, reading.allowed)
     if vectors := _match_vectors(searcher, query):
+        vectors = with_unembedded(vectors, query.terms, by_keyword)
         least = vectors.least_similarity if by_keyword else LEAST_UNSUPPORTED
         documents = np.union1d(first.documents, vectors.top(VECTOR_DEPTH, reading.allowed, least).documents)
         scores = first_scores(documents, bm25.scores(query.terms, documents), vectors)
         first = Ranked(documents, scores).take(np.argsort(-scores, kind="stable"))
-    if not (first := first or synonyms.top(DEPTH)):
+    if not (first := first or synonyms.top(DEPTH) or Ranked(query.seeds, np.ones(len(query.seeds)))):
         return None
     first = Ranked(first.documents, scaled(first.scores))
     holders = identifier_holders(words(reading.text), query.terms, searcher)

@@ -45,8 +45,15 @@ class Synonyms:
         is_matched = np.append(self.documents, -1)[places] == documents
         return np.where(is_matched, np.append(self._values, 0)[places], 0)
 
-    def top(self, k: int) -> Ranked:
-        return Ranked(self.documents, self._values).take(np.argsort(-self._values, kind="stable")[:k])
+    def top(self, k: int, among: Array | None = None) -> Ranked:
+        ranked = Ranked(self.documents, self._values)
+        ranked = ranked if among is None else ranked.take(among[self.documents])
+        return ranked.take(np.argsort(-ranked.scores, kind="stable")[:k])
+
+    @property
+    def of_whole_query(self) -> Array:
+        """The documents with a synonym, if the query is one label."""
+        return self.documents if self._whole else self.documents[:0]
 
     def _typed_documents(self) -> Array:
         if not self._whole or not len(self.documents):

@@ -12,8 +12,8 @@ from semplex.core.strings import ABSENT
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import STOP_MARK, Token, tokens, words
 from semplex.indexer.text.languages import DEFAULT_LANGUAGE
+from semplex.search.meaning.model import model_of
 from semplex.search.retrieval.labels import typed_labels
-from semplex.search.retrieval.vectors import model_of
 from semplex.search.spelling.channel import COST_PER_LETTER, TRANSPOSITION
 from semplex.search.spelling.compounds import is_compound
 from semplex.search.spelling.dictionary import candidates, novelty

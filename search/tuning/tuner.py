@@ -13,8 +13,8 @@ from semplex.indexer.storage.manifest import read_manifest
 from semplex.search.engine import Engine
 from semplex.search.evaluation import evaluate
 from semplex.search.evaluation.scoring import as_indexed
+from semplex.search.meaning.model import model_of
 from semplex.search.ranking.weights import Weights, default_weights, drop_weights, save_weights
-from semplex.search.retrieval.vectors import model_of
 from semplex.search.tuning.fitting import CUT_OFF, Examples, fit_weights
 
 LEAST_QUERIES = 20  # with a relevant document among their candidates

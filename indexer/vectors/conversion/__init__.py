@@ -1,0 +1,1 @@
+"""Turns safetensors weights into a small, quick ONNX graph, without torch."""

@@ -1,0 +1,1 @@
+"""Deep mode: a cross-encoder reads the best passages for a question."""

@@ -1,0 +1,45 @@
+"""The cross-encoder that suits an index. It is downloaded when it is first needed."""
+
+import threading
+from contextlib import suppress
+
+from semplex.core.errors import SemplexError
+from semplex.indexer.progress import Progress, no_progress
+from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.vectors.choice import is_multilingual
+from semplex.indexer.vectors.hub import MULTILINGUAL_READER, READER, find_model, obtain_model
+from semplex.indexer.vectors.reader import Reader, load_reader
+from semplex.search.meaning.model import model_of
+
+_fetching = threading.Lock()
+
+
+def reader_of(snapshot: Snapshot, progress: Progress = no_progress) -> Reader:
+    """Raises a SemplexError if it is not on this machine and cannot be downloaded."""
+    return load_reader(obtain_model(_name(snapshot), progress))
+
+
+def has_reader(snapshot: Snapshot) -> bool:
+    """Makes no request."""
+    return find_model(_name(snapshot)) is not None
+
+
+def fetch_reader(snapshot: Snapshot) -> None:
+    """Begins its download and returns, for a caller that cannot wait."""
+
+    def fetch() -> None:
+        with suppress(SemplexError):
+            try:
+                reader_of(snapshot)
+            finally:
+                _fetching.release()
+
+    if _fetching.acquire(blocking=False):
+        threading.Thread(target=fetch, daemon=True).start()
+
+
+def _name(snapshot: Snapshot) -> str:
+    """With a multilingual sentence model, the question may be in any language."""
+    model = model_of(snapshot)
+    is_needed = is_multilingual(snapshot.manifest.settings) or (model and model.is_multilingual)
+    return MULTILINGUAL_READER if is_needed else READER

@@ -1,0 +1,1 @@
+"""Matches a query with passages by their vectors."""

@@ -1,0 +1,59 @@
+"""The sentence model of an index, and whether it knows the words of a query."""
+
+from weakref import WeakKeyDictionary
+
+from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.text.analyser import Analyser, head_of, words
+from semplex.indexer.vectors.model import SentenceModel, load_model, locate_model
+
+LETTERS_PER_PIECE = 7  # a real word is one piece of the model's vocabulary, and one more for so many letters
+FOREIGN_LETTERS_PER_PIECE = 3  # or so many, in a vocabulary that many languages share
+
+_ENGLISH = Analyser("english")
+_models: WeakKeyDictionary[Snapshot, SentenceModel] = WeakKeyDictionary()
+
+
+def model_of(snapshot: Snapshot) -> SentenceModel | None:
+    """None before the vector stage has begun, and while the model that it used cannot be found."""
+    if snapshot not in _models:
+        model = snapshot.manifest.model
+        if not (model and snapshot.segments and (folder := locate_model(model))):
+            return None
+        _models[snapshot] = load_model(folder)
+    return _models[snapshot]
+
+
+def is_intelligible(text: str, model: SentenceModel) -> bool:
+    """Whether the model knows most of the text, stop words aside.
+
+    It would give nonsense a vector too, and some passage is always nearest.
+    """
+    typed = _content_words(text)
+    known = [word for word in typed if _is_known(word, model, len(typed) > 1)]
+    return 2 * sum(map(len, known)) > sum(map(len, typed))
+
+
+def text_to_embed(text: str, snapshot: Snapshot, model: SentenceModel) -> str:
+    """Where the vector is all there is to go by, a word that the model does not know must not blur it."""
+    typed, text = _content_words(text), " ".join(text.split())
+    for word in typed:
+        terms = snapshot.analyser.terms(word)
+        if any(one.document_frequencies[one.postings.terms.find(terms)].any() for one in snapshot.segments):
+            return text
+    known = [word for word in typed if _is_known(word, model, False)]
+    return " ".join(known) if 0 < len(known) < len(typed) and not model.is_multilingual else text
+
+
+def _content_words(text: str) -> list[str]:
+    typed = (head_of(word) for word in words(text))
+    return [word for word in typed if word not in _ENGLISH.stop_words]
+
+
+def _is_known(word: str, model: SentenceModel, has_company: bool) -> bool:
+    """A lone word of plain Latin letters gets the stricter test, as that is what nonsense looks like."""
+    pieces = model.count_pieces(word)
+    if word.isalpha() and pieces <= 1 + len(word) // LETTERS_PER_PIECE:
+        return True
+    if any(map(str.isdigit, word)) or not (has_company or not word.isascii()) or not model.is_multilingual:
+        return False
+    return pieces <= max(len(word) / FOREIGN_LETTERS_PER_PIECE, 0 if word.isascii() else 2)
