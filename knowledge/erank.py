@@ -12,6 +12,7 @@ SMALL_CHANGE = 1e-6  # cash below this stays where it is
 NAVIGATION_SHARE = 0.5  # a page that more of the pages than this link to is navigation...
 NAVIGATION_PAGES = 20  # ...in a collection of at least this many
 SPANNING_SHARE = 0.1  # a collection spans hosts when this share of its links cross from one to another
+_UNRECORDED = Ragged.of([])
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class CitationGraph:
     citing: Ragged  # by document, ascending
     endorsements: Array  # beside cited.values: equation 4.2, or 0 for a link that is not endorsed
     erank: Array  # by document
+    navigation: Ragged = _UNRECORDED  # by document: the links that `cited` leaves out. Format 1 has no rows
 
     @staticmethod
     def build(
@@ -29,16 +31,15 @@ class CitationGraph:
     ) -> CitationGraph:
         """`hosts` numbers each document's web site, with -1 for none; `deleted` of them are no more.
 
-        Self-links, repeats and navigation are dropped.
+        Self-links and repeats are dropped, and navigation is set apart.
         """
         count = len(hosts)
         pairs = np.sort((sources.astype(np.int64) * count + targets)[sources != targets])
         pairs = pairs[np.diff(pairs, prepend=-1) > 0]  # np.unique would hash, which is far slower here
         cited = Ragged.grouped(pairs // max(count, 1), (pairs % max(count, 1)).astype(np.int32), count)
-        if count - deleted >= NAVIGATION_PAGES:
-            cited = cited.where(
-                np.bincount(cited.values)[cited.values] <= NAVIGATION_SHARE * (count - deleted)
-            )
+        most = NAVIGATION_SHARE * (count - deleted) if count - deleted >= NAVIGATION_PAGES else count
+        is_navigation = np.bincount(cited.values)[cited.values] > most
+        cited, navigation = cited.where(~is_navigation), cited.where(is_navigation)
         citing = cited.transposed(count)
         witnesses = citing.where(_is_independent(hosts[citing.rows], hosts[citing.values]))
         cocitations = _cocitations(cited.values, cited.starts, witnesses.values, witnesses.starts)
@@ -46,7 +47,7 @@ class CitationGraph:
         endorsements = np.where(cocitations >= min_cocitations, cocitations / np.maximum(totals, 1), 0)
         everyone = np.arange(count, dtype=np.int32)
         history = _flow(cited.values, cited.starts, endorsements, everyone, np.ones(count), SMALL_CHANGE)
-        return CitationGraph(cited, citing, endorsements, history)
+        return CitationGraph(cited, citing, endorsements, history, navigation)
 
     def flow(self, seeds: Array, cash: Array, small_change: float) -> Array:
         """The cash that passes through each document when it starts on `seeds`, their own included.
