@@ -5,6 +5,7 @@ from functools import partial
 from semplex.core.errors import SemplexError
 from semplex.core.limits import check_length
 from semplex.indexer.snapshot import Snapshot
+from semplex.search.operators.citations import CITED_BY, CITES
 from semplex.search.operators.clauses import atoms_of
 from semplex.search.operators.columns import columns_of
 from semplex.search.operators.filters import BUILT_IN, UnreadableFilterError, is_field, read_filter
@@ -51,5 +52,5 @@ def _fault_of_atom(atom: Atom, snapshot: Snapshot) -> str:
     if is_field(snapshot, name):
         return f"{name} has no value. Put one right after the colon"
     stored = {one for segment in snapshot.segments for one in columns_of(segment).names if one}
-    names = [*sorted(BUILT_IN), *sorted(stored - BUILT_IN)][:MOST_NAMES]
+    names = [*sorted(BUILT_IN), *sorted({*stored, CITES, CITED_BY} - BUILT_IN)][:MOST_NAMES]
     return f"the index has no field {name!r}. Choose one such as {', '.join(names)}"

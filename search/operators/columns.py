@@ -15,6 +15,7 @@ from semplex.core.strings import Strings
 from semplex.corpora.document import FieldValue
 from semplex.indexer.segments.content import Content
 from semplex.indexer.segments.segment import Segment
+from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import fold
 from semplex.search.operators.ranges import numbers, periods
 from semplex.search.operators.tokens import QUOTE, QUOTES
@@ -28,6 +29,11 @@ def key_of(text: str) -> str:
     """A value as it is compared: without case, accents, quotes or extra space."""
     pieces = QUOTE.sub(" ", text).split()
     return " ".join(pieces).lower() if text.isascii() else " ".join(map(fold, pieces))
+
+
+def typable(name: str) -> str:
+    """A field's name as a query gives it."""
+    return _UNTYPABLE.sub(lambda match: "_" if match.start() else "", name)
 
 
 @dataclass(frozen=True)
@@ -90,14 +96,13 @@ class Column:
 class Columns:
     """Fields go by the name that a query gives them: `unit price` is `unit_price`."""
 
-    def __init__(self, content: Content) -> None:
-        self._content = content
+    def __init__(self, content: Content, live: Array) -> None:
+        self._content, self._live = content, live
         self._built: dict[str, Column] = {}
         self._folders: Column | None = None
         names, codes = _names_of_pairs(content.fields.table.text)
         self.names: dict[str, int] = {}
-        typable = (_UNTYPABLE.sub(lambda match: "_" if match.start() else "", name) for name in names)
-        places = [self.names.setdefault(name, len(self.names)) for name in typable]
+        places = [self.names.setdefault(typable(name), len(self.names)) for name in names]
         self._pair_names = np.array(places, np.int32)[codes]
 
     def __getitem__(self, name: str) -> Column:
@@ -105,11 +110,32 @@ class Columns:
         if name not in self._built:
             fields, is_named = self._content.fields, self._pair_names == self.names.get(name, -1)
             pairs = np.flatnonzero(is_named)
-            packed = _ARRAY32 + len(pairs).to_bytes(4) + fields.table.text.take(pairs).values.tobytes()
             cells = fields.codes.where(is_named[fields.codes.values])
-            values = (value for _, value in msgpack.decode(packed))
-            self._built[name] = Column.of(values, cells.rows, np.searchsorted(pairs, cells.values))
+            self._built[name] = Column.of(
+                self._values(pairs), cells.rows, np.searchsorted(pairs, cells.values)
+            )
         return self._built[name]
+
+    def _values(self, pairs: Array) -> list[FieldValue]:
+        text = self._content.fields.table.text.take(pairs).values.tobytes()
+        return [value for _, value in msgpack.decode(_ARRAY32 + len(pairs).to_bytes(4) + text)]
+
+    def sample(self, name: str, most: int) -> tuple[list[FieldValue], int]:
+        """Up to `most` of a field's distinct live values, evenly spread, and how many documents have it."""
+        pairs = np.flatnonzero((self._pair_names == self.names.get(name, -1)) & (self._uses > 0))
+        places = np.linspace(0, len(pairs) - 1, min(most, len(pairs))).round().astype(np.int64)
+        return self._values(pairs[places]), int(self._uses[pairs].sum())
+
+    def holders(self) -> dict[str, int]:
+        """By field: how many live documents have it."""
+        counts = np.bincount(self._pair_names, self._uses, len(self.names)).astype(np.int64)
+        return dict(zip(self.names, counts.tolist(), strict=True))
+
+    @cached_property
+    def _uses(self) -> Array:
+        """By pair: the live documents that have it."""
+        codes = self._content.fields.codes
+        return np.bincount(codes.values[self._live.repeat(codes.sizes)], minlength=len(self._pair_names))
 
     def variety(self, name: str) -> int:
         """How many distinct values a field has, a list counting as one, without building its column."""
@@ -136,8 +162,12 @@ _COLUMNS: WeakKeyDictionary[Segment, Columns] = WeakKeyDictionary()
 
 def columns_of(segment: Segment) -> Columns:
     if segment not in _COLUMNS:
-        _COLUMNS[segment] = Columns(segment.content)
+        _COLUMNS[segment] = Columns(segment.content, segment.live)
     return _COLUMNS[segment]
+
+
+def is_stored(snapshot: Snapshot, name: str) -> bool:
+    return any(name in columns_of(segment).names for segment in snapshot.segments)
 
 
 def _names_of_pairs(pairs: Ragged) -> tuple[Sequence[str], Array]:

@@ -1,4 +1,4 @@
-"""Finds the documents that pass a filter on their path, date or any other field."""
+"""Finds the documents that pass a filter on their path, links, date or any other field."""
 
 import fnmatch
 import re
@@ -11,7 +11,8 @@ from semplex.core.kernel import Array
 from semplex.corpora.formats.table import document_format
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
-from semplex.search.operators.columns import Column, columns_of, key_of
+from semplex.search.operators.citations import LINK_FILTERS, linked
+from semplex.search.operators.columns import Column, columns_of, is_stored, key_of
 from semplex.search.operators.dates import days_of
 from semplex.search.operators.notation import DateNotation, NumberNotation
 from semplex.search.operators.ranges import Range, read_range
@@ -31,16 +32,18 @@ class UnreadableFilterError(Exception):
 
 
 def is_field(snapshot: Snapshot, name: str) -> bool:
-    return name in BUILT_IN or _is_stored(snapshot, name)
+    return name in BUILT_IN or name in LINK_FILTERS or is_stored(snapshot, name)
 
 
 def read_filter(snapshot: Snapshot, atom: Atom) -> Callable[[], Passing]:
     """Checks the filter, and gives a function that applies it."""
     field, key = atom.field, key_of(atom.text) + "*" * (atom.kind is Kind.PREFIX)
+    if field in LINK_FILTERS and not is_stored(snapshot, field):
+        return partial(linked, snapshot, atom)
     if field == "path":
         on_path = partial(_on_path, key.replace("\\", "/").removeprefix("./"), atom.relation == "=")
         return lambda: (_joined(map(on_path, snapshot.segments)), [])
-    if field == "date" or (field in DATE_RELATIONS and not _is_stored(snapshot, field)):
+    if field == "date" or (field in DATE_RELATIONS and not is_stored(snapshot, field)):
         order = DateNotation(snapshot, "date")
         days = read_range(DATE_RELATIONS[field] or atom.relation, _YEARS.sub(r"\1..\2", key), order.read)
         if days is None:
@@ -87,10 +90,6 @@ class _Comparison:
         if self._numbers:
             return np.where(column.is_number, _inside(self._decimals.ranges(column), self._numbers), chosen)
         return chosen
-
-
-def _is_stored(snapshot: Snapshot, name: str) -> bool:
-    return any(name in columns_of(segment).names for segment in snapshot.segments)
 
 
 def _on_path(key: str, is_exact: bool, segment: Segment) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.indexer.snapshot import Snapshot
+from semplex.search.operators.citations import shadow_notices
 from semplex.search.operators.clauses import BESIDE, Clause, Group, is_searchable
 from semplex.search.operators.filters import UnreadableFilterError, read_filter
 from semplex.search.operators.text import holding
@@ -54,7 +55,7 @@ class Matcher:
         except UnreadableFilterError as error:
             self.notices.append(f"{self.typed(atom)} was ignored: it needs {error}.")
             return None
-        self.notices += notices
+        self.notices += notices + shadow_notices(self._snapshot, atom)
         return np.asarray(marks & self._snapshot.live)
 
     def _is_stop_word(self, clause: Clause) -> bool:

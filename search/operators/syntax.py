@@ -43,6 +43,7 @@ class _Parser:
         self._query, self._atoms, self._is_literal, self._at = query, atoms, is_literal, 0
         text = "".join(atom.text for atom in atoms if not atom.field and atom.text not in CONNECTIVES)
         self._is_in_capitals = text.isupper()  # filters aside, so that adding one changes nothing else
+        self._is_scoped = False  # within `type:(...)`, where capitals are values and not shouting
 
     def clauses(self, depth: int, scope: Atom | None) -> list[Clause]:
         """Up to the closing bracket, or the end. `scope` is the bracket of `title:(...)`, within one."""
@@ -79,7 +80,9 @@ class _Parser:
         atom = self._atoms[self._at - 1]
         clause: Clause = atom
         if atom.kind is Kind.OPENING:
+            self._is_scoped = bool(atom.field or scope)
             parts = self.clauses(depth + 1, atom if atom.field else scope)
+            self._is_scoped = scope is not None
             clause = Group(BESIDE, parts, atom.start, self._atoms[self._at - 1].end, atom.sign)
         elif scope and not atom.field:
             clause = replace(atom, field=scope.field, relation=scope.relation)
@@ -99,7 +102,9 @@ class _Parser:
             return False
         if self._typed(ahead + 1) in CONNECTIVES:
             return name != NOT and self._is_operator(NOT, ahead + 1)
-        if self._is_in_capitals and (self._query.isupper() or not self._leads_to_filter(ahead + 1)):
+        if self._is_in_capitals and (
+            self._query.isupper() or not (self._is_scoped or self._leads_to_filter(ahead + 1))
+        ):
             return False
         if name == NOT and self._is_prose(self._typed(ahead - 1), self._typed(ahead + 1)):
             return False
