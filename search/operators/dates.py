@@ -1,12 +1,10 @@
-"""The days of each document's `date`, and their order."""
+"""The days of each document's `date`."""
 
 import numpy as np
 
 from semplex.core.kernel import Array
-from semplex.indexer.snapshot import Snapshot
 from semplex.search.operators.columns import columns_of
 from semplex.search.operators.notation import DateNotation
-from semplex.search.ranked import Ranked
 
 YEAR = 10_000  # days are numbered YYYYMMDD
 
@@ -21,9 +19,3 @@ def days_of(order: DateNotation) -> Array:
         agrees = exact[:, 0] // YEAR == days[documents, 0] // YEAR
         days[documents[agrees]] = exact[agrees]
     return days
-
-
-def by_date(snapshot: Snapshot, ranked: Ranked, newest_first: bool) -> Ranked:
-    """By first day. Undated ones come last, and ties keep their order."""
-    days = days_of(DateNotation(snapshot, "date"))[ranked.documents, 0]
-    return ranked.take(np.argsort(-days if newest_first else days, kind="stable"))
