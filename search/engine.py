@@ -27,8 +27,8 @@ from semplex.search.exploring.reports import (
 )
 from semplex.search.follower import Follower
 from semplex.search.meaning.model import model_of
-from semplex.search.operators.dates import by_date
 from semplex.search.operators.listing import with_rest
+from semplex.search.operators.sorting import sort_by
 from semplex.search.query import understand
 from semplex.search.ranking.fusion import score, score_plainly
 from semplex.search.ranking.signals import SIGNALS
@@ -39,7 +39,7 @@ from semplex.search.searcher import Searcher
 from semplex.search.spelling.completion import Completion, complete
 
 MODES = ("full", "keyword")
-SORTS = ("relevance", "newest", "oldest")
+SORTS = ("relevance", "newest", "oldest")  # those that every collection has
 
 
 class Engine:
@@ -98,9 +98,10 @@ class Engine:
 
         Mode `keyword` is plain BM25, and `full` uses every stage that the index has and, with `correct`,
         mends typos. Without `operators`, quotes, signs, AND, OR, NOT and filters are plain text.
-        `sort` may also be `newest` or `oldest`. `without` names expansions to leave out.
+        `sort` may also be `newest`, `oldest`, `erank`, or a field of numbers or dates, with `-` before
+        it to descend. `without` names expansions to leave out.
         """
-        _check_request(query, k, mode, offset, sort)
+        _check_request(query, k, mode, offset)
         searcher = self._current()
         weights = self._weights_for(searcher.snapshot) if mode == "full" else None
         depth = offset + k if sort == "relevance" else searcher.snapshot.document_count + 1
@@ -115,7 +116,7 @@ class Engine:
         if understood.reading.lists_rest:
             ranked = with_rest(ranked, understood.reading.allowed, depth)
         if sort != "relevance":
-            ranked = by_date(searcher.snapshot, ranked, sort == "newest").take(slice(offset + k))
+            ranked = sort_by(searcher.snapshot, ranked, sort).take(slice(offset + k))
         page = ranked.take(slice(offset, None)) if offset else ranked
         return Results(searcher, understood, mode, expanded, page)
 
@@ -165,11 +166,9 @@ class Engine:
         return describe_text(self.snapshot, text, check_count(k))
 
 
-def _check_request(query: str, k: int, mode: str, offset: int, sort: str) -> None:
+def _check_request(query: str, k: int, mode: str, offset: int) -> None:
     if mode not in MODES:
         raise SemplexError(f"There is no mode {mode!r}. Choose {' or '.join(MODES)}.")
-    if sort not in SORTS:
-        raise SemplexError(f"There is no sort {sort!r}. Choose one of {', '.join(SORTS)}.")
     check_count(k)
     check_count(offset, "offset", least=0)
     check_length(query)

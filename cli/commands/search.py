@@ -32,9 +32,9 @@ class SearchCommand(click.Command):
 @mode_option
 @click.option(
     "--sort",
-    type=click.Choice(["relevance", "newest", "oldest"]),
     default="relevance",
-    help="The order of the hits.",
+    metavar="ORDER",
+    help="relevance, newest, oldest, erank, or a field of numbers or dates: FIELD ascends, -FIELD descends.",
 )
 @click.option("--facets", is_flag=True, help="Count the hits by type, year, folder and other fields.")
 @click.option("--literal", is_flag=True, help="Do not correct the spelling.")
