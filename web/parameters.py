@@ -94,6 +94,11 @@ def _several(name: str) -> tuple[str, ...]:
     return values
 
 
+def given_ids() -> list[str]:
+    """The distinct values of `id`, which may be repeated."""
+    return list(dict.fromkeys(filter(None, request.args.getlist("id"))))
+
+
 def switch(name: str) -> bool:
     """Whether the parameter is 1. Absent, empty or 0 is off."""
     if (value := request.args.get(name, "")) not in ("", "0", "1"):

@@ -26,11 +26,16 @@ class UnknownDocumentError(NotFoundError):
     """No live document has the id."""
 
 
-def describe_document(snapshot: Snapshot, id: str, k: int) -> DocumentReport:
-    """An indexed document's analysis and links, with at most `k` entries in each list."""
+def find_document(snapshot: Snapshot, id: str) -> int:
     document = snapshot.find_one(id)
     if document == ABSENT:
         raise UnknownDocumentError(f"No document has the id {id!r:.200}. A search shows the ids of its hits.")
+    return document
+
+
+def describe_document(snapshot: Snapshot, id: str, k: int) -> DocumentReport:
+    """An indexed document's analysis and links, with at most `k` entries in each list."""
+    document = find_document(snapshot, id)
     analysis = Analysis.of_indexed(document, snapshot, _knowledge(snapshot), k)
     name = name_document(snapshot, document)
     description = _describe(name["title"], analysis, snapshot, document, k)
@@ -134,7 +139,9 @@ def _reason(simplexes: list[list[str]], cocitations: int) -> str:
     if simplexes:
         reasons.append("shares " + ", ".join(f"“{' '.join(keywords)}”" for keywords in simplexes))
     if cocitations:
-        reasons.append(
-            "1 document links to both" if cocitations == 1 else f"{cocitations:,} documents link to both"
-        )
+        reasons.append(cocitation_words(cocitations))
     return "; ".join(reasons)
+
+
+def cocitation_words(count: int) -> str:
+    return "1 document links to both" if count == 1 else f"{count:,} documents link to both"

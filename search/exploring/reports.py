@@ -137,3 +137,27 @@ class TextReport(TypedDict):
 
 class DocumentReport(TextReport, DocumentLinks):
     id: str
+
+
+class Tie(DocumentName):
+    """What joins a related document to one of the given ones."""
+
+    score: float
+    cites: bool
+    cited_by: bool
+    cocitations: int
+    shared_links: int
+    concepts: list[str]
+    similar: bool
+    reason: str
+
+
+class RelatedToSet(DocumentName):
+    score: float
+    to: list[Tie]
+    reason: str
+
+
+class RelatedReport(TypedDict):
+    documents: list[DocumentName]
+    related: list[RelatedToSet]

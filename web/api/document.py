@@ -1,13 +1,13 @@
-"""The JSON API for one document, for a text that is not in the index, and for the links."""
+"""The JSON API for one document or several, for a text that is not in the index, and for the links."""
 
 from flask import Blueprint, abort, request
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from semplex.core.errors import SemplexError
 from semplex.search import Engine
-from semplex.search.exploring.reports import DocumentReport, LinksReport, TextReport
+from semplex.search.exploring.reports import DocumentReport, LinksReport, RelatedReport, TextReport
 from semplex.web.api.search import API_PREFIX, DEFAULT_K
-from semplex.web.parameters import LARGEST_K, whole_number
+from semplex.web.parameters import LARGEST_K, given_ids, whole_number
 
 LARGEST_BODY_MB = 2
 
@@ -20,6 +20,14 @@ def document_api_routes(engine: Engine) -> Blueprint:
         if "id" not in request.args:
             raise SemplexError("id is missing. Give it as in /api/document?id=wings.md.")
         return engine.explore_document(request.args["id"], _k())
+
+    @routes.get("/related")
+    def related() -> RelatedReport:
+        if not (ids := given_ids()):
+            raise SemplexError(
+                "id is missing. Give one or several, as in /api/related?id=wing.md&id=lift.md."
+            )
+        return engine.related(ids, _k())
 
     @routes.post("/analyse")
     def analyse() -> TextReport:
