@@ -1,7 +1,7 @@
 """The one way into an index, for Python, the command line and the web alike."""
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from math import inf
 from pathlib import Path
 
@@ -17,12 +17,14 @@ from semplex.search.exploring.concept import describe_concept, describe_path
 from semplex.search.exploring.documents import describe_document, describe_text
 from semplex.search.exploring.links import describe_links
 from semplex.search.exploring.overview import leading_concepts
+from semplex.search.exploring.related.report import describe_related
 from semplex.search.exploring.reports import (
     ConceptPath,
     ConceptReport,
     DocumentReport,
     LinksReport,
     Overview,
+    RelatedReport,
     TextReport,
 )
 from semplex.search.follower import Follower
@@ -158,6 +160,10 @@ class Engine:
     def explore_document(self, id: str, k: int = 10) -> DocumentReport:
         """A document's concepts, simplexes, related documents and links, at most `k` of each."""
         return describe_document(self.snapshot, id, check_count(k))
+
+    def related(self, ids: str | Iterable[str], k: int = 10) -> RelatedReport:
+        """At most `k` other documents that are related to these as a set, each with to which and why."""
+        return describe_related(self._current(), [ids] if isinstance(ids, str) else list(ids), check_count(k))
 
     def analyse(self, text: str | Document, k: int = 10) -> TextReport:
         """The concepts, simplexes and related documents of a text, without indexing it."""
