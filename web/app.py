@@ -20,6 +20,7 @@ from semplex.web.pages.document import document_routes
 from semplex.web.pages.explore import explore_routes
 from semplex.web.pages.original import original_routes
 from semplex.web.pages.presentation import FILTERS
+from semplex.web.pages.related import related_routes
 from semplex.web.pages.search import search_routes
 from semplex.web.security.access import OWN_MACHINE, Access, protect, why_locked
 from semplex.web.security.guards import add_security_headers
@@ -38,6 +39,7 @@ def create_app(engine: Engine, access: Access = OWN_MACHINE, updater: Updater | 
         explore_routes,
         document_routes,
         original_routes,
+        related_routes,
         api_routes,
         concept_api_routes,
         document_api_routes,

@@ -23,8 +23,8 @@ from semplex.web.serving.searcher import Reply, Request
 
 # A GET of one of these depends on nothing but the index folder.
 SEARCH_PATHS = frozenset(
-    {"/", "/document", "/explore", "/concept"}
-    | {"/api/search", "/api/complete", "/api/document", "/api/concept", "/api/links"}
+    {"/", "/document", "/explore", "/concept", "/related"}
+    | {"/api/search", "/api/complete", "/api/document", "/api/concept", "/api/links", "/api/related"}
 )
 CROWDED_SECONDS = 0.1  # the summed ages of the unanswered searches: one slow one, or many quick ones
 IDLE_SECONDS = 60.0  # then a searcher ends, and lets go of its memory and of an old commit's files
