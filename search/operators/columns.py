@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -70,8 +71,11 @@ class Column:
     @cached_property
     def numbers(self) -> Array:
         """(keys, 2, 2): each key's `Readings`; NaN where it is no number."""
-        readings = np.array([numbers(key) for key in self.keys]).reshape(-1, 2, 2)
-        readings[self.floats, 1] = np.nan
+        readings, is_text = np.full((len(self.keys), 2, 2), np.nan), np.ones(len(self.keys), bool)
+        stored = np.array([float(self.keys[code]) for code in self.floats])
+        readings[self.floats, 0] = np.where(np.isfinite(stored), stored, np.nan)[:, None]
+        is_text[self.floats] = False
+        readings[is_text] = np.array(list(map(numbers, compress(self.keys, is_text)))).reshape(-1, 2, 2)
         return readings
 
     @cached_property
