@@ -11,7 +11,7 @@ from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, parse
 
 from semplex.core.errors import SemplexError
 from semplex.corpora.files.decoding import printable, read_utf8
-from semplex.corpora.vocabularies.vocabulary import Vocabulary
+from semplex.corpora.vocabularies.vocabulary import OtherLanguageError, Vocabulary
 
 RDF_FORMATS = {
     ".ttl": RdfFormat.TURTLE, ".nt": RdfFormat.N_TRIPLES, ".nq": RdfFormat.N_QUADS, ".trig": RdfFormat.TRIG,
@@ -59,7 +59,8 @@ def read_rdf(path: Path, format: RdfFormat, languages: Collection[str]) -> Vocab
     if not vocabulary.groups:
         tags = ", ".join(sorted(graph.other_languages))
         remedy = f"Its labels are in {tags}: see --language." if tags else "Give it SKOS or RDFS labels."
-        raise SemplexError(f"{printable(path)} has no label in the index's language. {remedy}")
+        fault = OtherLanguageError if tags else SemplexError
+        raise fault(f"{printable(path)} has no label in the index's language. {remedy}")
     return vocabulary
 
 

@@ -2,6 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from semplex.core.errors import SemplexError
+
+
+class OtherLanguageError(SemplexError):
+    """A vocabulary has labels, but none in the language that was asked for."""
+
 
 @dataclass(frozen=True)
 class Vocabulary:
