@@ -43,6 +43,8 @@ class Job:
     supervisor: Supervisor = UNSUPERVISED
     notes: list[str] = field(default_factory=list)  # for the user: why something was left out
     recognised: set[str] = field(default_factory=set)  # ids of the files that OCR has finished
+    recognises_afresh: bool = False  # the languages of the text, whatever was found before
+    vocabularies: list[str] = field(default_factory=list)  # added ones that wait for the language
     difference: Difference = field(init=False)  # between the snapshot and the draft, once that is whole
 
     @property

@@ -53,6 +53,7 @@ def salvage(writer: Writer, has_sources: bool, language: str | None) -> Snapshot
         without_knowledge(old),
         analyser=RULES,
         settings=replace(old.settings, language=language),
+        sample_after=old.sample_after if language == old.settings.language else None,
         segments=tuple(segments),
         catalogue=intact(old.catalogue),
         thesaurus=intact(old.thesaurus) if language == old.settings.language else None,

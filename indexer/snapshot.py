@@ -36,7 +36,7 @@ class Snapshot:
         known = {segment.files: segment for segment in earlier.segments} if earlier else {}
         self.folder, self.manifest = folder, manifest
         self.has_vectors = manifest.has_vectors
-        self.analyser = Analyser(manifest.settings.language)
+        self.analyser = Analyser(manifest.settings.language, manifest.analyser)
         self.segments: list[Segment] = [
             known.get(files) or Segment(folder, files) for files in manifest.segments
         ]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from semplex.indexer.job import UNSUPERVISED, Job, Supervisor
+from semplex.indexer.language import settle_language
 from semplex.indexer.mining.stage import (
     commit_without_remains,
     has_knowledge,
@@ -19,6 +20,7 @@ from semplex.indexer.segments.revision import Revision
 from semplex.indexer.sources.catalogue import Skipped
 from semplex.indexer.sources.renaming import find_renames
 from semplex.indexer.storage.manifest import Manifest
+from semplex.indexer.text.languages import DEFAULT_LANGUAGE
 from semplex.indexer.vectors.spares import keep_spare_vectors, prune_spare_vectors
 from semplex.indexer.vectors.stage import (
     EMBEDDING,
@@ -101,6 +103,9 @@ class Report:
     skipped: list[Skipped]
     notes: list[str]  # what is unavailable, and why a stage was left out
     left_out: int = 0  # files and folders, on purpose; the status says why
+    language: str = DEFAULT_LANGUAGE  # these three are the index's settings
+    recognised: bool = False
+    multilingual: bool = False
 
 
 def built_stages(manifest: Manifest) -> list[str]:
@@ -123,9 +128,11 @@ def run_stages(job: Job, revision: Revision) -> Report:
             counts - count_changes(before, read, ids) + count_changes(before, job.snapshot, ids)
         ).tolist()
     notes, catalogue = list(dict.fromkeys(job.notes)), job.snapshot.catalogue
+    (added, changed, deleted), settings = counts, job.manifest.settings
     return Report(
-        job.snapshot.document_count, *counts, catalogue.skipped, notes, catalogue.inventory.omissions.total
-    )
+        job.snapshot.document_count, added, changed, deleted, catalogue.skipped, notes,
+        catalogue.inventory.omissions.total, settings.language, settings.recognised, settings.multilingual,
+    )  # fmt: skip
 
 
 def _settle(job: Job, revision: Revision, supervisor: Supervisor) -> None:
@@ -134,6 +141,7 @@ def _settle(job: Job, revision: Revision, supervisor: Supervisor) -> None:
     `supervisor` is told when each begins.
     """
     job.draft, job.difference = revision.finish(job.draft, job.supervisor.is_hurried)
+    settle_language(job, revision.language)
     renames = find_renames(job.difference)
     job.draft = with_renames(job, renames)
     job.draft = keep_spare_vectors(job, renames)

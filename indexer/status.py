@@ -11,6 +11,7 @@ from semplex.corpora.files.exclusions import MEANINGS
 from semplex.indexer.segments.content import FIRST_PASSAGE
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.stages import built_stages
+from semplex.indexer.text.languages import describe_language
 
 
 class SkippedFile(TypedDict):
@@ -43,6 +44,8 @@ class Status(TypedDict):
     documents: int
     passages: int
     words: int
+    language: str
+    language_label: str  # for people: also whether it was recognised, and is the only one
     stages: list[str]
     concepts: int | None
     simplexes: int | None
@@ -63,7 +66,7 @@ class Status(TypedDict):
 
 def describe_index(snapshot: Snapshot, tuned: dict[str, dict[str, float]]) -> Status:
     manifest, knowledge, links = snapshot.manifest, snapshot.knowledge, snapshot.links
-    inventory = snapshot.catalogue.inventory
+    inventory, settings = snapshot.catalogue.inventory, manifest.settings
     passages = [
         (np.diff(segment.content.parts) - FIRST_PASSAGE)[segment.live] for segment in snapshot.segments
     ]
@@ -71,6 +74,8 @@ def describe_index(snapshot: Snapshot, tuned: dict[str, dict[str, float]]) -> St
         "documents": snapshot.document_count,
         "passages": sum(int(counts.sum()) for counts in passages),
         "words": snapshot.word_count,
+        "language": settings.language,
+        "language_label": describe_language(settings.language, settings.recognised, settings.multilingual),
         "stages": built_stages(manifest),
         "concepts": len(knowledge.concepts) if knowledge else None,
         "simplexes": len(knowledge.simplexes) if knowledge else None,
@@ -83,7 +88,7 @@ def describe_index(snapshot: Snapshot, tuned: dict[str, dict[str, float]]) -> St
             if gap.is_unavailable and ((count := inventory.count_documents(gap.path)) or not gap.name)
         ],
         "vocabularies": [file.path for file in manifest.vocabularies],
-        "settings": to_builtins(manifest.settings),
+        "settings": to_builtins(settings),
         "format": manifest.format,
         "generation": manifest.generation,
         "segments": len(manifest.segments),

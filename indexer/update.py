@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from semplex.core.errors import SemplexError
 from semplex.corpora.records.columns import Columns
+from semplex.corpora.vocabularies.vocabulary import OtherLanguageError
 from semplex.indexer.executors.choice import open_executor
 from semplex.indexer.job import UNSUPERVISED, Job, Supervisor
 from semplex.indexer.mining.vocabularies import with_vocabularies
@@ -17,7 +18,7 @@ from semplex.indexer.progress import Progress, no_progress
 from semplex.indexer.salvage import salvage
 from semplex.indexer.scans.ledger import Ledger
 from semplex.indexer.segments.revision import Revision
-from semplex.indexer.settings import with_settings
+from semplex.indexer.settings import calls_for_recognition, with_language, with_settings
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.sources.availability import describe_gap
 from semplex.indexer.sources.catalogue import READERS, UPLOADED, Catalogue, Inventory
@@ -30,7 +31,7 @@ from semplex.indexer.stages import KEYWORD, Report, run_stages
 from semplex.indexer.storage.manifest import MANIFEST
 from semplex.indexer.storage.turns import writing_in_turn
 from semplex.indexer.text.analyser import RULES
-from semplex.indexer.text.languages import language_named
+from semplex.indexer.text.languages import AUTOMATIC, language_named
 from semplex.indexer.vectors.choice import choose_model
 
 type PathLike = str | os.PathLike[str]
@@ -57,7 +58,8 @@ def update_index(
     """Index `sources` in the folder `index`, together with the sources that it remembers.
 
     `columns` names the id, title and text of the records in `sources`. Options left as None stay as
-    the index has them. Another `language` rebuilds the index. `model` is an ONNX sentence model,
+    the index has them. A new index recognises its `language`, as does "auto"; naming another one
+    rebuilds the index. `model` is an ONNX sentence model,
     by its name on the hub or its folder. `ocr` says whether scans and pictures are read.
     `vocabularies` are RDF files or lists of synonyms; like sources, they are remembered until `forget`
     names them. `cluster` is the address of a Dask scheduler, whose workers then extract, embed and
@@ -69,12 +71,13 @@ def update_index(
     language = None if language is None else language_named(language)
     vectors, model = choose_model(vectors, model, progress)
     with open_executor(cluster) as executor, writing_in_turn(folder, supervisor.patience) as writer:
-        snapshot = None if rebuild else _open_unless_outdated(folder, language)
-        rewrite, snapshot = not snapshot, snapshot or salvage(writer, bool(added), language)
+        given = None if language == AUTOMATIC else language
+        snapshot = None if rebuild else _open_unless_outdated(folder, given)
+        rewrite, snapshot = not snapshot, snapshot or salvage(writer, bool(added), given)
         manifest, known = relocate(folder, snapshot.manifest, snapshot.catalogue.inventory, added, forgotten)
         selection = select_sources(manifest, known, added, columns, forgotten)
         manifest = with_settings(
-            selection.manifest,
+            with_language(selection.manifest, language),
             knowledge=knowledge,
             min_cocitations=min_cocitations,
             vectors=vectors,
@@ -82,7 +85,8 @@ def update_index(
             ocr=ocr,
         )
         job = Job(writer, executor, snapshot, manifest, progress, supervisor)
-        job.draft = with_vocabularies(job, _absolute(vocabularies), forgotten)
+        job.recognises_afresh = rebuild or calls_for_recognition(snapshot.manifest, language)
+        _read_vocabularies(job, _absolute(vocabularies), forgotten)
         supervisor.enter(KEYWORD.name)
         progress("Scanning", 0, None)
         reread = range(UPLOADED, len(manifest.sources)) if rewrite else selection.reread
@@ -111,6 +115,16 @@ def _open_unless_outdated(folder: Path, language: str | None) -> Snapshot | None
     snapshot = Snapshot.open(folder)
     is_current = snapshot.catalogue.inventory.readers == READERS and snapshot.manifest.analyser == RULES
     return snapshot if is_current and language in (None, snapshot.manifest.settings.language) else None
+
+
+def _read_vocabularies(job: Job, added: list[str], forgotten: list[str]) -> None:
+    """Before the documents, to fail early. Those in another language wait until theirs is recognised."""
+    try:
+        job.draft = with_vocabularies(job, added, forgotten)
+    except OtherLanguageError:
+        if not job.draft.settings.recognised:
+            raise
+        job.draft, job.vocabularies = with_vocabularies(job, [], forgotten), added
 
 
 def _read(job: Job, changes: Changes, revision: Revision, ledger: Ledger) -> Inventory:

@@ -32,6 +32,7 @@ class Difference:
     vanished: Rows  # those of them whose ids are no more
     arrived: Rows  # the new documents with new ids
     counts: tuple[int, int, int]  # added, changed and deleted
+    written: Rows  # the new documents, whatever their ids
 
 
 class Revision:
@@ -42,6 +43,7 @@ class Revision:
 
     def __init__(self, writer: Writer, snapshot: Snapshot, progress: Progress, rewrite: bool = False) -> None:
         self._writer, self._snapshot, self._progress, self._rewrite = writer, snapshot, progress, rewrite
+        self.language = snapshot.manifest.settings.language  # of the terms that it writes
         self._live = snapshot.live.copy()
         self._origins = np.concatenate([_NONE, *(segment.content.origins for segment in snapshot.segments)])
         self._builder = ContentBuilder()
@@ -149,8 +151,9 @@ class Revision:
             for side in (self._written, gone)
         ]
         changed = np.count_nonzero(~np.isin(np.concatenate(digests[0]), np.concatenate(digests[1]))) - added
+        written = [(segment, np.flatnonzero(live)) for segment, live in self._written]
         return Difference(
-            self._snapshot.live & ~self._live, vanished, arrived, (added, int(changed), deleted)
+            self._snapshot.live & ~self._live, vanished, arrived, (added, int(changed), deleted), written
         )
 
     def _carry_over(self) -> None:

@@ -17,7 +17,7 @@ from semplex.indexer.executors.choice import open_executor
 from semplex.indexer.job import UNSUPERVISED, Job
 from semplex.indexer.progress import Progress, no_progress
 from semplex.indexer.segments.revision import NO_FILE, Revision, batches
-from semplex.indexer.settings import with_settings
+from semplex.indexer.settings import calls_for_recognition, with_language, with_settings
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.stages import Report, run_stages
 from semplex.indexer.storage.turns import writing_in_turn
@@ -39,31 +39,30 @@ def add_documents(
     """Add records such as `{"id": ..., "title": ..., "text": ...}` in one commit; it may be the first.
 
     A record replaces one that was added earlier under its id. Other keys are as in a JSONL file.
-    The settings are those of `update_index`, but only that can change the language of stored documents.
+    The settings are those of `update_index`, but only that can change a language that was given.
     """
     language = None if language is None else language_named(language)
     vectors, model = choose_model(vectors, model, progress)
     with open_executor() as executor, writing_in_turn(Path(index), UNSUPERVISED.patience) as writer:
         snapshot = Snapshot.open_or_blank(writer.folder)
         manifest = with_settings(
-            snapshot.manifest, language=language, knowledge=knowledge, vectors=vectors, model=model
+            with_language(snapshot.manifest, language), knowledge=knowledge, vectors=vectors, model=model
         )
-        if snapshot.segments and manifest.settings.language != snapshot.manifest.settings.language:
+        before = snapshot.manifest.settings
+        if snapshot.segments and not before.recognised and manifest.settings.language != before.language:
             raise SemplexError(
-                f"The index is in {snapshot.manifest.settings.language}. "
+                f"The index is in {before.language}. "
                 f"Change that first, with `update_index(index, language={language!r})`."
             )
-        revision, seen = (
-            Revision(
-                writer, Snapshot(writer.folder, manifest, snapshot), progress, manifest.analyser < RULES
-            ),
-            set[str](),
-        )
+        start = snapshot if snapshot.manifest.generation else Snapshot(writer.folder, manifest)
+        revision, seen = Revision(writer, start, progress, manifest.analyser < RULES), set[str]()
         for batch in batches(_documents(records, seen)):
             revision.delete(_unfiled(snapshot, [document.id for document in batch]))
             revision.add(batch, NO_FILE)
         manifest = replace(manifest, analyser=RULES, has_unfiled=manifest.has_unfiled or bool(seen))
-        return run_stages(Job(writer, executor, snapshot, manifest, progress), revision)
+        job = Job(writer, executor, snapshot, manifest, progress)
+        job.recognises_afresh = calls_for_recognition(snapshot.manifest, language)
+        return run_stages(job, revision)
 
 
 def delete_documents(
@@ -74,7 +73,8 @@ def delete_documents(
     snapshot = Snapshot.open(Path(index))
     with open_executor() as executor, writing_in_turn(snapshot.folder, UNSUPERVISED.patience) as writer:
         snapshot = Snapshot.open(writer.folder, snapshot)
-        manifest, revision = snapshot.manifest, Revision(writer, snapshot, progress)
+        revision = Revision(writer, snapshot, progress, snapshot.manifest.analyser < RULES)
+        manifest = replace(snapshot.manifest, analyser=RULES)
         revision.delete(_unfiled(snapshot, list(map(identifier, ids))))
         return run_stages(Job(writer, executor, snapshot, manifest, progress), revision)
 

@@ -57,6 +57,8 @@ class Settings(Struct, frozen=True):
     """The choices that an index remembers from one update to the next."""
 
     language: str = "english"
+    recognised: bool = False  # the language comes from the text, and was not given
+    multilingual: bool = False  # the language is not English, or a tenth of the text is not
     title_weight: int = 2
     knowledge: bool = True
     min_cocitations: int = 1
@@ -64,6 +66,10 @@ class Settings(Struct, frozen=True):
     model: str = ""  # a name on the hub or an absolute folder; empty for the default
     ocr: bool = True
     multilingual: bool = False
+
+    def __post_init__(self) -> None:
+        if self.language != "english":
+            msgspec.structs.force_setattr(self, "multilingual", True)
 
 
 class Model(Struct, frozen=True):
@@ -80,6 +86,7 @@ class Manifest(Struct, frozen=True, kw_only=True):
     analyser: int = RULES  # when the segments were written
     generation: int = 0
     settings: Settings = Settings()
+    sample_after: int | None = None  # text that may change before its languages are tallied again, if ever
     home: bytes = b""  # the index folder at the last scan, which tells when it has been moved or copied
     sources: tuple[Source, ...] = ()
     vocabularies: tuple[VocabularyFile, ...] = ()

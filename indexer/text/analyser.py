@@ -16,7 +16,14 @@ import regex
 import Stemmer
 
 from semplex.indexer.text.compounds import split_compound
-from semplex.indexer.text.languages import ACCENTED_ENDINGS, CONNECTORS, DEFAULT_LANGUAGE, ELISIONS
+from semplex.indexer.text.languages import (
+    ACCENTED_ENDINGS,
+    CONNECTORS,
+    DEFAULT_LANGUAGE,
+    ELISIONS,
+    OTHER_SCRIPTS,
+    STEMMED,
+)
 from semplex.indexer.text.stopwords import ALSO_ACRONYMS, stop_list
 
 RULES = 2  # raise it with any change that alters the words or terms of a text
@@ -121,28 +128,38 @@ def is_stressed(word: str) -> bool:
 
 
 @cache
-def _stop_words(language: str) -> frozenset[str]:
-    return frozenset(map(fold, stop_list(language)))
+def _stop_words(*languages: str) -> frozenset[str]:
+    return frozenset(fold(word) for language in languages for word in stop_list(language))
+
+
+def stemmer_of(language: str) -> Callable[[str], str]:
+    """Snowball's, for one thread. Where it has none, words stay as they are."""
+    return Stemmer.Stemmer(language, 0).stemWord if language in STEMMED.values() else str
 
 
 # One memory a language. With one for each thread and commit, a server's would fill again and again.
-_spans: dict[str, Callable[[str], tuple[Token, ...]]] = {}
+_spans: dict[tuple[str, int], Callable[[str], tuple[Token, ...]]] = {}
 
 
 class Analyser(threading.local):
-    """Maps words to terms. Each thread gets its own stemmer, as a stemmer holds state."""
+    """Maps words to terms. Each thread gets its own stemmer, as a stemmer holds state.
 
-    def __init__(self, language: str = DEFAULT_LANGUAGE) -> None:
+    `rules` are those that made the terms of the index, which an update has yet to bring up to date.
+    """
+
+    def __init__(self, language: str = DEFAULT_LANGUAGE, rules: int = RULES) -> None:
         self.language = language
-        self.stop_words = _stop_words(language)
+        has_english = language in OTHER_SCRIPTS and rules > 1
+        self.stop_words = _stop_words(language, DEFAULT_LANGUAGE) if has_english else _stop_words(language)
+        self._english = stemmer_of(DEFAULT_LANGUAGE) if has_english else None
         self.connector = STOP_MARK + CONNECTORS.get(language, "of")  # it may link a concept's words
         self._elisions = frozenset(ELISIONS.get(language, "").split())
         endings = [ending.split("=") for ending in ACCENTED_ENDINGS.get(language, "").split()]
         self._endings = {fold(forms[0]): forms[-1] for forms in endings}
         self._ending = regex.compile(r"(?<=..)\L<endings>$", endings=list(self._endings))
-        self._snowball = Stemmer.Stemmer(language, 0).stemWord
+        self._snowball = stemmer_of(language)
         self._stem = self._snowball if language == DEFAULT_LANGUAGE else self._stem_with_accents
-        self.spans = _spans.setdefault(language, lru_cache(REMEMBERED_CHUNKS)(self.find_spans))
+        self.spans = _spans.setdefault((language, rules), lru_cache(REMEMBERED_CHUNKS)(self.find_spans))
 
     def terms(self, word: str) -> tuple[str, ...]:
         """The word's own term, then the whole that starts at it, if any."""
@@ -172,6 +189,8 @@ class Analyser(threading.local):
 
     def _stem_with_accents(self, word: str) -> str:
         """Stem a folded word as if its ending had its accents. Some stemmers can use up a whole word."""
+        if self._english and word.isascii():
+            return self._english(word)
         if self._endings and (ending := self._ending.search(word)):
             word = word[: ending.start()] + self._endings[ending[0]]
         return fold(self._snowball(word) or word)

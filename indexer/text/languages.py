@@ -1,15 +1,36 @@
-"""The languages that Snowball stems, and what each needs besides its stemmer."""
+"""The languages that an index can have, and what each needs besides its stemmer."""
 
 from semplex.core.errors import SemplexError
 
 DEFAULT_LANGUAGE = "english"
-LANGUAGES = {
+AUTOMATIC = "auto"  # in place of a name: recognise it
+STEMMED = {
     "ar": "arabic", "hy": "armenian", "eu": "basque", "ca": "catalan", "cs": "czech", "da": "danish",
     "nl": "dutch", "en": "english", "eo": "esperanto", "et": "estonian", "fi": "finnish", "fr": "french",
     "de": "german", "el": "greek", "hi": "hindi", "hu": "hungarian", "id": "indonesian", "ga": "irish",
     "it": "italian", "lt": "lithuanian", "ne": "nepali", "no": "norwegian", "nb": "norwegian",
     "fa": "persian", "pl": "polish", "pt": "portuguese", "ro": "romanian", "ru": "russian", "sr": "serbian",
     "st": "sesotho", "es": "spanish", "sv": "swedish", "ta": "tamil", "tr": "turkish", "yi": "yiddish",
+}  # fmt: skip
+_UNSTEMMED_LATIN = {
+    "af": "afrikaans", "sq": "albanian", "az": "azerbaijani", "bs": "bosnian", "hr": "croatian",
+    "gl": "galician", "ha": "hausa", "is": "icelandic", "lv": "latvian", "ms": "malay", "mt": "maltese",
+    "sk": "slovak", "sl": "slovenian", "so": "somali", "sw": "swahili", "tl": "tagalog", "uz": "uzbek",
+    "vi": "vietnamese", "cy": "welsh", "yo": "yoruba", "zu": "zulu",
+}  # fmt: skip
+_UNSTEMMED_OTHER = {
+    "am": "amharic", "be": "belarusian", "bn": "bengali", "bg": "bulgarian", "my": "burmese",
+    "zh": "chinese", "ka": "georgian", "gu": "gujarati", "he": "hebrew", "ja": "japanese", "kn": "kannada",
+    "kk": "kazakh", "km": "khmer", "ko": "korean", "ky": "kyrgyz", "lo": "lao", "mk": "macedonian",
+    "ml": "malayalam", "mr": "marathi", "mn": "mongolian", "or": "odia", "ps": "pashto", "pa": "punjabi",
+    "si": "sinhala", "tg": "tajik", "te": "telugu", "th": "thai", "uk": "ukrainian", "ur": "urdu",
+    "ug": "uyghur",
+}  # fmt: skip
+LANGUAGES = STEMMED | _UNSTEMMED_LATIN | _UNSTEMMED_OTHER | {"nn": "norwegian"}
+
+# They are not written in Latin letters, so a word that is, is taken for English.
+OTHER_SCRIPTS = frozenset(_UNSTEMMED_OTHER.values()) | {
+    "arabic", "armenian", "greek", "hindi", "nepali", "persian", "russian", "tamil", "yiddish",
 }  # fmt: skip
 
 # The stop word that may stand inside a concept, as in "angle of attack". Elsewhere it is "of".
@@ -38,10 +59,21 @@ ACCENTED_ENDINGS = {
 
 
 def language_named(name: str) -> str:
-    """The language with this English name or ISO 639-1 code, in any case. A region (`pt-BR`) is ignored."""
+    """The language with this English name or ISO 639-1 code, in any case. A region (`pt-BR`) is ignored.
+
+    AUTOMATIC stands for itself.
+    """
     key = name.strip().lower().replace("_", "-").partition("-")[0]
     language = LANGUAGES.get(key, key)
-    if language not in LANGUAGES.values():
+    if language not in (AUTOMATIC, *LANGUAGES.values()):
         known = ", ".join(sorted(set(LANGUAGES.values())))
-        raise SemplexError(f"There is no stemmer for {name!r}. Give one of these, or its ISO code: {known}.")
+        raise SemplexError(
+            f"semplex knows no language {name!r}. Give {AUTOMATIC}, or one of these or its ISO code: {known}."
+        )
     return language
+
+
+def describe_language(language: str, recognised: bool, multilingual: bool) -> str:
+    """For people, as in "German (recognised)"."""
+    others = ", with text in other languages" if multilingual and language == DEFAULT_LANGUAGE else ""
+    return f"{language.title()}{' (recognised)' if recognised else ''}{others}"

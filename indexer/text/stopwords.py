@@ -1,6 +1,6 @@
 """Function words. They keep their positions, but add no length and seldom score."""
 
-from semplex.indexer.text.languages import DEFAULT_LANGUAGE
+from semplex.indexer.text.languages import DEFAULT_LANGUAGE, STEMMED
 
 ENGLISH = frozenset(
     """
@@ -82,6 +82,8 @@ def stop_list(language: str) -> frozenset[str]:
     """The stop words as they are written, not yet folded. Some languages have none."""
     if language == DEFAULT_LANGUAGE:
         return ENGLISH
+    if language not in STEMMED.values():  # the library's lists for these are full of content words
+        return frozenset()
     from stop_words import safe_get_stop_words
 
     return frozenset(safe_get_stop_words(language)) - set(CONTENT_WORDS.get(language, "").split())

@@ -4,7 +4,7 @@ import Stemmer
 from semplex.core.errors import SemplexError
 from semplex.indexer import add_documents, update_index
 from semplex.indexer.text.analyser import STOP_MARK, Analyser, words
-from semplex.indexer.text.languages import LANGUAGES, language_named
+from semplex.indexer.text.languages import LANGUAGES, STEMMED, language_named
 from semplex.search import Engine
 from semplex.search.spelling import correct
 
@@ -39,7 +39,7 @@ def test_stop_words_are_the_languages_own_and_folded(language, stop, content):
 
 @pytest.mark.parametrize("language", sorted(set(LANGUAGES.values())))
 def test_every_language_gives_every_word_a_term(language):
-    assert language in Stemmer.algorithms()
+    assert (language in Stemmer.algorithms()) == (language in STEMMED.values())
     assert all(terms("a e ia ler ları ες ού ים ה ال ان ं ा ते 3 ей 水 l' ais", language))
 
 
