@@ -39,7 +39,7 @@ from semplex.cli.options import index_option, json_option, sources_argument
 @click.option(
     "--language",
     metavar="NAME",
-    help="The stemmer and stop words, such as french or fr. English in a new index; remembered.",
+    help="Such as french or fr, for the stemmer and stop words. auto in a new index; remembered.",
 )
 @click.option(
     "--vocabulary",

@@ -31,6 +31,7 @@ def status(index: Path, as_json: bool) -> None:
         return
     rows = [
         *((name, f"{count:,}") for name in COUNTS if (count := facts.get(name)) is not None),
+        ("language", facts["language_label"]),
         ("stages", ", ".join(facts["stages"])),
         ("size", f"{facts['bytes'] / 1e6:,.1f} MB"),
         ("settings", _listed(facts["settings"])),

@@ -10,6 +10,7 @@ from semplex.cli.display.progress import background_progress, showing_progress
 from semplex.core.wording import counted
 from semplex.indexer import Report, update_index
 from semplex.indexer.sources.catalogue import Skipped
+from semplex.indexer.text.languages import describe_language
 from semplex.indexer.updater import State, Updater
 
 SKIPPED_SHOWN = 10
@@ -86,7 +87,9 @@ def _note_skipped(skipped: Sequence[Skipped]) -> None:
 
 def summary(report: Report) -> str:
     left_out = f", {report.left_out:,} left out (`semplex status` says why)" if report.left_out else ""
+    language = describe_language(report.language, report.recognised, report.multilingual)
+    is_news = report.multilingual or (report.recognised and 0 < report.added == report.documents)
     return (
         f"The index holds {counted(report.documents, 'document')}: {report.added:,} added, "
         f"{report.changed:,} changed, {report.deleted:,} deleted, {len(report.skipped):,} skipped{left_out}."
-    )
+    ) + (f"\nLanguage: {language}." if is_news else "")

@@ -12,7 +12,10 @@ def index_files():
 
 def test_progress_goes_to_standard_error_by_stage(semplex, notes):
     result = semplex("index", notes)
-    assert result.stdout == "The index holds 3 documents: 3 added, 0 changed, 0 deleted, 0 skipped.\n"
+    assert result.stdout == (
+        "The index holds 3 documents: 3 added, 0 changed, 0 deleted, 0 skipped.\n"
+        "Language: English (recognised).\n"
+    )
     assert result.stderr.index("Reading") < result.stderr.index("Mining concepts")
     assert "\x1b" not in result.stderr
 
