@@ -8,14 +8,15 @@ import tempfile
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 
 import numpy as np
 import regex
-import Stemmer
 
 from semplex.corpora.document import Document
 from semplex.indexer.segments.labels import labels_of
 from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.text.analyser import stemmer_of
 from semplex.indexer.text.stopwords import stop_list
 from semplex.search.evaluation.run import Run
 from semplex.search.ranked import Ranked
@@ -72,10 +73,10 @@ def run_baselines(
 ) -> Iterator[Run]:
     """A run of each baseline. The terms of the whole collection are held in memory."""
     language = snapshot.manifest.settings.language
-    stemmer, stop_words = Stemmer.Stemmer(language), stop_list(language)
+    stem, stop_words = cache(stemmer_of(language)), stop_list(language)
 
     def analyse(text: str) -> Terms:
-        return list(stemmer.stemWords([one for one in WORD.findall(text.lower()) if one not in stop_words]))
+        return [stem(one) for one in WORD.findall(text.lower()) if one not in stop_words]
 
     ids, documents = [], []
     for segment, row in map(snapshot.locate, snapshot.live.nonzero()[0].tolist()):
