@@ -24,7 +24,7 @@ from semplex.indexer.text.languages import (
     OTHER_SCRIPTS,
     STEMMED,
 )
-from semplex.indexer.text.stopwords import ALSO_ACRONYMS, stop_list
+from semplex.indexer.text.stopwords import ALSO_ACRONYMS, ASKING_PAIRS, ENGLISH, stop_list
 
 RULES = 2  # raise it with any change that alters the words or terms of a text
 STOP_MARK = "~"  # keeps the stop word "will" apart from the stem of "willing"
@@ -128,8 +128,8 @@ def is_stressed(word: str) -> bool:
 
 
 @cache
-def _stop_words(*languages: str) -> frozenset[str]:
-    return frozenset(fold(word) for language in languages for word in stop_list(language))
+def _stop_words(language: str, rules: int) -> frozenset[str]:
+    return frozenset(map(fold, stop_list(language, with_added=rules > 1)))
 
 
 def stemmer_of(language: str) -> Callable[[str], str]:
@@ -150,7 +150,8 @@ class Analyser(threading.local):
     def __init__(self, language: str = DEFAULT_LANGUAGE, rules: int = RULES) -> None:
         self.language = language
         has_english = language in OTHER_SCRIPTS and rules > 1
-        self.stop_words = _stop_words(language, DEFAULT_LANGUAGE) if has_english else _stop_words(language)
+        self.stop_words = _stop_words(language, rules) | (ENGLISH if has_english else frozenset())
+        self._asking = regex.compile(ASKING_PAIRS[language]) if language in ASKING_PAIRS else None
         self._english = stemmer_of(DEFAULT_LANGUAGE) if has_english else None
         self.connector = STOP_MARK + CONNECTORS.get(language, "of")  # it may link a concept's words
         self._elisions = frozenset(ELISIONS.get(language, "").split())
@@ -169,6 +170,10 @@ class Analyser(threading.local):
         if head in self.stop_words:
             return (STOP_MARK + head, whole) if whole else (STOP_MARK + head,)
         return (self._stem(head), whole) if whole and whole not in _CAPITALS else (self._stem(head),)
+
+    def is_stop(self, term: str) -> bool:
+        """Whether it says nothing of what a query seeks."""
+        return term[0] == STOP_MARK or bool(self._asking and self._asking.fullmatch(term))
 
     def find_spans(self, text: str) -> tuple[Token, ...]:
         """The terms that a query may find here, and their characters. `spans` remembers short chunks."""

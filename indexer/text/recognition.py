@@ -1,6 +1,6 @@
 """Tells which language each of some excerpts is in. Numbers, names and repetitions are in none."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING
 import regex
 
 from semplex.core.errors import SemplexError
-from semplex.indexer.text.languages import DEFAULT_LANGUAGE, LANGUAGES
-from semplex.indexer.text.stopwords import ENGLISH
+from semplex.indexer.text.languages import DEFAULT_LANGUAGE, LANGUAGES, OTHER_SCRIPTS
+from semplex.indexer.text.stopwords import ENGLISH, stop_list
 
 if TYPE_CHECKING:
     from py3langid.langid import LanguageIdentifier
 
 # Adjusted on English test collections, manuals and code, and on translated messages and man pages.
 LEAST_BYTES = 80  # of words in other languages: a sentence. Less is no evidence
+AMPLE_BYTES = 1_000  # of one language, for the model to be believed on its own
 LEAST_SHARE = 0.05  # of other languages. Less counts as none, and then the model need not be loaded
 LEAST_CONFIDENCE = 0.6
 LEAST_WORD_SHARE = 0.5  # of an excerpt's bytes. Code and tables have less
@@ -71,12 +72,11 @@ class _Wording:
 
 def tally_languages(excerpts: Iterable[Excerpt]) -> Tally:
     english, doubtful = _set_english_apart(list(_wordings(excerpts)))
-    others: list[tuple[str, _Wording]] = []
+    groups = defaultdict[str | None, list[_Wording]](list)
     for one in doubtful if _is_evidence(doubtful, english) else ():
-        if (language := _classify(one.words)) == DEFAULT_LANGUAGE:
-            english.append(one)
-        elif language:
-            others.append((language, one))
+        groups[_classify(one.words)].append(one)
+    english += groups.pop(DEFAULT_LANGUAGE, [])
+    others = [(name, one) for name, own in groups.items() if name and _is_borne_out(name, own) for one in own]
     found = [(DEFAULT_LANGUAGE, one) for one in english]
     found += others if _is_evidence([one for _, one in others], english) else []
     sizes = Counter[str]()
@@ -136,6 +136,15 @@ def _set_english_apart(wordings: list[_Wording]) -> tuple[list[_Wording], list[_
 def _is_evidence(others: list[_Wording], english: list[_Wording]) -> bool:
     size = sum(one.size for one in others)
     return size >= max(LEAST_BYTES, LEAST_SHARE * (size + sum(one.size for one in english)))
+
+
+def _is_borne_out(language: str, wordings: list[_Wording]) -> bool:
+    """A little text in Latin letters must have function words: a shopping list may look Italian."""
+    words = [word.lower() for one in wordings for word in one.words]
+    if language in OTHER_SCRIPTS or _size(words) >= AMPLE_BYTES:
+        return True
+    stop_words = stop_list(language)
+    return not (stop_words - ENGLISH).isdisjoint(words) if stop_words else not "".join(words).isascii()
 
 
 def _classify(words: list[str]) -> str | None:

@@ -77,13 +77,29 @@ CONTENT_WORDS = {
         vía""",
 }
 
+# What the library's lists lack. Chinese has only characters that are nearly always particles or ask.
+ADDED = {
+    "german": """wurde wurden worden sei seien wäre wären hätte hätten konnte konnten könnten sollten mussten
+        wem wen wessen wieviel wieviele viele vielen wodurch wofür wogegen womit wonach woran worauf woraus
+        worin worüber worum wovon wozu inwiefern inwieweit beim ans aufs deren denen dabei dafür dagegen
+        danach daran darauf daraus darin darüber davon""",
+    "chinese": "的 了 是 吗 嗎 呢 吧 什 么 麼 哪 谁 誰 怎 啥",
+}
 
-def stop_list(language: str) -> frozenset[str]:
+# Pairs of characters that ask, or come from cutting through a word that does. Documents seldom have them,
+# so they would weigh most in a question.
+ASKING_PAIRS = {
+    "chinese": r".?[什么麼哪谁誰怎啥吗嗎呢].?|多少|多久|如何|为何|為何|何时|何時|何处|何處|何种|何種|是否"
+}
+
+
+def stop_list(language: str, with_added: bool = True) -> frozenset[str]:
     """The stop words as they are written, not yet folded. Some languages have none."""
     if language == DEFAULT_LANGUAGE:
         return ENGLISH
+    added = frozenset(ADDED.get(language, "").split() if with_added else ())
     if language not in STEMMED.values():  # the library's lists for these are full of content words
-        return frozenset()
+        return added
     from stop_words import safe_get_stop_words
 
-    return frozenset(safe_get_stop_words(language)) - set(CONTENT_WORDS.get(language, "").split())
+    return added | (set(safe_get_stop_words(language)) - set(CONTENT_WORDS.get(language, "").split()))
