@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from semplex.indexer.text.analyser import STOP_MARK, Analyser, tokens, whole_of
+from semplex.indexer.text.analyser import Analyser, tokens, whole_of
 
 WHOLE_WEIGHT = 4  # for each part
 
@@ -16,7 +16,7 @@ def bag_of_terms(words: Sequence[str], analyser: Analyser) -> dict[str, float]:
     stops: dict[str, float] = {}
     for word in words:
         for term in analyser.terms(word):
-            bag = stops if term[0] == STOP_MARK else content
+            bag = stops if analyser.is_stop(term) else content
             bag[term] = bag.get(term, 0) + 1
     if words and (whole := whole_of(words[0])) and _is_lone_identifier(words, whole):
         content[whole] = WHOLE_WEIGHT * len(words)
