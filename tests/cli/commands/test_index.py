@@ -40,7 +40,8 @@ def test_a_second_run_picks_up_changes(report, notes):
     (notes / "wings.md").write_text("Flaps add lift.")
     (notes / "stars.txt").write_text("Stars burn hydrogen.")
     counts = {"documents": 3, "added": 1, "changed": 1, "deleted": 1}
-    assert report("index", "--no-vectors") == counts | {"skipped": [], "notes": [], "left_out": 0}
+    language = {"language": "english", "recognised": True, "multilingual": False}
+    assert report("index", "--no-vectors") == counts | language | {"skipped": [], "notes": [], "left_out": 0}
 
 
 def test_settings_are_remembered(report, notes):
