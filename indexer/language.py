@@ -15,7 +15,8 @@ from semplex.indexer.text.analyser import Analyser
 from semplex.indexer.text.languages import DEFAULT_LANGUAGE
 from semplex.indexer.text.recognition import LEAST_SHARE, Tally, tally_languages
 
-MULTILINGUAL_SHARE = 0.1  # of the text, in other languages than English
+# Of the sample, in other languages than English. It catches a true tenth; English collections reach 0.04.
+MULTILINGUAL_SHARE = 0.08
 CHANGED_SHARE = 0.1  # of the text, before it is sampled again
 LEAD = 2  # times the text of the index's language, that another needs to replace it
 ESTABLISHED = 20  # documents in the sample. A language that has them is only replaced on request
