@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from semplex.corpora.reading import read_document
-from semplex.indexer import add_documents, check_index, update_index
+from semplex.indexer import add_documents, check_index, delete_documents, update_index
 from semplex.indexer.judgments import Judgments
 from semplex.indexer.vectors.stage import EMBEDDING
 from semplex.search import Engine
@@ -88,3 +88,11 @@ def test_it_finds_its_source_beside_it_and_its_grades_still_fit(index, sample):
     assert (report.added, report.deleted) == (0, 0)
     assert Engine.open(index).status()["sources"] == [str(index.parent / "flight")]
     assert Judgments(index).grades("how do wings stall") == {"stall.md": 2, "lift.md": 0}
+
+
+def test_it_keeps_its_language_whatever_is_added(index):
+    text = "Die alten Häuser am Marktplatz wurden nach dem großen Brand wieder aufgebaut und neu bezogen."
+    delete_documents(index, ["r1"])
+    report = add_documents(index, [{"id": n, "text": text} for n in range(500)], vectors=False)
+    assert (report.language, report.recognised, report.multilingual) == ("english", False, False)
+    assert found(index, "stall", "keyword")[0] == "stall.md"
