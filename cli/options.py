@@ -20,10 +20,10 @@ index_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 mode_option = click.option(
     "--mode",
-    type=click.Choice(["full", "keyword"]),
+    type=click.Choice(["full", "keyword", "deep"]),
     default="full",
     show_default=True,
-    help="keyword is plain BM25; full uses every stage that the index has.",
+    help="keyword is plain BM25; full uses every stage of the index; deep then reads the best passages.",
 )
 count_option = click.option(
     "-k", type=click.IntRange(min=1), default=10, show_default=True, help="How many documents to list."

@@ -83,7 +83,7 @@ class Snapshot:
 
     @cached_property
     def passage_starts(self) -> Array:
-        """Numbers all passages: each document's first, and an entry for the end. A bare title counts as one."""
+        """Each document's first among all passages, and an entry for the end. A bare title counts as one."""
         sizes = (np.diff(segment.content.vector_starts) for segment in self.segments)
         return starts_of(np.concatenate([np.empty(0, np.int64), *sizes]))
 

@@ -12,7 +12,8 @@ from semplex.corpora.document import Document
 from semplex.corpora.passages import split_passages
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.status import Status, describe_index
-from semplex.search.expansion.candidates import expand
+from semplex.search.answering.reader import reader_or_notice
+from semplex.search.answering.reading import read_best
 from semplex.search.exploring.concept import describe_concept, describe_path
 from semplex.search.exploring.documents import describe_document, describe_text
 from semplex.search.exploring.links import describe_links
@@ -27,20 +28,18 @@ from semplex.search.exploring.reports import (
     RelatedReport,
     TextReport,
 )
+from semplex.search.finding import find
 from semplex.search.follower import Follower
 from semplex.search.meaning.model import model_of
-from semplex.search.operators.listing import with_rest
-from semplex.search.operators.sorting import sort_by
-from semplex.search.query import understand
-from semplex.search.ranking.fusion import score, score_plainly
+from semplex.search.operators.sorting import RELEVANCE
+from semplex.search.query import understand, without_filters
 from semplex.search.ranking.signals import SIGNALS
 from semplex.search.ranking.weights import Weights, index_weights, tuned_weights
 from semplex.search.results import Results
-from semplex.search.retrieval.leaders import retrieve
 from semplex.search.searcher import Searcher
 from semplex.search.spelling.completion import Completion, complete
 
-MODES = ("full", "keyword")
+MODES = ("full", "keyword", "deep")
 SORTS = ("relevance", "newest", "oldest")  # those that every collection has
 
 
@@ -72,7 +71,7 @@ class Engine:
 
     @property
     def weights(self) -> Weights:
-        """The weight of each signal in full mode."""
+        """The weight of each signal in full and deep mode."""
         return self._weights_for(self.snapshot)
 
     def _weights_for(self, snapshot: Snapshot) -> Weights:
@@ -95,32 +94,28 @@ class Engine:
         correct: bool = True,
         sort: str = "relevance",
         without: Collection[str] = (),
+        passages: int = 1,
     ) -> Results:
         """The hits from rank `offset` on, at most `k`.
 
         Mode `keyword` is plain BM25, and `full` uses every stage that the index has and, with `correct`,
-        mends typos. Without `operators`, quotes, signs, AND, OR, NOT and filters are plain text.
-        `sort` may also be `newest`, `oldest`, `erank`, or a field of numbers or dates, with `-` before
-        it to descend. `without` names expansions to leave out.
+        mends typos. In mode `deep`, a cross-encoder then reads the best passages for a question.
+        Each hit carries at most so many `passages`. Without `operators`, quotes, signs, AND, OR, NOT and
+        filters are plain text. `sort` orders the matches, and may also be `newest`, `oldest`, `erank`, or
+        a field of numbers or dates, with `-` before it to descend. `without` names expansions to leave out.
         """
-        _check_request(query, k, mode, offset)
+        _check_request(query, k, mode, offset, passages)
         searcher = self._current()
-        weights = self._weights_for(searcher.snapshot) if mode == "full" else None
-        depth = offset + k if sort == "relevance" else searcher.snapshot.document_count + 1
+        weights = None if mode == "keyword" else self._weights_for(searcher.snapshot)
+        reader, fallback = reader_or_notice(searcher) if mode == "deep" else (None, "")
 
         understood = understand(searcher, query, weights, operators, correct, without)
-        if understood.subnet and (retrieved := retrieve(searcher, understood)):
-            expanded = expand(searcher, understood, retrieved)
-            ranked = score(searcher, understood, expanded, depth)
-        else:
-            understood, expanded = understood.plain(), None
-            ranked = score_plainly(searcher, understood, depth)
-        if understood.reading.lists_rest:
-            ranked = with_rest(ranked, understood.reading.allowed, depth)
-        if sort != "relevance":
-            ranked = sort_by(searcher.snapshot, ranked, sort).take(slice(offset + k))
+        found = find(searcher, understood, without_filters(searcher, understood, weights))
+        if reader and found.scored:
+            found = found.rescored(read_best(found.scored, reader))
+        ranked = found.best(offset + k) if sort == RELEVANCE else found.sorted(sort, offset + k)
         page = ranked.take(slice(offset, None)) if offset else ranked
-        return Results(searcher, understood, mode, expanded, page)
+        return Results(found, page, "full" if fallback else mode, passages, fallback)
 
     def complete(self, text: str, k: int = 10) -> list[Completion]:
         """At most `k` words, concepts and titles that complete what is being typed."""
@@ -172,9 +167,10 @@ class Engine:
         return describe_text(self.snapshot, text, check_count(k))
 
 
-def _check_request(query: str, k: int, mode: str, offset: int) -> None:
+def _check_request(query: str, k: int, mode: str, offset: int, passages: int) -> None:
     if mode not in MODES:
-        raise SemplexError(f"There is no mode {mode!r}. Choose {' or '.join(MODES)}.")
+        raise SemplexError(f"There is no mode {mode!r}. Choose one of {', '.join(MODES)}.")
     check_count(k)
     check_count(offset, "offset", least=0)
+    check_count(passages, "passages")
     check_length(query)

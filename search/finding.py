@@ -9,6 +9,7 @@ from semplex.core.kernel import Array
 from semplex.search.expansion.candidates import expand
 from semplex.search.matching.matches import Matches
 from semplex.search.operators.listing import with_rest
+from semplex.search.operators.sorting import order_by
 from semplex.search.query import Query
 from semplex.search.ranked import Ranked
 from semplex.search.ranking.evidence import gather_evidence
@@ -21,7 +22,9 @@ from semplex.search.searcher import Searcher
 class Found:
     """All that a query finds. `scored` is None where BM25 alone ranks."""
 
-    def __init__(self, searcher: Searcher, query: Query, scored: Scored | None, matches: Matches | None) -> None:
+    def __init__(
+        self, searcher: Searcher, query: Query, scored: Scored | None, matches: Matches | None
+    ) -> None:
         self.searcher, self.query, self.scored = searcher, query, scored
         self.matches = matches or Matches(searcher, query, scored)
 
@@ -33,6 +36,17 @@ class Found:
         else:
             ranked = score_plainly(self.searcher, self.query, k)
         return with_rest(ranked, reading.allowed, k) if reading.lists_rest else ranked
+
+    def sorted(self, sort: str, k: int) -> Ranked:
+        """The matches in the order asked for, and then the weak hits, best first."""
+        count = int(np.count_nonzero(self.matching))
+        ranked = self.best(max(count, k))
+        places = order_by(self.searcher.snapshot, ranked.documents[:count], sort)
+        return ranked.take(np.append(places, np.arange(len(places), len(ranked)))[:k])
+
+    def rescored(self, scored: Scored) -> Found:
+        """The same documents match."""
+        return Found(self.searcher, self.query, scored, self.matches)
 
     @cached_property
     def hits(self) -> Array:

@@ -57,7 +57,9 @@ class Hit:
             passage = content.passage(row, choice.number) if content.passage_count(row) else Passage("")
             is_code = bool(passage.line) and self.fields.get("type") in LISTINGS
             judge = highlights.judge(self._document, choice.number)
-            excerpts.append(Excerpt(choice.number, choice.lag, passage, title, is_code, highlights.marker, judge))
+            excerpts.append(
+                Excerpt(choice.number, choice.lag, passage, title, is_code, highlights.marker, judge)
+            )
         return excerpts
 
     @property

@@ -32,7 +32,9 @@ class Query(Struct, frozen=True):  # every search makes one, and a dataclass is 
     subnet: list[Node] = []  # empty where keywords are all there is to go by
     weights: Weights = {}  # of the signals in use. One that is left out brings in no candidates
     without: Collection[str] = ()  # unwanted expansions
-    seeds: Array = NO_SEEDS  # candidates in any case: the matches of its unfiltered form that pass the filters
+    seeds: Array = (
+        NO_SEEDS  # candidates in any case: the matches of its unfiltered form that pass the filters
+    )
 
     def plain(self) -> Query:
         """As keyword mode sees it."""
@@ -59,13 +61,21 @@ def understand(
     ):
         reading = _read_with_variants(corrected, searcher, operators)
     if not searcher.has_full_mode or all(term[0] == STOP_MARK for term in reading.terms.names):
-        return Query(text, corrected, reading, reading.terms)
+        return Query(text, corrected, reading, reading.terms, without=without)
     weights = {name: weight for name, weight in weights.items() if weight}
     subnet, terms = parse_subnet(reading.text, searcher.analyser, searcher.knowledge), reading.terms
     if "subnet" in weights:
         request_weight = 0 if reading.allowed is searcher.snapshot.live else BOUND_REQUEST_WEIGHT
         terms = weigh_terms(reading.text, terms, subnet, searcher, request_weight)
     return Query(text, corrected, reading, terms, subnet, weights, without)
+
+
+def without_filters(searcher: Searcher, query: Query, weights: Weights | None) -> Query | None:
+    """As it was before a facet was chosen. None if it has no filters, or nothing else."""
+    text = query.reading.unfiltered
+    if text is None or query.reading.is_listing:
+        return None
+    return understand(searcher, text, weights, True, False, query.without)
 
 
 def _read_with_variants(text: str, searcher: Searcher, operators: bool) -> Reading:

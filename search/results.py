@@ -48,7 +48,7 @@ class Results:
                 notices.append("The index's model is gone, so vectors played no part. Run `semplex index`.")
             elif (share := snapshot.coverage.share) < 1:
                 notices.append(
-                    f"Vectors cover {percent(share)} of the passages so far. The rest are found by their words."
+                    f"Vectors cover {percent(share)} of the passages so far. The rest are found by words."
                 )
         return [*notices, self._fallback] if self._fallback else notices
 

@@ -10,4 +10,6 @@ class Searcher:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot, self.analyser, self.knowledge = snapshot, snapshot.analyser, snapshot.knowledge
         self.bm25 = Bm25(snapshot)
-        self.has_full_mode = snapshot.knowledge is not None or bool(snapshot.segments and snapshot.manifest.model)
+        self.has_full_mode = snapshot.knowledge is not None or bool(
+            snapshot.segments and snapshot.manifest.model
+        )

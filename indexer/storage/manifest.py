@@ -65,7 +65,6 @@ class Settings(Struct, frozen=True):
     vectors: bool = True
     model: str = ""  # a name on the hub or an absolute folder; empty for the default
     ocr: bool = True
-    multilingual: bool = False
 
     def __post_init__(self) -> None:
         if self.language != "english":

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from semplex.indexer.progress import Progress
-from semplex.indexer.storage.manifest import Manifest, Settings
+from semplex.indexer.storage.manifest import Manifest
 from semplex.indexer.vectors.hub import DEFAULT_MODEL, MULTILINGUAL_MODEL, obtain_model
 from semplex.indexer.vectors.layout import TOKENIZER
 from semplex.indexer.vectors.model import load_model, origin_of
@@ -29,14 +29,10 @@ def choose_model(
 
 
 def wanted_model(manifest: Manifest) -> str:
-    """The one that was named; or else the default that the index began with, while that reads its languages."""
+    """The one that was named, or else the default that the index began with, if that still suits it."""
     settings, known = manifest.settings, manifest.model
     if settings.model:
         return settings.model
-    if is_multilingual(settings):
+    if settings.multilingual:
         return MULTILINGUAL_MODEL
     return origin_of(known) if known and not known.name else DEFAULT_MODEL
-
-
-def is_multilingual(settings: Settings) -> bool:
-    return settings.multilingual or settings.language != "english"

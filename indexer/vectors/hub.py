@@ -100,10 +100,9 @@ def _download_model(name: str, progress: Progress) -> Path:
         raise
     except Exception as error:  # the hub's client passes on those of its HTTP library
         cause = str(error.__cause__ or error).strip().partition("\n")[0].rstrip(".")
-        raise SemplexError(
-            f"The model {name} could not be downloaded ({cause}). "
-            "Check its name and the network, or give --model a folder that holds it."
-        ) from error
+        remedy = "Check its name and the network, or give --model a folder that holds it."
+        remedy = "Check the network." if name in (READER, MULTILINGUAL_READER) else remedy
+        raise SemplexError(f"The model {name} could not be downloaded ({cause}). {remedy}") from error
 
 
 def _download_revision(name: str, revision: str | None, progress: Progress) -> Path:

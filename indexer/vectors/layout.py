@@ -20,7 +20,9 @@ type Stamp = tuple[int, ...]
 
 
 def no_model(name: object) -> SemplexError:
-    return SemplexError(f"{name} is no sentence model: it needs {TOKENIZER}, and {SAFETENSORS} or {WEIGHTS[2]}.")
+    return SemplexError(
+        f"{name} is no sentence model: it needs {TOKENIZER}, and {SAFETENSORS} or {WEIGHTS[2]}."
+    )
 
 
 def find_weights(folder: Path) -> Path:

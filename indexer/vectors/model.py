@@ -30,7 +30,6 @@ REMEMBERED = 1024  # passages
 UNSPELLABLE = "\N{UGARITIC LETTER ALPA}"
 
 
-
 class SentenceModel:
     """Gives a text a vector of unit length. Threads may share it."""
 

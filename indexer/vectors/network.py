@@ -65,7 +65,7 @@ def checksum(files: list[Path], before: bytes = b"", after: bytes = b"") -> str:
 
 
 def _converted(folder: Path, is_scorer: bool) -> Path | bytes:
-    """The graph is kept among the assets of the hub's cache. Where that is read-only, it is made each time."""
+    """The graph is kept among the hub's cached assets. Where those are read-only, it is made each time."""
     from huggingface_hub import constants
 
     name = f"{checksum(model_files(folder))}-{'scorer' if is_scorer else 'encoder'}-{CONVERSION}.onnx"

@@ -32,8 +32,6 @@ def keep_spare_vectors(job: Job, renames: Sequence[tuple[Version, Version]]) -> 
     return replace(draft, segments=segments, spare_vectors=(*draft.spare_vectors, *spares))
 
 
-
-
 def prune_spare_vectors(job: Job) -> None:
     """Where the vector stage could not finish, the vectors of deleted passages must go all the same."""
     if job.manifest.spare_vectors and job.difference.gone.any():

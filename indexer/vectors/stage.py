@@ -22,10 +22,6 @@ class _PausedError(Exception):
     """The update succeeds, and leaves the rest of the embedding to the next one."""
 
 
-
-
-
-
 def without_vectors(manifest: Manifest) -> Manifest:
     segments = tuple(replace(files, vectors=None, keys=None) for files in manifest.segments)
     return replace(manifest, segments=segments, spare_vectors=(), model=None)

@@ -6,10 +6,10 @@ from contextlib import suppress
 from semplex.core.errors import SemplexError
 from semplex.indexer.progress import Progress, no_progress
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.vectors.choice import is_multilingual
 from semplex.indexer.vectors.hub import MULTILINGUAL_READER, READER, find_model, obtain_model
 from semplex.indexer.vectors.reader import Reader, load_reader
 from semplex.search.meaning.model import model_of
+from semplex.search.searcher import Searcher
 
 _fetching = threading.Lock()
 
@@ -17,6 +17,14 @@ _fetching = threading.Lock()
 def reader_of(snapshot: Snapshot, progress: Progress = no_progress) -> Reader:
     """Raises a SemplexError if it is not on this machine and cannot be downloaded."""
     return load_reader(obtain_model(_name(snapshot), progress))
+
+
+def reader_or_notice(searcher: Searcher) -> tuple[Reader | None, str]:
+    """Neither, where the index can only rank by keywords."""
+    try:
+        return (reader_of(searcher.snapshot) if searcher.has_full_mode else None), ""
+    except SemplexError as error:
+        return None, f"These results are from full mode, as deep mode lacks its model. {error}"
 
 
 def has_reader(snapshot: Snapshot) -> bool:
@@ -41,5 +49,5 @@ def fetch_reader(snapshot: Snapshot) -> None:
 def _name(snapshot: Snapshot) -> str:
     """With a multilingual sentence model, the question may be in any language."""
     model = model_of(snapshot)
-    is_needed = is_multilingual(snapshot.manifest.settings) or (model and model.is_multilingual)
+    is_needed = snapshot.manifest.settings.multilingual or (model and model.is_multilingual)
     return MULTILINGUAL_READER if is_needed else READER

@@ -144,7 +144,8 @@ def _fallbacks(snapshot: Snapshot, run: Run, mode: str) -> Iterator[str]:
     if snapshot.manifest.model and model_of(snapshot) is None:
         yield f"The vectors' model is gone or changed, so these figures are without vectors. {remedy}"
     elif snapshot.manifest.model and not snapshot.has_vectors:
-        yield f"The vectors are incomplete: they cover {percent(snapshot.coverage.share)} of the passages. {remedy}"
+        share = percent(snapshot.coverage.share)
+        yield f"The vectors are incomplete: they cover {share} of the passages. {remedy}"
 
 
 def _notes(run: Run, queryset: QuerySet, missing: list[str]) -> Iterator[str]:

@@ -81,7 +81,7 @@ class Experiment:
         for signal in weights:
             if signal in subject.run.signals:
                 rest = {name: weight for name, weight in weights.items() if name != signal}
-                run = self._run(self.engine.with_weights(rest), "full", metric.k or DEPTH)
+                run = self._run(self.engine.with_weights(rest), subject.run.mode, metric.k or DEPTH)
                 yield self._compare(subject, replace(run, system=f"without {signal}", mode=""), (metric,))
 
     def _run(self, engine: Engine, mode: str, depth: int) -> Run:

@@ -22,7 +22,9 @@ class Marker:
     def find(self, text: str) -> list[Mark]:
         """Ascending. A match of quoted signs takes the place of the words within it."""
         marks = find_marks(text, self.weights, self.analyser)
-        if not self.quotes or not (spans := quote_spans(text, [one for one in self.quotes if isinstance(one, Literal)])):
+        if not self.quotes or not (
+            spans := quote_spans(text, [one for one in self.quotes if isinstance(one, Literal)])
+        ):
             return marks
         covered = {at for span in spans for at in range(*span)}
         apart = [mark for mark in marks if covered.isdisjoint(range(*mark[:2]))]

@@ -32,7 +32,7 @@ class Choice:
 
 
 class Highlights:
-    """For one page of hits. Each part waits until it is wanted: evaluation, and many programs, want only ids."""
+    """For one page of hits. Each part waits until it is wanted: many programs want only ids."""
 
     def __init__(
         self, searcher: Searcher, query: Query, scored: Scored | None, documents: Array, count: int
@@ -44,7 +44,9 @@ class Highlights:
     def marker(self) -> Marker:
         terms = self._terms
         weights = dict(zip(terms.names, self._shares.tolist(), strict=True))
-        weights = {mark: weights[name] for name, one in terms.variants.items() for mark in one.marks} | weights
+        weights = {
+            mark: weights[name] for name, one in terms.variants.items() for mark in one.marks
+        } | weights
         return Marker(weights, self._searcher.analyser, self._query.reading.quotes)
 
     def passages(self, document: int) -> list[Choice]:
@@ -66,7 +68,7 @@ class Highlights:
         is_apt[best := scores.argmax()] = True
         numbers = np.flatnonzero(is_apt)
         numbers = numbers[np.argsort(-scores[numbers], kind="stable")[: self._count]]
-        return list(map(Choice, numbers.tolist(), (scores[best] - scores[numbers]).tolist()))
+        return list(map(Choice, numbers.tolist(), (scores[best] - scores[numbers]).tolist(), strict=True))
 
     def judge(self, document: int, number: int) -> Judge | None:
         """For the passages that deep mode liked best: the reader's scores for their sentences."""

@@ -55,7 +55,9 @@ def cut_snippet(text: str, marker: Marker, is_code: bool = False, judge: Judge |
     worth = {}
     for begin in dict.fromkeys(_begin(text, starts, anchor) for anchor in anchors or [(0, 0)]):
         window = _window(text, starts, begin)
-        worth[window] = _worth(window, marks, marker) + sum(begin <= one and other <= window.end for one, other in quoted)
+        worth[window] = _worth(window, marks, marker) + sum(
+            begin <= one and other <= window.end for one, other in quoted
+        )
     if judge and len(worth) > 1:
         best = sorted(worth, key=lambda window: -worth[window])[:JUDGED]
         odds = judge([text[window.begin : window.opening_end] for window in best])

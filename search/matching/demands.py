@@ -30,7 +30,9 @@ class Demands:
         columns = {name: column for column, name in enumerate(terms.names)}
         asked = {term for node in query.subnet for term in node.terms} if query.subnet else columns
         text = reading.text if reading.optional is None else reading.optional
-        demands = {prefix: number for number, prefix in enumerate(dict.fromkeys(filter(None, reading.prefixes)))}
+        demands = {
+            prefix: number for number, prefix in enumerate(dict.fromkeys(filter(None, reading.prefixes)))
+        }
         places = []
         for word, start, end in tokens(text):
             own = searcher.analyser.terms(word)
@@ -55,7 +57,9 @@ class Demands:
         """Marks the allowed documents that meet them all. Only those that meet the rarest are tried."""
         if not self.meets.shape[1]:
             return allowed.copy()
-        rarest = self.terms.take(np.flatnonzero(self.meets[:, np.argmin(self.terms.frequencies @ self.meets)]))
+        rarest = self.terms.take(
+            np.flatnonzero(self.meets[:, np.argmin(self.terms.frequencies @ self.meets)])
+        )
         marks = self.searcher.bm25.matches(rarest) & allowed
         if self.meets.shape[1] > 1:
             documents = np.flatnonzero(marks).astype(np.int32)
@@ -63,7 +67,7 @@ class Demands:
         return np.asarray(marks)
 
     def missing(self, met: Array) -> list[str]:
-        """The typed words behind the demands that are not `met`. `HIV-1` is one word, and so are 黑 and 豹."""
+        """The typed words whose demands are not `met`. `HIV-1` is one, as are unspaced neighbours."""
         found: list[str] = []
         first = done = 0
         lacked = False

@@ -1,4 +1,4 @@
-"""Which documents match a query as a whole. Filters have no say, so a facet's count holds when it is chosen."""
+"""Which documents match a query as a whole. Filters have no say, so a chosen facet keeps its count."""
 
 from functools import cached_property
 
@@ -44,7 +44,9 @@ class Matches:
         best = np.sort(fused.documents[np.lexsort((fused.documents, -fused.scores))[:JUDGED]])
         is_close = vectors and vectors.similarities[best].max() >= LEAST_SIMILARITY
         has_synonym = self._scored.expanded.retrieved.synonyms.scores(best).any()
-        least = NEAR_BEST * fused.scores.max() if is_close or has_synonym or self._hold_enough(best) else np.inf
+        least = (
+            NEAR_BEST * fused.scores.max() if is_close or has_synonym or self._hold_enough(best) else np.inf
+        )
         return np.asarray(fused.documents[fused.scores >= least])
 
     @cached_property

@@ -79,7 +79,9 @@ class VectorMatch:
         for place, stored in enumerate(snapshot.coverage.vectors):
             if stored:
                 own = slice(cuts[place], cuts[place + 1])
-                slots = np.maximum(self.best[documents[own]] - snapshot.passage_starts[snapshot.bases[place]], 0)
+                slots = np.maximum(
+                    self.best[documents[own]] - snapshot.passage_starts[snapshot.bases[place]], 0
+                )
                 vectors[own] = stored.values[slots] * stored.scales[slots, None]
         for place in np.flatnonzero(np.isin(documents, list(self.fresh))).tolist() if self.fresh else ():
             vectors[place] = self.fresh[int(documents[place])]

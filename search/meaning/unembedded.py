@@ -18,7 +18,7 @@ ON_DEMAND = 16  # keyword hits whose best passage is embedded during the search,
 
 
 def with_unembedded(match: VectorMatch, terms: Terms, by_keyword: Ranked) -> VectorMatch:
-    """The best keyword hits get their vectors now, and the others the similarity that is usual at their score."""
+    """The best keyword hits get their vectors now, and the others the similarity usual at their score."""
     if match.snapshot.has_vectors or not by_keyword:
         return match
     match = _embed_best(match, terms, np.sort(by_keyword.documents[:ON_DEMAND]))
@@ -35,7 +35,10 @@ def _embed_best(match: VectorMatch, terms: Terms, documents: Array) -> VectorMat
     numbers = Occurrences.find(snapshot, terms, documents).best_passages(terms.weights)[0]
     for document, number in zip(documents.tolist(), numbers.tolist(), strict=True):
         (segment, row), passage = snapshot.locate(document), snapshot.passage_starts[document] + number
-        if np.isnan(match.by_passage[passage]) and (text := passage_text(segment.content, row, number)).strip():
+        if (
+            np.isnan(match.by_passage[passage])
+            and (text := passage_text(segment.content, row, number)).strip()
+        ):
             texts[document, passage] = text
     fresh = {}
     vectors = on_all_cores(partial(_as_stored, match.model), list(texts.values()))

@@ -60,10 +60,6 @@ class Literal:
         return spans
 
 
-
-
-
-
 @kernel
 def _held(text: Array, starts: Array, firsts: Array, ends: Array, steps: Array) -> Array:
     held = np.zeros(len(firsts), np.bool_)

@@ -48,7 +48,11 @@ def count_quotes(quotes: Iterable[Quote], segment: Segment, row: int) -> Array:
     parts = np.arange(content.parts[row] + FIRST_PASSAGE, content.parts[row + 1])
     counts = np.zeros(len(parts), np.int64)
     for quote in quotes:
-        counts += quote.held_by(segment, parts) if isinstance(quote, Phrase) else quote.held_by(content, parts, parts + 1)
+        counts += (
+            quote.held_by(segment, parts)
+            if isinstance(quote, Phrase)
+            else quote.held_by(content, parts, parts + 1)
+        )
     return counts
 
 

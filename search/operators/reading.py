@@ -98,7 +98,9 @@ class _Reader:
         if not (self._bag and only_stop_words):
             self._add(optional)
             if optional and only_stop_words:
-                self._allowed, quotes = _prefer_phrase(self._snapshot, " ".join(self._optional), self._allowed)
+                self._allowed, quotes = _prefer_phrase(
+                    self._snapshot, " ".join(self._optional), self._allowed
+                )
                 self._quotes += quotes
         if not self._bag:
             for atom in self._titles:

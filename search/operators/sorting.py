@@ -14,7 +14,6 @@ from semplex.search.operators.columns import columns_of, key_of, typable
 from semplex.search.operators.dates import YEAR, days_of
 from semplex.search.operators.notation import DateNotation
 from semplex.search.operators.quantities import Survey, extremes, survey
-from semplex.search.ranked import Ranked
 
 RELEVANCE, NEWEST, OLDEST, ERANK = "relevance", "newest", "oldest", "erank"
 MOST_FIELDS = 100  # that are looked at for the list of sorts: those that most documents have
@@ -42,15 +41,14 @@ class _Known:
 _known: WeakKeyDictionary[Snapshot, _Known] = WeakKeyDictionary()
 
 
-def sort_by(snapshot: Snapshot, ranked: Ranked, sort: str) -> Ranked:
-    """The same hits in another order. Those without a value come last, and ties keep their order.
+def order_by(snapshot: Snapshot, documents: Array, sort: str) -> Array:
+    """The documents' places in that order. Those without a value come last, and ties keep their order.
 
     `FIELD` ascends and `-FIELD` descends; `+FIELD` reaches one that has the name of another sort.
     A sort that cannot be used raises SemplexError, even if there are no hits.
     """
-    if sort == RELEVANCE or (keys := _Sorter(snapshot).keys(sort.strip(), ranked.documents)) is None:
-        return ranked
-    return ranked.take(np.argsort(keys, kind="stable"))
+    keys = _Sorter(snapshot).keys(sort.strip(), documents)
+    return np.arange(len(documents)) if keys is None else np.argsort(keys, kind="stable")
 
 
 def sorts_of(snapshot: Snapshot) -> tuple[Sort, ...]:

@@ -28,7 +28,9 @@ class Evidence:
     searcher: Searcher
     query: Query
     expanded: Expanded
-    has: frozenset[str]  # what signals may need: words, knowledge, expansions, synonyms, links, vectors, answers
+    has: frozenset[
+        str
+    ]  # what signals may need: words, knowledge, expansions, synonyms, links, vectors, answers
     occurrences: Occurrences
     shares: Array  # by term: its share of the query's weight
     impacts: Array  # (candidates, terms): tf / (tf + norm)
@@ -86,7 +88,9 @@ def gather_evidence(searcher: Searcher, query: Query, expanded: Expanded) -> Evi
         impacts=impacts,
         in_titles=held_by_titles(occurrences, impacts.shape),
         passage_scores=passage_scores,
-        passages=PassageScores.measure(searcher, candidates, occurrences, rarities / (rarities.sum() or 1), vectors),
+        passages=PassageScores.measure(
+            searcher, candidates, occurrences, rarities / (rarities.sum() or 1), vectors
+        ),
         first_scores=scaled(first_scores(candidates, impacts @ terms.weights, vectors)),
         trust=trust,
         concept_cosines=cosines,

@@ -54,7 +54,7 @@ def _fuse(evidence: Evidence) -> Ranked:
         if SIGNALS[name].needs in evidence.has
     }
     columns = {"bm25": np.zeros(len(evidence.candidates)), **columns}
-    if (is_bare := sum(columns.values()) < LEAST_SCORE).any():
+    if (is_bare := np.sum(list(columns.values()), axis=0) < LEAST_SCORE).any():
         columns[RELATED] = LEAST_SCORE * is_bare
     contributions, named = np.column_stack(list(columns.values())), _named(evidence)
     if evidence.query.terms.variants and (
@@ -111,8 +111,6 @@ def _kept_below(contributions: Array, upper: Array, lower: Array) -> Array:
     scores = contributions.sum(axis=1)
     factor = min(1, MARGIN * scores[upper].min() / scores[lower].max(initial=LEAST_SCORE))
     return np.where(upper[:, None], contributions, factor * contributions)
-
-
 
 
 def _summed(documents: Array, signals: tuple[str, ...], contributions: Array) -> Ranked:

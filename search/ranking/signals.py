@@ -149,7 +149,9 @@ def likeness(evidence: Evidence) -> Array:
 def answer(evidence: Evidence) -> Array:
     assert evidence.answers
     values = np.zeros(len(evidence.candidates))
-    np.maximum.at(values, np.searchsorted(evidence.candidates, evidence.answers.documents), evidence.answers.leads)
+    np.maximum.at(
+        values, np.searchsorted(evidence.candidates, evidence.answers.documents), evidence.answers.leads
+    )
     return values / ODDS_RANGE
 
 

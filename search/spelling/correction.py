@@ -36,6 +36,8 @@ USUAL_LENGTH = 6
 PLAIN_SLIP = TRANSPOSITION  # needs no margin from the usual length on: few real words differ so little
 CONTEXT_SHARE = 0.5  # how often a word is chosen to go with the others, and not by its frequency alone
 LEAST_EXPECTED = 0.1  # shared documents; one chance meeting of two rare words proves little
+FOREIGN_WORDS = 3  # so many unknown words, if they are half of the query, are another language and no typos
+ENDING = 2  # letters
 
 _PLAIN_WORD = regex.compile(r"[\p{L}\p{M}']+(?<!'s)")
 _CAMEL_CASE = regex.compile(r"\p{Ll}\p{Lu}")
@@ -54,11 +56,14 @@ def correct(text: str, snapshot: Snapshot) -> Correction | None:
 
     Only a plain word that no live document has, and that is in no label with synonyms, can change.
     """
-    if not snapshot.document_count or not (suspects := _absent(list(_plain_words(text, snapshot)), snapshot)):
+    plain = list(_plain_words(text, snapshot))
+    if not snapshot.document_count or not (suspects := _absent(plain, snapshot)):
         return None
     labels = [range(start, end) for _, start, end in typed_labels(text, snapshot)]
     suspects = [token for token in suspects if not any(token[1] in label for label in labels)]
     if model := model_of(snapshot):  # its vocabulary has the everyday words that a small collection lacks
+        if len(suspects) >= max(FOREIGN_WORDS, len(plain) / 2) and model.is_multilingual:
+            return None
         suspects = [token for token in suspects if model.count_pieces(token[0]) > 1]
     context = _context(text, snapshot)
     unknown = list(dict.fromkeys(word for word, _, _ in suspects))[:MOST_UNKNOWN_WORDS]
@@ -117,6 +122,8 @@ def _likeliest(word: str, context: Sequence[str], snapshot: Snapshot) -> str | N
         return None
     limit = min(COST_PER_LETTER * len(word), HIGHEST_COST_WITH_STEM if stem_frequency else HIGHEST_COST)
     near = [one for one in candidates(word, snapshot, limit) if not _differs_by_prefix(word, one.word)]
+    if analyser.language != DEFAULT_LANGUAGE:
+        near = [one for one in near if not _differs_by_ending(word, one.word)]
     scores = {other: FREQUENCY_WEIGHT * math.log(count - DISCOUNT) - cost for other, count, cost in near}
     if not scores:
         return None
@@ -147,6 +154,10 @@ def _margin(word: str, snapshot: Snapshot) -> float:
 def _differs_by_prefix(one: str, other: str) -> bool:
     """As "orthodox" and "unorthodox" do. That is seldom a slip, and often the opposite meaning."""
     return abs(len(one) - len(other)) > 1 and (one.endswith(other) or other.endswith(one))
+
+
+def _differs_by_ending(one: str, other: str) -> bool:
+    return one[: max(len(one), len(other)) - ENDING] == other[: max(len(one), len(other)) - ENDING]
 
 
 def _support(term: str, context: Sequence[str], snapshot: Snapshot) -> float:

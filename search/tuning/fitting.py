@@ -31,7 +31,7 @@ class Examples:
     gains: Array  # (queries, candidates): the grade over the query's ideal DCG
 
     @staticmethod
-    def collect(engine: Engine, queryset: QuerySet) -> Examples:
+    def collect(engine: Engine, queryset: QuerySet, mode: str = "full") -> Examples:
         """One row for each judged query, in the order of the judgments."""
         engine = engine.pinned()
         weights = {name: weight for name, weight in engine.weights.items() if weight}
@@ -40,13 +40,16 @@ class Examples:
         for row, (query, grades) in enumerate(queryset.judgments.items()):
             best = np.sort(np.maximum(list(grades.values()), 0))[::-1][:CUT_OFF]
             ideal = best @ _DISCOUNTS[: len(best)] or 1
-            for place, hit in enumerate(
-                engine.search(queryset.queries[query], KEPT_CANDIDATES, operators=queryset.operators).hits
-            ):
-                values[row, place] = [
-                    hit.score * hit.signals.get(name, 0) / weights[name] for name in weights
-                ]
-                gains[row, place] = max(grades.get(hit.id, 0), 0) / ideal
+            fused = engine.search(queryset.queries[query], 1, mode, operators=queryset.operators).candidates
+            if fused is None:
+                continue
+            fused = fused.take(np.argsort(-fused.scores, kind="stable")[:KEPT_CANDIDATES])
+            assert fused.contributions is not None
+            for name, column in zip(fused.signals, fused.contributions.T, strict=True):
+                if name in weights:
+                    values[row, : len(fused), list(weights).index(name)] = column / weights[name]
+            found = [max(grades.get(id, 0), 0) for id in engine.snapshot.identify_all(fused.documents)]
+            gains[row, : len(fused)] = np.array(found) / ideal
         return Examples(tuple(weights), values, gains)
 
     def take(self, queries: Array) -> Examples:

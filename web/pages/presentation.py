@@ -10,7 +10,7 @@ from semplex.core.wording import counted
 from semplex.corpora.document import FieldValue
 from semplex.indexer.text.analyser import Analyser
 from semplex.search import Results
-from semplex.search.highlight.snippet import Span, find_marks
+from semplex.search.highlight.marks import Span, find_marks
 from semplex.search.ranking.fusion import FILTER
 from semplex.search.ranking.signals import SIGNALS
 

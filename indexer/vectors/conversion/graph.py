@@ -60,7 +60,7 @@ class Graph:
         bias = [self.floats(f"{layer}.bias")[rows]] if f"{layer}.bias" in self.tensors else []
         multiply = partial(self.node, "DynamicQuantizeMatMul", domain=RUNTIME)
         if len(values) >= values.shape[1]:
-            return multiply(states, values.T.copy(), scales, *(["", *bias] if bias else []))
+            return multiply(states, values.T.copy(), scales, "", *bias)
         lengths = self.node("Max", self.node("ReduceL2", states, np.array([-1])), np.array(TINY))
         product = multiply(self.node("Div", states, lengths), values.T.copy(), scales)
         product = self.node("Mul", product, lengths)

@@ -20,9 +20,10 @@ class Space:
 
     def __init__(self, snapshot: Snapshot, given: Array) -> None:
         self._snapshot = snapshot
-        self._dimensions = max(
-            (one.vectors.values.shape[1] for one in snapshot.segments if one.vectors), default=0
-        )
+        self._stored = [
+            (*own, stored) for own, stored in zip(snapshot, snapshot.coverage.vectors, strict=True) if stored
+        ]
+        self._dimensions = max((one.values.shape[1] for one in snapshot.coverage.vectors if one), default=0)
         self._covered = snapshot.live & self._have_vectors()
         self._covered[given] = False
         others = np.flatnonzero(self._covered)
@@ -36,8 +37,8 @@ class Space:
     def nearest(self, count: int) -> Array:
         """Other documents, by how near their best passage is to the centre of the given ones."""
         centre, products = self._given.sum(axis=0), np.zeros(len(self._covered), np.float32)
-        for segment, base in self._snapshot:
-            if (stored := segment.vectors) and len(segment):
+        for segment, base, stored in self._stored:
+            if len(segment):
                 own = np.where(
                     stored.scales > 0, np.einsum("pv,v->p", stored.values, centre) * stored.scales, -np.inf
                 )
@@ -58,22 +59,18 @@ class Space:
 
     def _have_vectors(self) -> Array:
         marks = np.zeros(len(self._snapshot.live), bool)
-        for segment, base in self._snapshot:
-            if segment.vectors:
-                before, starts = (
-                    np.append(0, np.cumsum(segment.vectors.scales > 0)),
-                    segment.content.vector_starts,
-                )
-                ends = np.minimum(starts[1:], starts[:-1] + MOST_PASSAGES)
-                marks[base : base + len(segment)] = before[ends] > before[starts[:-1]]
+        for segment, base, stored in self._stored:
+            before, starts = np.append(0, np.cumsum(stored.scales > 0)), segment.content.vector_starts
+            ends = np.minimum(starts[1:], starts[:-1] + MOST_PASSAGES)
+            marks[base : base + len(segment)] = before[ends] > before[starts[:-1]]
         return marks
 
     def _vectors(self, documents: Array) -> Array:
         """(documents, dimensions): the sum of each one's passages at unit length, or zeros."""
         vectors = np.zeros((len(documents), self._dimensions), np.float32)
-        for segment, base in self._snapshot:
+        for segment, base, stored in self._stored:
             places = np.flatnonzero((base <= documents) & (documents < base + len(segment)))
-            if (stored := segment.vectors) and len(places):
+            if len(places):
                 starts, rows = segment.content.vector_starts, documents[places] - base
                 slots = spans(starts[rows], np.minimum(starts[rows + 1], starts[rows] + MOST_PASSAGES))
                 passages = stored.values[slots.values] * stored.scales[slots.values, None]
