@@ -12,6 +12,7 @@ from semplex.search.expansion.paths import Expansion
 from semplex.search.finding import Found
 from semplex.search.highlight.marks import Span
 from semplex.search.highlight.passages import Highlights
+from semplex.search.highlight.stops import Stops, find_stops
 from semplex.search.hit import Hit
 from semplex.search.meaning.model import model_of
 from semplex.search.operators.facets import FacetValue, count_facets
@@ -87,6 +88,10 @@ class Results:
     def marks(self, text: str) -> list[Span]:
         """The matches of this query in any text, such as a title or a passage."""
         return self._highlights.marker.spans(text)
+
+    def stops(self, id: str) -> Stops:
+        """Where the document of this id has what was typed."""
+        return find_stops(self._searcher, self._query, id)
 
     def to_json(self, *, facets: bool = False) -> dict[str, Any]:
         answer: dict[str, Any] = {
