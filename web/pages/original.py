@@ -2,6 +2,7 @@
 
 import io
 import os
+from codecs import BOM_UTF8
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 
 from semplex.core.strings import ABSENT
 from semplex.corpora.document import Document
+from semplex.corpora.files.decoding import decode
 from semplex.corpora.files.stamp import Stamp
 from semplex.corpora.formats.mail.splitting import ABRIDGED, BLOCK, split_messages
 from semplex.corpora.formats.table import document_format, record_format
@@ -28,6 +30,7 @@ SHOWN_AS = {  # by format; the others are downloads
     **dict.fromkeys(("bibtex", "csv", "markdown", "ris", "rst", "text"), "text/plain"),
 }
 REFERENCES = ("bibtex", "ris")  # an entry's original is its whole file, which has its macros
+LARGEST_SHOWN = 64 * 2**20  # bytes of text, which is decoded whole; a larger file is a download
 DOWNLOAD = "application/octet-stream"
 # A sandbox has an origin of its own and runs no script. Browsers' PDF viewers refuse to work in one.
 SANDBOX = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
@@ -68,7 +71,14 @@ class Original:
 
     @property
     def media_type(self) -> str:
-        return SHOWN_AS.get(self.format, DOWNLOAD)
+        shown_as = SHOWN_AS.get(self.format, DOWNLOAD)
+        return (
+            DOWNLOAD if shown_as.startswith("text/") and self.entry.stamp.size > LARGEST_SHOWN else shown_as
+        )
+
+    @property
+    def is_text(self) -> bool:
+        return self.media_type.startswith("text/")
 
     @property
     def name(self) -> str:
@@ -123,6 +133,18 @@ def _format(entry: Entry, id: str, kind: str) -> str | None:
     return kind if kind == "mbox" and as_records in (None, kind) else None
 
 
+def _in_utf8(file: BinaryIO) -> BinaryIO:
+    """The text as it was indexed. A file that is UTF-8 already keeps its bytes.
+
+    Any other gets a byte-order mark, which overrules the encoding that it declares, in a saved copy too.
+    """
+    with file:
+        data = file.read()
+    text = decode(data).encode(errors="replace")
+    is_utf8 = text == data.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return io.BytesIO(data if is_utf8 else BOM_UTF8 + text)
+
+
 def original_routes(engine: Engine) -> Blueprint:
     routes = Blueprint("original", __name__)
 
@@ -132,9 +154,8 @@ def original_routes(engine: Engine) -> Blueprint:
         original = Original.find(pinned.snapshot, id)
         if original is None:
             abort(404, "The index has no file with this id.")
-        response = send_file(original.open(), original.media_type, original.is_download, original.name)
-        if original.media_type == SHOWN_AS["html"]:
-            response.content_type = original.media_type  # with no charset, so that the file's own counts
+        content = _in_utf8(original.open()) if original.is_text else original.open()
+        response = send_file(content, original.media_type, original.is_download, original.name)
         is_pdf = original.media_type == SHOWN_AS["pdf"]
         response.headers["Content-Security-Policy"] = PDF_POLICY if is_pdf else SANDBOX
         return response

@@ -15,24 +15,31 @@ from semplex.search.ranking.fusion import FILTER
 from semplex.search.ranking.signals import SIGNALS
 
 
-def marker(results: Results, analyser: Analyser) -> Callable[[str], Markup]:
+def marker(results: Results, analyser: Analyser) -> Callable[..., Markup]:
     """Highlights the query in any text. The words of its expansions are marked as related."""
     added = {term: 1.0 for expansion in results.expansions for term in expansion.terms}
-    return lambda text: highlight(
-        text, results.marks(text), {start for start, _, _ in find_marks(text, added, analyser)}
-    )
+
+    def marked(text: str, typed: Sequence[Span] = (), goal: int | None = None) -> Markup:
+        related = {start for start, _, _ in find_marks(text, added, analyser)}
+        return highlight(text, [*results.marks(text), *typed], related - {start for start, _ in typed}, goal)
+
+    return marked
 
 
-def highlight(text: str, marks: Iterable[Span], related: Container[int] = ()) -> Markup:
+def highlight(
+    text: str, marks: Iterable[Span], related: Container[int] = (), goal: int | None = None
+) -> Markup:
     """The text, escaped, with `<mark>` around each span. Spans that overlap share one element.
 
-    Those that start at an offset in `related` get that class.
+    Those that start at an offset in `related` get that class. The one that holds the offset `goal`
+    gets the class `goal`.
     """
     pieces: list[str] = []
     done = 0
     for start, end in _merged(marks):
-        element = Markup('<mark class="related">{}</mark>' if start in related else "<mark>{}</mark>")
-        pieces += [text[done:start], element.format(text[start:end])]
+        kind = "goal" if goal is not None and start <= goal < end else "related" if start in related else ""
+        element = Markup('<mark class="{1}">{0}</mark>' if kind else "<mark>{0}</mark>")
+        pieces += [text[done:start], element.format(text[start:end], kind)]
         done = end
     return Markup().join([*pieces, text[done:]])
 

@@ -3,6 +3,7 @@
 Results as you type are this same page, from which the script takes the part below the search box.
 """
 
+from functools import partial
 from time import perf_counter
 from weakref import WeakKeyDictionary
 
@@ -11,7 +12,9 @@ from flask import Blueprint, render_template, url_for
 from semplex.indexer.snapshot import Snapshot
 from semplex.search import Engine, Results
 from semplex.search.exploring.reports import LeadingConcept
+from semplex.search.operators.columns import columns_of
 from semplex.search.operators.facets import FacetValue
+from semplex.web.pages.addresses import passage_url
 from semplex.web.pages.listings import split_snippet
 from semplex.web.pages.paging import Paging
 from semplex.web.pages.presentation import marker
@@ -68,10 +71,24 @@ def _results(engine: Engine, question: Question) -> str:
         paging=paging,
         seconds=seconds,
         marked=marker(results, engine.snapshot.analyser),
+        passage_url=partial(passage_url, engine.snapshot),
         facets=_narrowing_facets(results, question),
+        dates_differ=_dates_differ(results, engine.snapshot),
         drawing=draw_subnet(results.subnet, expansions, engine.snapshot.analyser),
         finished=question.text if results.total else finish_last_word(engine, question.text),
     )
+
+
+def _dates_differ(results: Results, snapshot: Snapshot) -> bool:
+    """Whether the newest hit may be another than the oldest. Within one year, unseen hits may have any."""
+    years = results.facets.get("year", [])
+    if len(years) != 1 or years[0].count == 1:
+        return len(years) > 1
+    if len(results.hits) == results.total:
+        dates = {str(hit.fields.get("date", "")) for hit in results.hits}
+    else:
+        dates = {date for segment in snapshot.segments for date in columns_of(segment)["date"].keys}
+    return sum(date.startswith(years[0].value) for date in dates) > 1
 
 
 def _narrowing_facets(results: Results, question: Question) -> dict[str, list[FacetValue]]:

@@ -2,6 +2,8 @@
 
 import { Completions } from "./completions.js";
 import { listenToKeys } from "./keys.js";
+import { rebased } from "./rebasing.js";
+import { prepareGroups } from "./roving.js";
 
 const PAUSE_MS = 60; // after a key, before asking
 
@@ -14,12 +16,17 @@ let request = new AbortController();
 let pause;
 let isDraft = false; // the present history entry is still being typed, so the next text replaces it
 let shown = location.search;
+let pending = null; // the parameters last asked for, until an answer is shown
 
 const answer = () => document.getElementById("answer");
 
 function urlOfForm(isPartial) {
-  const parameters = new URLSearchParams(new FormData(form));
-  if (!input.value) parameters.delete("q");
+  const latest = pending ?? new URLSearchParams(shown ?? "");
+  const parameters = new URLSearchParams(pending ?? new FormData(form));
+  for (const name of ["page", "partial", "literal"]) parameters.delete(name);
+  if (latest.get("literal") === "1" && latest.get("q") === input.value) parameters.set("literal", "1");
+  parameters.set("q", input.value);
+  if (!input.value) for (const name of ["q", "without"]) parameters.delete(name);
   else if (isPartial) parameters.set("partial", "1");
   return Object.assign(new URL(form.action), { search: parameters });
 }
@@ -34,9 +41,11 @@ function cancel() {
 /** Resolves to whether the answer was shown. The old one stays until then, and a later call wins. */
 async function load(url) {
   const signal = cancel();
+  pending = new URL(url).searchParams;
   answer().ariaBusy = "true";
   const html = await fetch(url, { signal }).then((response) => response.text()).catch(() => "");
   if (signal.aborted) return false;
+  pending = null;
   const page = new DOMParser().parseFromString(html, "text/html");
   const fresh = page.getElementById("answer");
   if (!fresh) {
@@ -56,6 +65,7 @@ function replaceAnswer(fresh) {
     fresh.querySelector(`#${id}`)?.setAttribute("open", "");
   }
   old.replaceWith(fresh);
+  prepareGroups(fresh);
   if (focused) {
     fresh.tabIndex = -1;
     (document.getElementById(focused.id) ?? fresh).focus({ preventScroll: true });
@@ -104,7 +114,8 @@ document.querySelector("main").addEventListener("click", async (event) => {
   const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
   if (!link || link.pathname !== location.pathname || link.hash || opensElsewhere) return;
   event.preventDefault();
-  const url = new URL(link.href);
+  const url = pending ? rebased(link, new URLSearchParams(shown), pending) : new URL(link.href);
+  if (link.role === "switch") link.ariaChecked = link.ariaChecked !== "true";
   if (!(await load(url))) return;
   record(url, false);
   takeTextFromAnswer();
@@ -112,10 +123,11 @@ document.querySelector("main").addEventListener("click", async (event) => {
 });
 
 addEventListener("popstate", async () => {
-  if (location.search === shown) cancel();
+  if (location.search === shown && !pending) cancel();
   else if (!(await load(location.href))) return;
   answer().ariaBusy = null;
   takeTextFromAnswer();
 });
 
+prepareGroups(answer());
 listenToKeys(input);
