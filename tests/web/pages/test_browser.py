@@ -91,6 +91,7 @@ def test_a_switch_keeps_the_focus_and_its_panel_open(page, sample_site):
     switch = page.locator(".expansions").get_by_role("switch").first
     for state in ("false", "true"):
         switch.press(" ")
+        expect(page.locator("#answer[aria-busy]")).to_have_count(0)
         expect(switch).to_have_attribute("aria-checked", state)
         expect(switch).to_be_focused()
         assert ("without=" in page.url) == (state == "false")

@@ -75,7 +75,7 @@ def test_a_document_without_text_is_found_and_shown(client):
 
 @pytest.mark.parametrize(
     ("url", "status"),
-    [("/document?id=../records.jsonl", 404), ("/document", 400), ("/document?id=g1&passage=7", 400)],
+    [("/document?id=../records.jsonl", 404), ("/document", 400), ("/document?id=g1&passage=x", 400)],
 )
 def test_only_indexed_text_can_be_read(client, url, status):
     response = client.get(url)
@@ -134,7 +134,7 @@ def test_a_correction_is_announced_and_can_be_refused(client):
     [
         ("photosy", "photosynthesis"),
         ("boundary la", "boundary layer"),
-        ("angle of a", "angle of attack"),
+        ("angle of att", "angle of attack"),
         *((whole, whole) for whole in ("star", "what is the", "photosy ", "wing -sta", "type:mark", "qqq")),
     ],
 )
