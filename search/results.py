@@ -91,7 +91,7 @@ class Results:
 
     def stops(self, id: str) -> Stops:
         """Where the document of this id has what was typed."""
-        return find_stops(self._searcher, self._query, id)
+        return find_stops(self._found.searcher, self._found.query, id)
 
     def to_json(self, *, facets: bool = False) -> dict[str, Any]:
         answer: dict[str, Any] = {

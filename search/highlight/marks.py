@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from semplex.core.kernel import Array
 from semplex.indexer.text.analyser import LONGEST_WORD, Analyser
 from semplex.search.operators.literals import Literal
 from semplex.search.operators.quotes import Quote, quote_spans
+from semplex.search.retrieval.bm25 import Terms
 
 SIGNS = " "  # stands for the term of a match of quoted signs
 
@@ -18,6 +20,13 @@ class Marker:
     weights: Mapping[str, float]  # by term to mark
     analyser: Analyser
     quotes: Sequence[Quote] = ()
+
+    @staticmethod
+    def of(terms: Terms, weights: Array, analyser: Analyser, quotes: Sequence[Quote]) -> Marker:
+        """The terms' variants are marked too."""
+        own = dict(zip(terms.names, weights.tolist(), strict=True))
+        variants = {mark: own[name] for name, one in terms.variants.items() for mark in one.marks}
+        return Marker(variants | own, analyser, quotes)
 
     def find(self, text: str) -> list[Mark]:
         """Ascending. A match of quoted signs takes the place of the words within it."""

@@ -42,12 +42,7 @@ class Highlights:
 
     @cached_property
     def marker(self) -> Marker:
-        terms = self._terms
-        weights = dict(zip(terms.names, self._shares.tolist(), strict=True))
-        weights = {
-            mark: weights[name] for name, one in terms.variants.items() for mark in one.marks
-        } | weights
-        return Marker(weights, self._searcher.analyser, self._query.reading.quotes)
+        return Marker.of(self._terms, self._shares, self._searcher.analyser, self._query.reading.quotes)
 
     def passages(self, document: int) -> list[Choice]:
         """Best first. Apart from the best, only those that have a word of the query or its meaning."""

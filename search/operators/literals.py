@@ -30,6 +30,7 @@ class Literal:
     """Words match whole, and space beside a sign does not matter."""
 
     steps: Array  # (steps, 2): the two bytes that each accepts
+    words: list[str]
 
     @staticmethod
     @lru_cache(maxsize=256)
@@ -43,7 +44,7 @@ class Literal:
                 own, other = character.encode(), character.swapcase().encode()
                 steps += zip(own, other if in_any_case and len(other) == len(own) else own, strict=True)
             follows_word = bool(piece[2])
-        return Literal(np.array(steps, np.uint8).reshape(-1, 2))
+        return Literal(np.array(steps, np.uint8).reshape(-1, 2), words(text))
 
     def held_by(self, content: Content, firsts: Array, ends: Array) -> Array:
         """For each range of parts, whether one of them holds it."""

@@ -163,7 +163,7 @@ class _Reader:
             self._is_filtered |= bool(wanted) or any(atom.field for atom, _ in atoms)
             self._lists_rest |= bool(sought) and (isinstance(clause, Group) or is_quoted_sign(clause))
             self._quotes += [Literal.of(atom.text) for atom in wanted if is_quoted_sign(atom)]
-            self._quotes += [self._phrase(atom) for atom in sought if atom.kind is Kind.PHRASE]
+            self._quotes += [self._phrase(atom) for atom in sought if _is_phrase(atom)]
             if wanted and not marks.any():
                 self._notices.append(f"No document matches {typed}.")
         elif not any(words(atom.text) for atom in sought):
@@ -213,6 +213,11 @@ class _Reader:
     def _add(self, bag: dict[str, float]) -> None:
         for term, weight in bag.items():
             self._bag[term] = self._bag.get(term, 0) + weight
+
+
+def _is_phrase(atom: Atom) -> bool:
+    """One word in quotes is found as any word is."""
+    return atom.kind is Kind.PHRASE and len(words(atom.text)) > 1
 
 
 def _stretches(query: str, atoms: list[Atom]) -> list[tuple[int, int]]:
