@@ -12,6 +12,7 @@ from semplex.indexer.segments.content import FIRST_PASSAGE
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.stages import built_stages
 from semplex.indexer.text.languages import describe_language
+from semplex.indexer.vectors.model import origin_of
 
 
 class SkippedFile(TypedDict):
@@ -47,6 +48,8 @@ class Status(TypedDict):
     language: str
     language_label: str  # for people: also whether it was recognised, and is the only one
     stages: list[str]
+    model: str | None  # that makes the vectors
+    embedded: float  # the share of the passages that have their vector
     concepts: int | None
     simplexes: int | None
     links: int | None
@@ -77,6 +80,8 @@ def describe_index(snapshot: Snapshot, tuned: dict[str, dict[str, float]]) -> St
         "language": settings.language,
         "language_label": describe_language(settings.language, settings.recognised, settings.multilingual),
         "stages": built_stages(manifest),
+        "model": origin_of(manifest.model) if manifest.model else None,
+        "embedded": snapshot.coverage.share,
         "concepts": len(knowledge.concepts) if knowledge else None,
         "simplexes": len(knowledge.simplexes) if knowledge else None,
         "links": len(links.endorsements) if links else None,

@@ -14,6 +14,7 @@ from semplex.web.unfinished import finish_last_word
 DEFAULT_MODE = "full"
 DEFAULT_SORT = "relevance"
 LARGEST_K = 1000
+MOST_PASSAGES = 100
 LARGEST_OFFSET = 10_000
 MOST_REPEATS = 50
 
@@ -23,10 +24,11 @@ class Question:
     """What was asked. It lives in the URL, and passes from page to page."""
 
     text: str
-    mode: str = DEFAULT_MODE
+    mode: str = ""  # if none was chosen, the API uses full mode, and the page also deep mode
     sort: str = DEFAULT_SORT
     literal: bool = False
     partial: bool = False  # the last word is still being typed
+    typing: bool = False  # it is being changed elsewhere than at its end
     filters: tuple[str, ...] = ()  # operators, kept apart from the text so that they outlast it
     without: tuple[str, ...] = ()  # expansions that are switched off
 
@@ -34,10 +36,11 @@ class Question:
     def from_request() -> Question:
         return Question(
             request.args.get("q", ""),
-            request.args.get("mode") or DEFAULT_MODE,
+            request.args.get("mode", ""),
             request.args.get("sort") or DEFAULT_SORT,
             switch("literal"),
             switch("partial"),
+            switch("typing"),
             _several("filter"),
             _several("without"),
         )
@@ -51,10 +54,11 @@ class Question:
         """For `url_for`, which leaves out those that are None."""
         return {
             "q": self.text or None,
-            "mode": None if self.mode == DEFAULT_MODE else self.mode,
+            "mode": self.mode or None,
             "sort": None if self.sort == DEFAULT_SORT else self.sort,
             "literal": "1" if self.literal else None,
             "partial": "1" if self.partial else None,
+            "typing": "1" if self.typing else None,
             "filter": list(self.filters) or None,
             "without": list(self.without) or None,
         }
@@ -62,20 +66,25 @@ class Question:
     def but(self, **changes: Any) -> Question:
         return replace(self, **changes)
 
+    def unread(self) -> Question:
+        """Without deep mode, where only the query's words and expansions are wanted."""
+        return replace(self, mode="") if self.mode == "deep" else self
+
     def toggling_filter(self, filter: str) -> Question:
         return replace(self, filters=_toggled(self.filters, filter))
 
     def toggling_expansion(self, concept: str) -> Question:
         return replace(self, without=_toggled(self.without, concept))
 
-    def ask(self, engine: Engine, k: int, offset: int = 0) -> Results:
+    def ask(self, engine: Engine, k: int, offset: int = 0, passages: int = 1) -> Results:
         for filter in self.filters:
             check_filter(filter, engine.snapshot)
         text = finish_last_word(engine, self.text) if self.partial and not self.literal else self.text
         query = " ".join([*self.filters, text])  # filters go first, out of the reach of an open quote
         return engine.search(
-            query, k, self.mode, offset=offset, correct=not self.literal, sort=self.sort, without=self.without
-        )
+            query, k, self.mode or DEFAULT_MODE, offset=offset, correct=not self.literal, sort=self.sort,
+            without=self.without, passages=passages,
+        )  # fmt: skip
 
     def text_of(self, results: Results) -> str:
         """What was searched in place of the text, once it was finished and corrected."""

@@ -44,12 +44,14 @@ def evaluate(
     that you gave on the search page.
     """
     from semplex.cli.display.compilation import announce_compilation
+    from semplex.cli.display.preparing import prepare_mode
     from semplex.search import Engine
     from semplex.search.evaluation import Experiment, Study, choose_metrics, write_run
 
     announce_compilation()
     queryset, measures = load_queryset(index, **source), choose_metrics(metrics, gain)
     experiment = Experiment(Engine.open(index).pinned(), queryset, measures, drop_self, operators)
+    prepare_mode(experiment.engine, mode)
     scored, groups = experiment.evaluate(mode), {}
     if run_file and (escaped := write_run(run_file, scored.run, queryset.judgments)):
         name = click.format_filename(escaped)

@@ -5,14 +5,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from semplex.cli.display.output import highlighted, inert, note, print_json
+from semplex.cli.display.hits import INDENT, print_hit
+from semplex.cli.display.output import inert, note, print_json
 from semplex.cli.options import count_option, index_option, json_option, mode_option
 from semplex.core.wording import counted
 
 if TYPE_CHECKING:
-    from semplex.search import Hit, Results
-
-INDENT = " " * 4
+    from semplex.search import Results
 
 
 class SearchCommand(click.Command):
@@ -36,7 +35,10 @@ class SearchCommand(click.Command):
     metavar="ORDER",
     help="relevance, newest, oldest, erank, or a field of numbers or dates: FIELD ascends, -FIELD descends.",
 )
-@click.option("--facets", is_flag=True, help="Count the hits by type, year, folder and other fields.")
+@click.option(
+    "--passages", type=click.IntRange(min=1), default=1, show_default=True, help="The most to show of a hit."
+)
+@click.option("--facets", is_flag=True, help="Count the matches by type, year, folder and other fields.")
 @click.option("--literal", is_flag=True, help="Do not correct the spelling.")
 @click.option("--explain", is_flag=True, help="Show the concepts, the expansions and each signal's share.")
 @index_option
@@ -46,6 +48,7 @@ def search(
     k: int,
     mode: str,
     sort: str,
+    passages: int,
     facets: bool,
     literal: bool,
     explain: bool,
@@ -60,10 +63,12 @@ def search(
     and put `--` before a word that starts with a dash.
     """
     from semplex.cli.display.compilation import announce_compilation
+    from semplex.cli.display.preparing import prepare_mode
     from semplex.search import Engine
 
     announce_compilation()
-    results = Engine.open(index).search(" ".join(words), k, mode, correct=not literal, sort=sort)
+    prepare_mode(engine := Engine.open(index), mode)
+    results = engine.search(" ".join(words), k, mode, correct=not literal, sort=sort, passages=passages)
     if as_json:
         print_json(results.to_json(facets=facets))
         return
@@ -73,12 +78,25 @@ def search(
         note("For a literal search, add --literal.")
     if explain:
         _print_understanding(results)
+    if results.answered is False and results.hits:
+        click.secho("Nothing here seems to answer this.\n", bold=True)
     for rank, hit in enumerate(results.hits, 1):
-        _print_hit(rank, hit, explain)
+        if rank == results.matches + 1:
+            click.secho("Weak hits, which match only part of the query:\n", dim=True)
+        print_hit(rank, hit, explain)
     if facets:
         _print_facets(results)
-    click.echo(
-        f"{len(results.hits):,} of {counted(results.total, 'hit')}." if results.hits else "No results."
+    click.echo(_summary(results))
+
+
+def _summary(results: Results) -> str:
+    if not results.hits:
+        return "No results."
+    shown = f"{len(results.hits):,} of {counted(results.total, 'hit')}."
+    return (
+        shown
+        if results.matches == results.total
+        else f"{shown} Matching the whole query: {results.matches:,}."
     )
 
 
@@ -102,33 +120,3 @@ def _print_facets(results: Results) -> None:
         for value in values:
             click.echo(f"{value.count:>9,}  {inert(value.filter)}")
         click.echo()
-
-
-def _print_hit(rank: int, hit: Hit, explain: bool) -> None:
-    click.echo(f"{rank:>2}. " + click.style(inert(hit.title or hit.id), fg="cyan", bold=True))
-    click.secho(f"{INDENT}{inert(_place(hit))}  score {hit.score:.3f}", dim=True)
-    if hit.is_code:
-        _print_code(hit)
-    elif hit.snippet:
-        click.echo(INDENT + highlighted(hit.snippet, hit.marks))
-    if explain:
-        shares = sorted(hit.signals.items(), key=lambda signal: -signal[1])
-        click.echo(INDENT + ", ".join(f"{name} {share:.0%}" for name, share in shares if share))
-    click.echo()
-
-
-def _print_code(hit: Hit) -> None:
-    at = 0
-    for line in hit.snippet.split("\n"):
-        marks = [(start - at, end - at) for start, end in hit.marks if at <= start < at + len(line)]
-        tabs = len(line) - len(line.lstrip("\t"))  # each is printed as one space
-        click.echo(INDENT + "   " * tabs + highlighted(line, marks))
-        at += len(line) + 1
-
-
-def _place(hit: Hit) -> str:
-    if hit.line:
-        return f"{hit.id}:{hit.line}"
-    if hit.passage.anchor:
-        return f"{hit.id}#{hit.passage.anchor}"
-    return f"{hit.id}, page {hit.passage.page}" if hit.passage.page else hit.id

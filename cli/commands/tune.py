@@ -16,10 +16,17 @@ if TYPE_CHECKING:
 
 @click.command()
 @queryset_options
+@click.option(
+    "--mode",
+    type=click.Choice(["full", "deep"]),
+    default="full",
+    show_default=True,
+    help="deep also fits how much the reading of passages counts.",
+)
 @click.option("--reset", is_flag=True, help="Go back to the default weights.")
 @index_option
 @json_option
-def tune(reset: bool, index: Path, as_json: bool, **source: Any) -> None:
+def tune(mode: str, reset: bool, index: Path, as_json: bool, **source: Any) -> None:
     """Fit the signals' weights to judged queries.
 
     The weights are saved only if they beat the defaults on queries that they were not fitted to.
@@ -27,7 +34,8 @@ def tune(reset: bool, index: Path, as_json: bool, **source: Any) -> None:
     that you gave on the search page.
     """
     from semplex.cli.display.compilation import announce_compilation
-    from semplex.search import tuning
+    from semplex.cli.display.preparing import prepare_mode
+    from semplex.search import Engine, tuning
 
     if reset:
         if any(source.values()):
@@ -39,7 +47,9 @@ def tune(reset: bool, index: Path, as_json: bool, **source: Any) -> None:
             click.echo("The default weights apply again." if were_tuned else "The weights were not tuned.")
         return
     announce_compilation()
-    outcome = tuning.tune(index, load_queryset(index, **source))
+    queryset = load_queryset(index, **source)
+    prepare_mode(Engine.open(index), mode)
+    outcome = tuning.tune(index, queryset, mode)
     for remark in outcome.notes:
         note(remark)
     if as_json:
@@ -51,8 +61,8 @@ def tune(reset: bool, index: Path, as_json: bool, **source: Any) -> None:
 def _print_outcome(outcome: Tuning) -> None:
     from semplex.search.ranking.weights import COLUMNS, default_weights
 
-    defaults = default_weights(outcome.has_vectors)
-    click.echo(f"nDCG@10 on {outcome.queries:,} queries, {COLUMNS[outcome.has_vectors]}")
+    defaults, deep = default_weights(outcome.has_vectors), ", in deep mode" * (outcome.mode == "deep")
+    click.echo(f"nDCG@10 on {outcome.queries:,} queries, {COLUMNS[outcome.has_vectors]}{deep}")
     click.echo(f"  default  {outcome.default:.4f}\n  tuned    {outcome.tuned:.4f}  cross-validated")
     changes = f"{outcome.wins:,} better, {outcome.losses:,} worse"
     click.echo(f"  gain    {outcome.gain:+.4f}  p = {outcome.p:.3f}; {changes}\n")

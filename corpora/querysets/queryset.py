@@ -1,5 +1,6 @@
 """Queries and their relevance judgments."""
 
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -42,8 +43,9 @@ class QuerySet:
         return {query: text for query, text in self.queries.items() if query in self.judgments}
 
 
-def read_queryset(folder: Path, split: str = "test") -> QuerySet:
+def read_queryset(folder: str | os.PathLike[str], split: str = "test") -> QuerySet:
     """Read `queries.jsonl` and `qrels/<split>.tsv` of a BEIR folder. Unjudged queries are kept."""
+    folder = Path(folder)
     queries = next(filter(Path.is_file, (folder / "queries.jsonl", folder / "queries.jsonl.gz")), None)
     if queries is None:
         raise SemplexError(

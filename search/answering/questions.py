@@ -1,8 +1,11 @@
 """Tells a question from a topic or a few keywords, which a cross-encoder would only disturb."""
 
+from collections.abc import Sequence
+
 import regex
 
 from semplex.indexer.text.analyser import fold, head_of, words
+from semplex.search.subnet import Node
 
 # They ask when they open a sentence, or follow its first word, as in "for whom" and "seit wann".
 ASKING = frozenset(
@@ -110,6 +113,7 @@ OPENING = frozenset(
 )
 LEAST_WORDS = 3  # "the who" and "how to" ask nothing
 MOST_WORDS = 60  # more is a text to find the like of
+QUESTION_PARTS, TOPIC_PARTS, LEAST_WEIGHT = 3, 7, 0.1
 
 _QUESTION_MARK = regex.compile(r"[\p{L}\p{N}\p{M})\"'”’%]\s?[?？؟]+(?:\s|$)|¿")
 _UNSPACED_ASKING = regex.compile(
@@ -128,3 +132,12 @@ def is_question(text: str) -> bool:
     return any(
         len(one) >= LEAST_WORDS and (one[0] in OPENING or not ASKING.isdisjoint(one[:2])) for one in sentences
     )
+
+
+def weigh_question(subnet: Sequence[Node], is_parsed: bool) -> float:
+    """How far it asks for one answer, from 1 down. With many parts, it describes a topic.
+
+    A subnet that was not parsed has about two nodes for each part.
+    """
+    parts = len(subnet) if is_parsed else len(subnet) / 2
+    return min(max((TOPIC_PARTS - parts) / (TOPIC_PARTS - QUESTION_PARTS), LEAST_WEIGHT), 1)

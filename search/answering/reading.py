@@ -7,28 +7,47 @@ import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.core.threads import on_all_cores
-from semplex.indexer.vectors.embedding import passage_text
+from semplex.corpora.document import Passage
+from semplex.indexer.segments.content import Content
+from semplex.indexer.text.languages import DEFAULT_LANGUAGE
 from semplex.indexer.vectors.reader import Reader
 from semplex.search.answering.answers import Answers
-from semplex.search.answering.questions import is_question
+from semplex.search.answering.questions import weigh_question
+from semplex.search.highlight.marks import Marker
+from semplex.search.highlight.snippet import surroundings
 from semplex.search.ranking.fusion import Scored, score
+from semplex.search.ranking.passages import passage_weights
 
-READ = 16  # passages
+READ = 12  # passages; 16 or 20 gain nothing
+LONGEST_CONTEXT = 100  # characters of the title, and of the heading
 OWN_SHARE = 0.3  # in choosing them: what a passage's lag behind its document's best counts, beside the score
 
 
 def read_best(scored: Scored, reader: Reader) -> Scored:
     """Scored again with what the reader says, if the query is a question."""
     evidence = scored.evidence
-    question, snapshot = " ".join(evidence.query.reading.text.split()), evidence.searcher.snapshot
-    if "answer" not in evidence.query.weights or not is_question(question):
+    searcher, query = evidence.searcher, evidence.query
+    if "answer" not in query.weights or not evidence.is_question:
         return scored
-    documents, numbers = _choose(scored)
-    places = zip(map(snapshot.locate, documents.tolist()), numbers.tolist(), strict=True)
-    texts = [passage_text(segment.content, row, number) for (segment, row), number in places]
+    question, (documents, numbers) = " ".join(query.reading.text.split()), _choose(scored)
+    marker = Marker.of(
+        query.terms, passage_weights(searcher, query.terms), searcher.analyser, query.reading.quotes
+    )
+    places = zip(map(searcher.snapshot.locate, documents.tolist()), numbers.tolist(), strict=True)
+    texts = [_text(segment.content, row, number, marker) for (segment, row), number in places]
     scores = np.array(on_all_cores(partial(reader.score, question), texts))
-    answers = Answers(reader, question, 1.0, documents, numbers, scores)
+    weight = weigh_question(query.subnet, searcher.analyser.language == DEFAULT_LANGUAGE)
+    weight = max(weight, evidence.passages.lengthiness)  # no passage of a long document is about a topic
+    answers = Answers(reader, question, weight, documents, numbers, scores)
     return score(replace(evidence, answers=answers, has=evidence.has | {"answers"}))
+
+
+def _text(content: Content, row: int, number: int, marker: Marker) -> str:
+    """The part of a passage around its best sentence: that reads three times as fast as all, and better."""
+    passage = content.passage(row, number) if content.passage_count(row) else Passage("")
+    text = surroundings(passage.text, marker)
+    context = dict.fromkeys(line[:LONGEST_CONTEXT] for line in (content.title(row), passage.heading) if line)
+    return "\n".join([*(line for line in context if not text.startswith(line)), text])
 
 
 def _choose(scored: Scored) -> tuple[Array, Array]:

@@ -20,7 +20,7 @@ from semplex.search.retrieval.occurrences import Occurrences
 from semplex.search.searcher import Searcher
 
 EXPANSION_WEIGHT = 0.2  # in choosing a passage and a snippet, beside a typed word
-ANSWER_WEIGHT = 0.6  # of the reader's log-odds, beside a passage's score
+ANSWER_WEIGHT = 1.0  # of the reader's log-odds, beside a passage's score
 QUOTE_WEIGHT = 1000.0  # a passage with quoted text comes before all without
 JUDGED = 3  # in deep mode: the best passages, whose sentences the reader compares
 

@@ -16,7 +16,11 @@ LEAST_CUT = 80  # characters of a sentence that does not fit, for its beginning 
 LEAD = 60  # before a match, where its sentence is too long to show
 FOLLOWING_SHARE = 0.5  # what a word counts in the sentences after the first
 JUDGED = 8  # sentences
-JUDGE_WEIGHT = 0.1  # of the reader's log-odds, beside the share of the query that a sentence holds
+AROUND, BEFORE = (
+    640,
+    150,
+)  # characters that deep mode reads of a passage, and of them before its best sentence
+JUDGE_WEIGHT = 0.2  # of the reader's log-odds, beside the share of the query that a sentence holds
 _SENTENCE_END = re.compile(
     r"""(?: (?<=[.!?]) | (?<=[.!?]["'”’)]) )
         (?<!\b[A-Z]\.) (?<!\b[a-z]\.[a-z]\.)  # not an initial, nor "e.g."
@@ -45,24 +49,8 @@ class _Window(NamedTuple):
 
 
 def cut_snippet(text: str, marker: Marker, is_code: bool = False, judge: Judge | None = None) -> Snippet:
-    """Quoted text comes first, and then the most weight in distinct terms; the first of equals."""
-    marks, quoted = marker.find(text), quote_spans(text, marker.quotes)
-    breaks = _LINE_END if is_code else _SENTENCE_END
-    starts = [0, *(match.end() for match in breaks.finditer(text)), len(text)]
-    anchors = quoted or [(start, end) for start, end, _ in marks]
-    if judge and not quoted:
-        anchors = sorted([*anchors, *((start, start) for start in starts if start < len(text))])
-    worth = {}
-    for begin in dict.fromkeys(_begin(text, starts, anchor) for anchor in anchors or [(0, 0)]):
-        window = _window(text, starts, begin)
-        worth[window] = _worth(window, marks, marker) + sum(
-            begin <= one and other <= window.end for one, other in quoted
-        )
-    if judge and len(worth) > 1:
-        best = sorted(worth, key=lambda window: -worth[window])[:JUDGED]
-        odds = judge([text[window.begin : window.opening_end] for window in best])
-        worth = {window: worth[window] + JUDGE_WEIGHT * own for window, own in zip(best, odds, strict=True)}
-    begin, _, end = max(worth, key=lambda window: round(worth[window], 9))
+    marks, starts = marker.find(text), _starts(text, _LINE_END if is_code else _SENTENCE_END)
+    begin, _, end = _best_window(text, starts, marks, marker, judge)
     opening = "" if begin in starts else f"{ELLIPSIS} "
     closing = "" if end in starts else f" {ELLIPSIS}"
     shift, shown = len(opening) - begin, text[begin:end].rstrip()
@@ -70,6 +58,40 @@ def cut_snippet(text: str, marker: Marker, is_code: bool = False, judge: Judge |
     if not is_code:  # each replacement is as long as what it replaces, so the offsets hold
         shown = _UNPUNCTUATED_BREAK.sub(". ", shown).replace("\n", " ")
     return Snippet(opening + shown + closing, inside, -shift)
+
+
+def surroundings(text: str, marker: Marker) -> str:
+    """The best sentence, with a short one before it if there is such, and what follows."""
+    if len(text) <= AROUND:
+        return text
+    starts = _starts(text, _SENTENCE_END)
+    best = _best_window(text, starts, marker.find(text), marker, None).begin
+    begin = min(starts[bisect_left(starts, min(best - BEFORE, len(text) - AROUND))], best)
+    return text[begin : begin + AROUND]
+
+
+def _starts(text: str, breaks: re.Pattern[str]) -> list[int]:
+    return [0, *(match.end() for match in breaks.finditer(text)), len(text)]
+
+
+def _best_window(
+    text: str, starts: list[int], marks: list[Mark], marker: Marker, judge: Judge | None
+) -> _Window:
+    """Quoted text comes first, and then the most weight in distinct terms; the first of equals."""
+    quoted = quote_spans(text, marker.quotes)
+    anchors = quoted or [(start, end) for start, end, _ in marks]
+    if judge and not quoted:
+        anchors = sorted([*anchors, *((start, start) for start in starts if start < len(text))])
+    worth = {}
+    for begin in dict.fromkeys(_begin(text, starts, anchor) for anchor in anchors or [(0, 0)]):
+        window = _window(text, starts, begin)
+        whole = sum(begin <= start and end <= window.end for start, end in quoted)
+        worth[window] = _worth(window, marks, marker) + min(whole, len(marker.quotes))
+    if judge and len(worth) > 1:
+        best = sorted(worth, key=lambda window: -worth[window])[:JUDGED]
+        odds = judge([text[window.begin : window.opening_end] for window in best])
+        worth = {window: worth[window] + JUDGE_WEIGHT * own for window, own in zip(best, odds, strict=True)}
+    return max(worth, key=lambda window: round(worth[window], 9))
 
 
 def _begin(text: str, starts: list[int], anchor: Span) -> int:

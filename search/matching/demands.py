@@ -48,6 +48,11 @@ class Demands:
         """(documents, demands). The documents must ascend."""
         return np.asarray((self.searcher.bm25.impacts(self.terms, documents) > 0) @ self.meets)
 
+    @property
+    def known_share(self) -> float:
+        """Of the demands, that some document meets."""
+        return float(np.mean(self.terms.frequencies @ self.meets > 0)) if self.meets.shape[1] else 1.0
+
     def shares(self) -> Array:
         """By demand: its share of the query, by idf. A word that no document has counts as a rare one."""
         rarities = self.searcher.bm25.idf(np.maximum(self.terms.frequencies @ self.meets, 1))

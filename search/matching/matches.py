@@ -12,13 +12,13 @@ from semplex.search.ranking.fusion import Scored
 from semplex.search.retrieval.exact import identifier_holders
 from semplex.search.searcher import Searcher
 
-NEAR_BEST = 0.55  # of the best fused score
+NEAR_BEST = 0.45  # of the best fused score
 NEAR_BEST_BY_KEYWORD = 0.5  # of the best BM25 score
 # Being near the best counts only if one of the best...
 JUDGED = 5
 LEAST_HELD = 0.55  # ...holds this share of the query,
 LEAST_WORDS = 3  # or so many of its words,
-LEAST_SIMILARITY = 0.4  # or is this close in meaning.
+LEAST_SIMILARITY = 0.33  # or is this close in meaning.
 ROUNDING = 1e-5
 
 

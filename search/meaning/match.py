@@ -16,7 +16,8 @@ from semplex.search.ranked import Ranked
 LEAST_SIMILARITY = 0.25  # ...it reaches this,
 LEAST_FOR_UNKNOWN = 0.4  # or this, where the model only guesses at the words from their pieces,
 LEAST_SHARE = 0.5  # and this share of the best;
-LEAST_UNSUPPORTED = 0.3  # or this, where no document has a word of the query.
+LEAST_UNSUPPORTED = 0.3  # or this, where no document has a word of the query,
+LEAST_FOR_FOREIGN = 0.15  # or this, where that is because it is in another language.
 NONE = -1  # the best passage of a document that has no vector
 
 

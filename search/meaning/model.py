@@ -8,6 +8,7 @@ from semplex.indexer.vectors.model import SentenceModel, load_model, locate_mode
 
 LETTERS_PER_PIECE = 7  # a real word is one piece of the model's vocabulary, and one more for so many letters
 FOREIGN_LETTERS_PER_PIECE = 3  # or so many, in a vocabulary that many languages share
+MOST_ACRONYMS = 2  # more words, all in capitals, are ordinary ones
 
 _ENGLISH = Analyser("english")
 _models: WeakKeyDictionary[Snapshot, SentenceModel] = WeakKeyDictionary()
@@ -36,6 +37,8 @@ def is_intelligible(text: str, model: SentenceModel) -> bool:
 def text_to_embed(text: str, snapshot: Snapshot, model: SentenceModel) -> str:
     """Where the vector is all there is to go by, a word that the model does not know must not blur it."""
     typed, text = _content_words(text), " ".join(text.split())
+    if text.isupper() and len(words(text)) > MOST_ACRONYMS:
+        text = text.lower()  # a model that tells capitals apart has seen little shouting
     for word in typed:
         terms = snapshot.analyser.terms(word)
         if any(one.document_frequencies[one.postings.terms.find(terms)].any() for one in snapshot.segments):

@@ -37,6 +37,11 @@ def weigh_terms(
 
 def ties(terms: Terms, nodes: Sequence[Node]) -> Array:
     """(terms, terms): what it is worth to find one just before the other. Neighbours in the tree count."""
+    return np.asarray(neighbours(terms, nodes) * np.minimum.outer(terms.weights, terms.weights))
+
+
+def neighbours(terms: Terms, nodes: Sequence[Node]) -> Array:
+    """(terms, terms): 1 where one follows the other within a node, and less for other neighbours."""
     places = {name: place for place, name in enumerate(terms.names)}
     columns = [[places[term] for term in node.terms if term in places] for node in nodes]
     strengths = np.zeros((len(places), len(places)))
@@ -47,4 +52,4 @@ def ties(terms: Terms, nodes: Sequence[Node]) -> Array:
             strengths[other, one] = max(strengths[other, one], REVERSED)
             strengths[one, other] = 1
     np.fill_diagonal(strengths, 0)
-    return np.asarray(strengths * np.minimum.outer(terms.weights, terms.weights))
+    return strengths

@@ -1,6 +1,7 @@
 """What is measured of the candidates once, for all the signals to draw on."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
 from semplex.knowledge.erank import CitationGraph
 from semplex.search.answering.answers import Answers
+from semplex.search.answering.questions import is_question
 from semplex.search.expansion.candidates import Expanded
 from semplex.search.query import Query
 from semplex.search.ranked import scaled
@@ -28,9 +30,7 @@ class Evidence:
     searcher: Searcher
     query: Query
     expanded: Expanded
-    has: frozenset[
-        str
-    ]  # what signals may need: words, knowledge, expansions, synonyms, links, vectors, answers
+    has: frozenset[str]  # what signals may need: keys of `needs` below, and in deep mode "answers"
     occurrences: Occurrences
     shares: Array  # by term: its share of the query's weight
     impacts: Array  # (candidates, terms): tf / (tf + norm)
@@ -49,6 +49,10 @@ class Evidence:
     @property
     def candidates(self) -> Array:
         return self.expanded.candidates
+
+    @cached_property
+    def is_question(self) -> bool:
+        return is_question(self.query.reading.text)
 
 
 def gather_evidence(searcher: Searcher, query: Query, expanded: Expanded) -> Evidence:
@@ -69,9 +73,13 @@ def gather_evidence(searcher: Searcher, query: Query, expanded: Expanded) -> Evi
         to_query = vectors.similarities[candidates]
         to_all, to_leaders = vectors.closeness(candidates, np.stack([everyone, trust]))
     rarities = passage_weights(searcher, terms)
+    measured = PassageScores.measure(
+        searcher, candidates, occurrences, rarities / (rarities.sum() or 1), vectors
+    )
     linked = _linked(snapshot.links, candidates)
     needs = {
         "words": True,
+        "passages": len(measured.bm25) > len(candidates),
         "knowledge": knowledge,
         "expansions": expanded.expansions,
         "synonyms": retrieved.synonyms.expansions,
@@ -88,9 +96,7 @@ def gather_evidence(searcher: Searcher, query: Query, expanded: Expanded) -> Evi
         impacts=impacts,
         in_titles=held_by_titles(occurrences, impacts.shape),
         passage_scores=passage_scores,
-        passages=PassageScores.measure(
-            searcher, candidates, occurrences, rarities / (rarities.sum() or 1), vectors
-        ),
+        passages=measured,
         first_scores=scaled(first_scores(candidates, impacts @ terms.weights, vectors)),
         trust=trust,
         concept_cosines=cosines,

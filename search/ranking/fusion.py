@@ -7,6 +7,7 @@ import numpy as np
 from semplex.core.kernel import Array
 from semplex.indexer.text.analyser import words
 from semplex.search.expansion.candidates import Expanded
+from semplex.search.matching.demands import Demands
 from semplex.search.query import Query
 from semplex.search.ranked import Ranked
 from semplex.search.ranking.evidence import Evidence
@@ -19,6 +20,9 @@ from semplex.search.variants.lookup import SHORT_QUERY
 LEAST_SCORE = 1e-9  # every candidate is a hit, and no hit scores 0
 MARGIN = 0.99  # keeps the scores that must be lower, such as a synonym's, strictly so
 SHORTEST_TITLE = 2  # words. One word names a subject, not a document
+USUALLY_KNOWN = 0.8  # the share of a query's words that the documents have, if it is in their language
+BY_MEANING = ("vectors", "answers")  # the needs of the signals that go without the words
+LEAST_TRUST = 0.01
 RELATED = "related"  # stands for the signal of a candidate to which none gives anything
 FILTER = "filter"  # stands for the signal where there are filters and no words
 
@@ -48,12 +52,11 @@ def score(evidence: Evidence) -> Scored:
 
 def _fuse(evidence: Evidence) -> Ranked:
     """The candidates, not yet in order."""
-    columns = {
-        name: weight * SIGNALS[name].measure(evidence)
-        for name, weight in evidence.query.weights.items()
-        if SIGNALS[name].needs in evidence.has
-    }
-    columns = {"bm25": np.zeros(len(evidence.candidates)), **columns}
+    trust = _trust_in_words(evidence)
+    columns: dict[str, Array] = {"bm25": np.zeros(len(evidence.candidates))}
+    for name, weight in evidence.query.weights.items():
+        if (need := SIGNALS[name].needs) in evidence.has:
+            columns[name] = weight * (1 if need in BY_MEANING else trust) * SIGNALS[name].measure(evidence)
     if (is_bare := np.sum(list(columns.values()), axis=0) < LEAST_SCORE).any():
         columns[RELATED] = LEAST_SCORE * is_bare
     contributions, named = np.column_stack(list(columns.values())), _named(evidence)
@@ -62,6 +65,15 @@ def _fuse(evidence: Evidence) -> Ranked:
     ):
         contributions = _kept_below(contributions, *_as_typed(evidence))
     return _summed(evidence.candidates, tuple(columns), _kept_below(contributions, named, ~named))
+
+
+def _trust_in_words(evidence: Evidence) -> float:
+    """The few words that a query in another language shares with the documents say little."""
+    vectors = evidence.expanded.retrieved.vectors
+    if not (vectors and vectors.model.is_multilingual):
+        return 1.0
+    known = Demands.of(evidence.searcher, evidence.query).known_share
+    return float(np.clip((known / USUALLY_KNOWN) ** 2, LEAST_TRUST, 1))
 
 
 def _as_typed(evidence: Evidence) -> tuple[Array, Array]:

@@ -55,6 +55,11 @@ class PassageScores:
     def scores(self) -> Ragged:
         return Ragged(self.by_words + MEANING_WEIGHT * self.similarities, self.starts)
 
+    @property
+    def lengthiness(self) -> float:
+        """0 if each document is one passage, and near 1 if all are long."""
+        return float(1 - np.mean(1 / np.diff(self.starts)))
+
     def best(self, values: Array) -> Array:
         """By document: the highest of its passages' values."""
         return np.asarray(np.maximum.reduceat(values, self.starts[:-1]))

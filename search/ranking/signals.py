@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from semplex.core.kernel import Array
-from semplex.search.parsing.weighting import ties
+from semplex.search.parsing.weighting import neighbours, ties
 from semplex.search.ranked import scaled
 from semplex.search.ranking.evidence import Evidence
 from semplex.search.ranking.faces import edge_weights
@@ -20,7 +20,13 @@ SAMENESS = 0.18  # the mean similarity among the leaders at which feedback count
 HUB_DISCOUNT = 0.6  # a passage that is close to every candidate says little by being close to the query
 COSINE_RANGE = 1 / 3  # about what separates the best candidate from the worst
 FARTHEST = 0.01  # the vector signal of the last candidate, which may owe its place to nothing else
-ODDS_RANGE = 10.0  # likewise, of the passages that deep mode reads
+ODDS_RANGE = 2.5  # of the reader's log-odds, that count as much as another signal can
+CONVEXITY = 0.2  # a lead in meaning counts more near the top
+MOST_TELLING = 16  # words
+CHANCE = 0.17
+SHORT_PHRASE_SHARE = 0.15
+MOST_MUTUAL = 0.05
+VOTE_POWER, IN_ALL_SHARE = 4, 0.2
 LINK_TRUST_POWER = 0.5
 SEEDED_SMALL_CHANGE, PRIOR_SHARE = 1e-3, 0.2
 
@@ -68,6 +74,30 @@ def passage(evidence: Evidence) -> Array:
     held = np.zeros(len(evidence.candidates))
     np.maximum.at(held, passages.documents, passages.overlaps)
     return np.asarray(held + PASSAGE_SCORE_SHARE * scaled(evidence.passage_scores))
+
+
+@signal(
+    "passages", "Passage as a whole", "One passage has your words close together, however long the rest is."
+)
+def excerpt(evidence: Evidence) -> Array:
+    """Long documents compete by their best passages, less what so many passages would give by chance.
+
+    The more words of the query there are, the less their meeting can be chance.
+    """
+    passages = evidence.passages
+    words = min(int((evidence.impacts > 0).sum(axis=1).max()), MOST_TELLING)
+    odds = passages.best(passages.by_words) * words / MOST_TELLING - CHANCE * np.log(np.diff(passages.starts))
+    return passages.lengthiness * _above_least(odds)
+
+
+@signal("words", "Your phrase", "It has your words side by side, as few others do.")
+def phrase(evidence: Evidence) -> Array:
+    """Neighbours within a node, each pair by its rarity. A long document has any two words somewhere."""
+    count, terms = len(evidence.candidates), evidence.query.terms
+    documents, pairs = evidence.occurrences.side_by_side(neighbours(terms, evidence.query.subnet) == 1)
+    rarities = np.log((count + 1) / (np.bincount(pairs)[pairs] + 0.5))
+    weight = SHORT_PHRASE_SHARE + evidence.passages.lengthiness
+    return np.asarray(weight * np.bincount(documents, rarities, count) / (len(terms.names) or 1))
 
 
 @signal("words", "Title", "Your words are in its title.")
@@ -134,15 +164,37 @@ def cocitation(evidence: Evidence) -> Array:
     return np.asarray(np.sqrt(np.bincount(linked.rows, others, len(linked)) / norms / LEADERS))
 
 
+@signal("links", "Often cited", "Several good matches cite it, or many other documents.")
+def citations(evidence: Evidence) -> Array:
+    """For a topic, where the user wants what to read. A question wants its answer, however obscure.
+
+    Pages that link to each other are no citations: their hubs are about everything.
+    """
+    graph, candidates = evidence.searcher.snapshot.links, evidence.candidates
+    assert graph
+    linked = evidence.linked
+    mutual = len(linked.values) - len(
+        np.unique(linked.rows.astype(np.int64) * len(graph.erank) + linked.values)
+    )
+    if evidence.is_question or mutual > MOST_MUTUAL * len(linked.values):
+        return np.zeros(len(candidates))
+    cited = graph.cited.take(candidates)
+    votes = np.bincount(cited.values, (evidence.first_scores**VOTE_POWER)[cited.rows], len(graph.erank))
+    in_all = graph.citing.starts[candidates + 1] - graph.citing.starts[candidates]
+    return np.asarray(np.log(np.maximum(votes[candidates], 1)) + IN_ALL_SHARE * np.log1p(in_all))
+
+
 @signal("vectors", "Meaning", "A passage is close in meaning, whatever its words.")
 def vector(evidence: Evidence) -> Array:
-    return FARTHEST + _above_least(evidence.to_query - HUB_DISCOUNT * evidence.to_all) / COSINE_RANGE
+    lead = _above_least(evidence.to_query - HUB_DISCOUNT * evidence.to_all) / COSINE_RANGE
+    return FARTHEST + lead + CONVEXITY * lead**2
 
 
 @signal("vectors", "Meaning of the top hits", "It is close in meaning to the best matches.")
 def likeness(evidence: Evidence) -> Array:
-    """How much closer it is to the leaders than to the other candidates."""
-    return _variety(evidence) * _above_least(evidence.to_leaders - evidence.to_all) / COSINE_RANGE
+    """How much closer it is to the leaders than to the other candidates. One passage is no long document."""
+    share = _variety(evidence) * (1 - evidence.passages.lengthiness)
+    return share * _above_least(evidence.to_leaders - evidence.to_all) / COSINE_RANGE
 
 
 @signal("answers", "Answer", "A model that read the passage thinks that it answers the question.")

@@ -6,7 +6,9 @@ import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.indexer.text.analyser import words
-from semplex.search.meaning.match import LEAST_UNSUPPORTED, VectorMatch
+from semplex.indexer.vectors.model import SentenceModel
+from semplex.search.matching.demands import Demands
+from semplex.search.meaning.match import LEAST_FOR_FOREIGN, LEAST_UNSUPPORTED, VectorMatch
 from semplex.search.meaning.model import is_intelligible, model_of
 from semplex.search.meaning.unembedded import with_unembedded
 from semplex.search.query import Query
@@ -17,6 +19,7 @@ from semplex.search.searcher import Searcher
 
 DEPTH, VECTOR_DEPTH = 100, 70  # they do not depend on k, so pages of results fit together
 VECTOR_SHARE = 0.9  # beside the keyword score
+FOREIGN_WORDS, FOREIGN_SHARE = 3, 0.5  # a foreign query has so many words, and at most this share is known
 LEADERS = 10
 TRUST_SHARPNESS = 8.0  # a leader with nine tenths of the best score is trusted about half as much
 
@@ -40,6 +43,7 @@ def retrieve(searcher: Searcher, query: Query) -> Retrieved | None:
     if vectors := _match_vectors(searcher, query):
         vectors = with_unembedded(vectors, query.terms, by_keyword)
         least = vectors.least_similarity if by_keyword else LEAST_UNSUPPORTED
+        least = LEAST_FOR_FOREIGN if _is_foreign(searcher, query, vectors.model) else least
         documents = np.union1d(first.documents, vectors.top(VECTOR_DEPTH, reading.allowed, least).documents)
         scores = first_scores(documents, bm25.scores(query.terms, documents), vectors)
         first = Ranked(documents, scores).take(np.argsort(-scores, kind="stable"))
@@ -63,6 +67,13 @@ def _match_vectors(searcher: Searcher, query: Query) -> VectorMatch | None:
     if model and (query.terms.weights.any() or is_intelligible(query.reading.text, model)):
         return VectorMatch.scan(searcher.snapshot, model, query.reading.text)
     return None
+
+
+def _is_foreign(searcher: Searcher, query: Query, model: SentenceModel) -> bool:
+    """Whether it is a real sentence, in a language that the model reads and the documents are not in."""
+    if not model.is_multilingual or (demands := Demands.of(searcher, query)).known_share > FOREIGN_SHARE:
+        return False
+    return len(demands.places) >= FOREIGN_WORDS and is_intelligible(query.reading.text, model)
 
 
 def _leaders(first: Ranked) -> Ranked:

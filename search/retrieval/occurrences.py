@@ -71,6 +71,19 @@ class Occurrences:
         passages = self.passages(weights)
         return np.append(passages.numbers, 0)[passages.best], np.append(passages.scores, 0)[passages.best]
 
+    def side_by_side(self, is_pair: Array) -> tuple[Array, Array]:
+        """The documents in which `b` directly follows `a`, where `is_pair[a, b]`, and each such pair's number."""
+        first, second = self.table[:-1], self.table[1:]
+        at = np.flatnonzero(second[:, POSITION] - first[:, POSITION] == 1)
+        first, second = first[at], second[at]
+        is_kept = is_pair[first[:, COLUMN], second[:, COLUMN]] & (
+            first[:, :PASSAGE_WORDS] == second[:, :PASSAGE_WORDS]
+        ).all(axis=1)
+        pairs = first[is_kept, COLUMN] * len(is_pair) + second[is_kept, COLUMN]
+        return np.divmod(
+            np.unique(first[is_kept, DOCUMENT] * np.int64(is_pair.size) + pairs), is_pair.size or 1
+        )
+
     def nearness(self, pair_weights: Array) -> Array:
         """For each document, the sum over pairs of terms of their weight times how closely they meet.
 

@@ -30,6 +30,7 @@ class Tuning:
     """The figures are nDCG@10. For `tuned`, each query was ranked by weights that were fitted without it."""
 
     queries: int
+    mode: str
     has_vectors: bool
     default: float
     tuned: float
@@ -42,8 +43,13 @@ class Tuning:
     notes: tuple[str, ...]
 
 
-def tune(index: str | os.PathLike[str], queryset: QuerySet) -> Tuning:
-    """Fit the weights, and save them in the index if they beat the defaults by more than chance would."""
+def tune(index: str | os.PathLike[str], queryset: QuerySet, mode: str = "full") -> Tuning:
+    """Fit the weights, and save them in the index if they beat the defaults by more than chance would.
+
+    Full and deep mode share their weights. Only deep mode can fit that of `answer`.
+    """
+    if mode == "keyword":
+        raise SemplexError("Keyword mode has no weights. Tune full or deep mode.")
     engine = Engine.open(index).pinned()
     has_vectors = model_of(engine.snapshot) is not None
     if not (has_vectors or engine.snapshot.knowledge):
@@ -53,8 +59,9 @@ def tune(index: str | os.PathLike[str], queryset: QuerySet) -> Tuning:
     defaults = default_weights(has_vectors)
     engine = engine.with_weights(defaults)
     queryset = as_indexed(engine, queryset)
-    notes = evaluate(engine, queryset, depth=CUT_OFF).notes
-    examples = Examples.collect(engine, queryset)
+    evaluation = evaluate(engine, queryset, mode, depth=CUT_OFF)
+    notes, mode = evaluation.notes, evaluation.run.mode
+    examples = Examples.collect(engine, queryset, mode)
     if (useful := int(examples.gains.any(axis=1).sum())) < LEAST_QUERIES:
         raise SemplexError(
             f"Tuning needs at least {LEAST_QUERIES} judged queries that find a relevant document, and this "
@@ -63,10 +70,13 @@ def tune(index: str | os.PathLike[str], queryset: QuerySet) -> Tuning:
     before, after = examples.ndcg(defaults), _cross_validate(examples, defaults)
     changes = after - before
     gain, p, weights = float(changes.mean()), _chance_of(changes), _fit(examples, defaults)
+    if mode != "deep":
+        weights["answer"] = Engine.open(index).weights["answer"]
     if is_better := gain >= LEAST_GAIN and p < SIGNIFICANCE:
         save_weights(Path(index), has_vectors, weights)
     return Tuning(
         queries=len(changes),
+        mode=mode,
         has_vectors=has_vectors,
         default=float(before.mean()),
         tuned=float(after.mean()),

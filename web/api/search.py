@@ -6,7 +6,7 @@ from flask import Blueprint, request
 
 from semplex.core.errors import SemplexError
 from semplex.search import Engine
-from semplex.web.parameters import LARGEST_K, LARGEST_OFFSET, Question, switch, whole_number
+from semplex.web.parameters import LARGEST_K, LARGEST_OFFSET, MOST_PASSAGES, Question, switch, whole_number
 
 API_PREFIX = "/api"
 DEFAULT_K = 10
@@ -22,7 +22,8 @@ def api_routes(engine: Engine) -> Blueprint:
         question = Question.from_request()
         k = whole_number("k", default=DEFAULT_K, least=1, most=LARGEST_K)
         offset = whole_number("offset", default=0, least=0, most=LARGEST_OFFSET)
-        return question.ask(engine, k, offset).to_json(facets=switch("facets"))
+        passages = whole_number("passages", default=1, least=1, most=MOST_PASSAGES)
+        return question.ask(engine, k, offset, passages).to_json(facets=switch("facets"))
 
     @routes.get("/complete")
     def complete() -> dict[str, Any]:

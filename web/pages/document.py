@@ -22,7 +22,7 @@ from semplex.web.pages.original import Original
 from semplex.web.pages.paging import Paging
 from semplex.web.pages.presentation import marker
 from semplex.web.pages.sections import ShownPassage, show_listing, show_prose
-from semplex.web.parameters import Question, whole_number
+from semplex.web.parameters import DEFAULT_SORT, Question, whole_number
 
 PASSAGES_PER_PAGE = 200  # about 30,000 words
 MOST_FIELDS = 500
@@ -71,7 +71,7 @@ def _page(engine: Engine, id: str, question: Question) -> str:
     segment, row = snapshot.locate(found)
     content = segment.content
     document, count = content.document(row, slice(0)), content.passage_count(row)
-    results = question.ask(engine, 1)
+    results = question.unread().but(sort=DEFAULT_SORT).ask(engine, 1)
     stops, marked = results.stops(id), marker(results, snapshot.analyser)
     opened, is_stale = _opened(content, row, stops)
     halts = {*stops.passages} if opened is None else {*stops.passages, opened}

@@ -3,7 +3,7 @@
 from urllib.parse import quote
 
 from semplex.corpora.document import Passage
-from semplex.search.highlight.snippet import Span
+from semplex.search.highlight.marks import Span
 
 CONTEXT_WORDS = 4  # on each side, to tell the match from others like it
 CONTEXT_CHARACTERS = 80  # a script without spaces has one long word

@@ -11,7 +11,7 @@ from semplex.corpora.document import FieldValue
 from semplex.indexer.text.analyser import Analyser
 from semplex.search import Results
 from semplex.search.highlight.marks import Span, find_marks
-from semplex.search.ranking.fusion import FILTER
+from semplex.search.ranking.fusion import FILTER, RELATED
 from semplex.search.ranking.signals import SIGNALS
 
 
@@ -84,6 +84,8 @@ def signal_words(name: str) -> tuple[str, str]:
     """A label, and what a high share means."""
     if name == FILTER:
         return "Your filters", "It passes your filters."
+    if name == RELATED:
+        return "Related", "It shares a concept with your words or with the best matches."
     return SIGNALS[name].label, SIGNALS[name].reason
 
 

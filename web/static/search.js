@@ -20,14 +20,15 @@ let pending = null; // the parameters last asked for, until an answer is shown
 
 const answer = () => document.getElementById("answer");
 
-function urlOfForm(isPartial) {
+/** `stage` is "partial" or "typing" while the text is typed, at its end or elsewhere, and null once submitted. */
+function urlOfForm(stage) {
   const latest = pending ?? new URLSearchParams(shown ?? "");
   const parameters = new URLSearchParams(pending ?? new FormData(form));
-  for (const name of ["page", "partial", "literal"]) parameters.delete(name);
+  for (const name of ["page", "partial", "typing", "literal"]) parameters.delete(name);
   if (latest.get("literal") === "1" && latest.get("q") === input.value) parameters.set("literal", "1");
   parameters.set("q", input.value);
   if (!input.value) for (const name of ["q", "without"]) parameters.delete(name);
-  else if (isPartial) parameters.set("partial", "1");
+  else if (stage) parameters.set(stage, "1");
   return Object.assign(new URL(form.action), { search: parameters });
 }
 
@@ -85,11 +86,11 @@ function record(url, replaces) {
   history[replaces || url.href === location.href ? "replaceState" : "pushState"](null, "", url);
 }
 
-async function search(isPartial) {
-  const url = urlOfForm(isPartial);
+async function search(stage) {
+  const url = urlOfForm(stage);
   if (!(await load(url))) return;
   record(url, isDraft);
-  isDraft = isPartial;
+  isDraft = stage !== null;
 }
 
 function takeTextFromAnswer() {
@@ -100,13 +101,13 @@ function takeTextFromAnswer() {
 
 input.addEventListener("input", () => {
   cancel();
-  pause = setTimeout(() => search(input.selectionEnd === input.value.length), PAUSE_MS);
+  pause = setTimeout(() => search(input.selectionEnd === input.value.length ? "partial" : "typing"), PAUSE_MS);
 });
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   completions.close();
-  search(false);
+  search(null);
 });
 
 document.querySelector("main").addEventListener("click", async (event) => {
