@@ -18,29 +18,51 @@ OFFLINE = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(ROOT / "tests" / "no-such-
 USERS_ENVIRONMENT = dict(os.environ.items() - OFFLINE.items())
 os.environ.update(OFFLINE)
 DOWNLOAD = """
-from semplex.indexer.vectors.hub import DEFAULT_MODEL, obtain_model
-print(obtain_model(DEFAULT_MODEL, lambda *_: None))
+import sys
+from semplex.indexer.vectors.hub import obtain_model
+for name in sys.argv[1:]:
+    print(obtain_model(name, lambda *_: None))
 """
 
 
 @pytest.fixture(scope="session")
-def model(tmp_path_factory):
-    """The folder of the default model, downloaded once into the user's own cache."""
-    found = subprocess.run(
-        [sys.executable, "-c", DOWNLOAD],
-        env=USERS_ENVIRONMENT,
-        cwd=tmp_path_factory.getbasetemp(),
-        capture_output=True,
-        text=True,
-    )
-    if found.returncode:
-        pytest.skip(f"no sentence model: {found.stderr.splitlines()[-1]}")
-    return Path(found.stdout.strip())
+def download(tmp_path_factory):
+    """Gives the folders of models, which are downloaded once into the user's own cache."""
+
+    def folders(*names):
+        found = subprocess.run(
+            [sys.executable, "-c", DOWNLOAD, *names],
+            env=USERS_ENVIRONMENT,
+            cwd=tmp_path_factory.getbasetemp(),
+            capture_output=True,
+            text=True,
+        )
+        if found.returncode:
+            pytest.skip(f"no model: {found.stderr.splitlines()[-1]}")
+        return dict(zip(names, map(Path, found.stdout.splitlines()), strict=True))
+
+    return folders
+
+
+@pytest.fixture(scope="session")
+def models(download):
+    """By name: all that semplex chooses by itself."""
+    from semplex.indexer.vectors.hub import PINNED
+
+    return download(*PINNED)
+
+
+@pytest.fixture(scope="session")
+def model(models):
+    """The folder of the default model."""
+    from semplex.indexer.vectors.hub import DEFAULT_MODEL
+
+    return models[DEFAULT_MODEL]
 
 
 @pytest.fixture
 def default_model(model, monkeypatch):
-    """Lets this test and its subprocesses find the default model in the hub's cache."""
+    """Lets this test and its subprocesses find the default models in the hub's cache."""
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(model.parents[2]))
     monkeypatch.setenv("HF_HUB_CACHE", str(model.parents[2]))
     return model

@@ -9,7 +9,7 @@ import click
 
 from semplex.cli.display.output import inert, print_json
 from semplex.cli.options import index_option, json_option
-from semplex.core.wording import counted
+from semplex.core.wording import counted, percent
 
 if TYPE_CHECKING:
     from semplex.indexer.status import LeftOutFiles, Unavailable
@@ -33,6 +33,11 @@ def status(index: Path, as_json: bool) -> None:
         *((name, f"{count:,}") for name in COUNTS if (count := facts.get(name)) is not None),
         ("language", facts["language_label"]),
         ("stages", ", ".join(facts["stages"])),
+        *(
+            [("vectors", f"{percent(facts['embedded'])} of the passages, by {facts['model']}")]
+            if facts["model"]
+            else []
+        ),
         ("size", f"{facts['bytes'] / 1e6:,.1f} MB"),
         ("settings", _listed(facts["settings"])),
         *(("tuned", f"{column}: {_listed(weights)}") for column, weights in facts["tuned"].items()),

@@ -41,6 +41,8 @@ class SentenceModel:
             self._network = Network(folder, length)
             self._output = _choose_output(self._network.outputs)
             self.dimensions = len(self.embed_query("test"))
+        except KeyError as error:
+            raise SemplexError(f"The model in {folder} cannot be used: it lacks {error}.") from error
         except Exception as error:  # these libraries raise no narrower kind
             raise SemplexError(f"The model in {folder} cannot be used: {error}") from error
 

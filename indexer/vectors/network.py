@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from xxhash import xxh3_64
@@ -23,15 +24,12 @@ class Network:
     """
 
     def __init__(self, folder: Path, most_tokens: int, is_scorer: bool = False) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
-        weights, options = find_weights(folder), onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = 1, 3
-        graph = _converted(folder, is_scorer) if weights.name == SAFETENSORS else weights
+        weights = find_weights(folder)
         self._truncation = Truncation(most_tokens)
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER)).compile()
-        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        self._session = _converted(folder, is_scorer) if weights.name == SAFETENSORS else _session(weights)
         self._inputs = [node.name for node in self._session.get_inputs()]
         self.outputs: list[str] = [node.name for node in self._session.get_outputs()]
 
@@ -64,17 +62,26 @@ def checksum(files: list[Path], before: bytes = b"", after: bytes = b"") -> str:
     return state.hexdigest()
 
 
-def _converted(folder: Path, is_scorer: bool) -> Path | bytes:
+def _session(graph: Path | bytes) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = 1, 3
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+
+
+def _converted(folder: Path, is_scorer: bool) -> Any:
     """The graph is kept among the hub's cached assets. Where those are read-only, it is made each time."""
     from huggingface_hub import constants
 
     name = f"{checksum(model_files(folder))}-{'scorer' if is_scorer else 'encoder'}-{CONVERSION}.onnx"
     if (path := Path(constants.HF_ASSETS_CACHE, "semplex", name)).is_file():
-        return path
+        with suppress(Exception):  # onnxruntime raises no narrower kind for a damaged file
+            return _session(path)
     from semplex.indexer.vectors.conversion.checkpoint import convert
 
     graph = convert(folder, is_scorer)
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         replace_file(path, graph)
-    return graph
+    return _session(graph)

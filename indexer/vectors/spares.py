@@ -28,8 +28,10 @@ def keep_spare_vectors(job: Job, renames: Sequence[tuple[Version, Version]]) -> 
     spares = [files.vectors for files in job.manifest.segments if files.vectors and files.vectors not in kept]
     if inherited := [vectors for old, new in renames if (vectors := _inherited(old, new))]:
         spares.append(job.writer.write(Vectors.join(inherited)))
-    segments = tuple(_with_keys(job, files) for files in draft.segments) if spares else draft.segments
-    return replace(draft, segments=segments, spare_vectors=(*draft.spare_vectors, *spares))
+    if not (spares := [*draft.spare_vectors, *spares]):
+        return draft
+    segments = tuple(_with_keys(job, files) for files in draft.segments)
+    return replace(draft, segments=segments, spare_vectors=tuple(spares))
 
 
 def prune_spare_vectors(job: Job) -> None:

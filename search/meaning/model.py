@@ -4,7 +4,8 @@ from weakref import WeakKeyDictionary
 
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import Analyser, head_of, words
-from semplex.indexer.vectors.model import SentenceModel, load_model, locate_model
+from semplex.indexer.vectors.choice import wanted_model
+from semplex.indexer.vectors.model import SentenceModel, load_model, locate_model, origin_of
 
 LETTERS_PER_PIECE = 7  # a real word is one piece of the model's vocabulary, and one more for so many letters
 FOREIGN_LETTERS_PER_PIECE = 3  # or so many, in a vocabulary that many languages share
@@ -18,7 +19,8 @@ def model_of(snapshot: Snapshot) -> SentenceModel | None:
     """None before the vector stage has begun, and while the model that it used cannot be found."""
     if snapshot not in _models:
         model = snapshot.manifest.model
-        if not (model and snapshot.segments and (folder := locate_model(model))):
+        is_in_use = model and (snapshot.has_vectors or origin_of(model) == wanted_model(snapshot.manifest))
+        if not (model and is_in_use and snapshot.segments and (folder := locate_model(model))):
             return None
         _models[snapshot] = load_model(folder)
     return _models[snapshot]

@@ -72,7 +72,7 @@ class Occurrences:
         return np.append(passages.numbers, 0)[passages.best], np.append(passages.scores, 0)[passages.best]
 
     def side_by_side(self, is_pair: Array) -> tuple[Array, Array]:
-        """The documents in which `b` directly follows `a`, where `is_pair[a, b]`, and each such pair's number."""
+        """Documents in which `b` directly follows `a` where `is_pair[a, b]`, and the pairs' numbers."""
         first, second = self.table[:-1], self.table[1:]
         at = np.flatnonzero(second[:, POSITION] - first[:, POSITION] == 1)
         first, second = first[at], second[at]

@@ -6,7 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from semplex.core.wording import counted
+from semplex.core.wording import counted, percent
 from semplex.corpora.document import FieldValue
 from semplex.indexer.text.analyser import Analyser
 from semplex.search import Results
@@ -91,5 +91,15 @@ def signal_words(name: str) -> tuple[str, str]:
 
 FILTERS: dict[str, Callable[..., Any]] = {
     function.__name__: function
-    for function in (highlight, with_code, label, is_web_address, field_text, counted, duration, signal_words)
+    for function in (
+        highlight,
+        with_code,
+        label,
+        is_web_address,
+        field_text,
+        counted,
+        percent,
+        duration,
+        signal_words,
+    )
 }

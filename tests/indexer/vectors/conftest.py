@@ -4,18 +4,24 @@ import shutil
 import numpy as np
 import pytest
 
+from semplex.indexer.vectors.hub import FORMAT_1_MODEL
 from semplex.indexer.vectors.model import SentenceModel
 
 
 @pytest.fixture
-def model_with(model, tmp_path):
-    """A folder with the default model's weights, and these files of settings."""
+def onnx_model(models):
+    return models[FORMAT_1_MODEL]
+
+
+@pytest.fixture
+def model_with(onnx_model, tmp_path):
+    """A folder with the weights of a model in ONNX form, and these files of settings."""
 
     def make(name, settings=()):
         folder = tmp_path / name
         (folder / "1_Pooling").mkdir(parents=True)
-        shutil.copy(model / "tokenizer.json", folder)
-        (folder / "model.onnx").symlink_to(model / "onnx" / "model_quantized.onnx")
+        shutil.copy(onnx_model / "tokenizer.json", folder)
+        (folder / "model.onnx").symlink_to(onnx_model / "onnx" / "model_quantized.onnx")
         for file, content in dict(settings).items():
             (folder / file).write_text(json.dumps(content))
         return folder

@@ -84,7 +84,7 @@ def test_a_model_and_its_external_data_are_downloaded_once_with_progress_in_byte
     assert hub.requests == []
 
 
-@pytest.mark.parametrize(("file", "cause"), [(WEIGHTS, "no ONNX sentence model"), (DATA, f"lacks {DATA}")])
+@pytest.mark.parametrize(("file", "cause"), [(WEIGHTS, "no sentence model"), (DATA, f"lacks {DATA}")])
 def test_a_model_without_its_weights_is_named_as_such(hub, file, cause):
     del hub.revisions[OLD][file]
     with pytest.raises(SemplexError, match=cause):
@@ -96,16 +96,26 @@ def test_all_files_come_from_one_revision_although_the_model_changes_meanwhile(h
     assert contents(obtain_model(NAME, no_progress)) == hub.revisions[OLD]
 
 
-def test_the_default_model_stays_at_its_revision(hub):
-    hub.revisions = {PINNED[DEFAULT_MODEL]: hub.revisions[OLD], OLD: {"tokenizer.json": b"newer"}}
+def test_the_default_model_stays_at_its_revision_and_its_weights(hub):
+    revision, weights = PINNED[DEFAULT_MODEL]
+    files = {"tokenizer.json": b"{}", weights: b"tensors", "config.json": b"{}"}
+    hub.revisions = {revision: files | {WEIGHTS: b"slower"}, OLD: {"tokenizer.json": b"newer"}}
     folder = obtain_model(DEFAULT_MODEL, no_progress)
-    assert contents(folder) == hub.revisions[PINNED[DEFAULT_MODEL]]
+    assert contents(folder) == files
     assert find_model(DEFAULT_MODEL) == folder
+
+
+def test_safetensors_come_with_their_settings_and_last_layers(hub):
+    files = dict.fromkeys(["tokenizer.json", "model.safetensors", "config.json"], b"{}")
+    files |= dict.fromkeys(["2_Dense/model.safetensors", "2_Dense/config.json"], b"{}")
+    files["modules.json"] = b'[{"path": "2_Dense", "type": "sentence_transformers.models.Dense"}]'
+    hub.revisions[OLD] = files | {"pytorch_model.bin": b"never wanted"}
+    assert contents(obtain_model(NAME, no_progress)) == files
 
 
 def test_a_moved_index_finds_its_model_in_a_revision_that_is_not_the_pinned_one(hub, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setitem(PINNED, DEFAULT_MODEL, OLD)
+        patch.setitem(PINNED, DEFAULT_MODEL, (OLD, WEIGHTS))
         folder = obtain_model(DEFAULT_MODEL, no_progress)
     assert locate_model(Model(str(folder / "elsewhere"), identify_model(folder))) == folder
 
@@ -113,7 +123,7 @@ def test_a_moved_index_finds_its_model_in_a_revision_that_is_not_the_pinned_one(
 @pytest.mark.parametrize("name", [NAME, DEFAULT_MODEL])
 @pytest.mark.parametrize("file", [WEIGHTS, DATA])
 def test_a_download_that_fails_halfway_leaves_no_model_and_is_finished_later(hub, monkeypatch, name, file):
-    monkeypatch.setitem(PINNED, DEFAULT_MODEL, OLD)
+    monkeypatch.setitem(PINNED, DEFAULT_MODEL, (OLD, WEIGHTS))
     hub.breaking = file
     with pytest.raises(SemplexError, match="could not be downloaded"):
         obtain_model(name, no_progress)
@@ -124,7 +134,7 @@ def test_a_download_that_fails_halfway_leaves_no_model_and_is_finished_later(hub
 
 
 def test_an_index_is_searchable_after_half_a_download_and_gets_its_vectors_later(hub, tmp_path, monkeypatch):
-    monkeypatch.setitem(PINNED, DEFAULT_MODEL, OLD)
+    monkeypatch.setitem(PINNED, DEFAULT_MODEL, (OLD, WEIGHTS))
     monkeypatch.setattr("semplex.indexer.vectors.hub.RETRY_SECONDS", 0)
     (tmp_path / "note.txt").write_text("A quokka smiles.")
     index, hub.breaking = tmp_path / "index", DATA

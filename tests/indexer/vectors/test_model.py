@@ -38,12 +38,12 @@ def test_a_folder_is_pooled_as_it_says(model_with, pooling, pool):
         ("e5-small", {}, "query: ", "passage: "),
     ],
 )
-def test_prefixes_are_put_in_front(model, model_with, name, prompts, query, passage):
+def test_prefixes_are_put_in_front(onnx_model, model_with, name, prompts, query, passage):
     folder = model_with(name, {PROMPTS: {"prompts": prompts}})
-    plain, prefixed = load_model(model), load_model(folder)
+    plain, prefixed = load_model(onnx_model), load_model(folder)
     assert (prefixed.embed_query("wings") == plain.embed_query(f"{query}wings")).all()
     assert (prefixed.embed_passage("wings") == plain.embed_passage(f"{passage}wings")).all()
-    assert identify_model(folder) != identify_model(model)
+    assert identify_model(folder) != identify_model(onnx_model)
 
 
 def test_a_text_is_cut_at_the_models_limit(model_with):
@@ -63,7 +63,7 @@ def test_a_broken_model_is_refused_before_an_index_is_made(model_with, sample, t
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("./absent", "does not exist"), (".", "no ONNX"), ("not a/hub/name", "Check its name")],
+    [("./absent", "does not exist"), (".", "no sentence model"), ("not a/hub/name", "Check its name")],
 )
 def test_a_wrong_model_name_gets_its_cause(sample, tmp_path, monkeypatch, name, cause):
     monkeypatch.chdir(tmp_path)

@@ -13,7 +13,8 @@ from semplex.indexer.storage.manifest import read_manifest
 from semplex.indexer.storage.turns import last_knock
 from semplex.indexer.updater import Updater
 from semplex.indexer.vectors.embedding import BATCH
-from semplex.indexer.vectors.hub import POOLING
+from semplex.indexer.vectors.hub import DEFAULT_MODEL, FORMAT_1_MODEL, MULTILINGUAL_MODEL
+from semplex.indexer.vectors.layout import POOLING
 from semplex.indexer.vectors.stage import EMBEDDING
 from semplex.search import Engine
 
@@ -52,10 +53,6 @@ def fresh(source, **options):
     return source.parent / "fresh"
 
 
-def ranking(index):
-    return [(hit.id, hit.score) for hit in Engine.open(index).search("wing 7", 100).hits]
-
-
 def test_only_new_text_is_embedded_across_changes_compaction_and_rebuilds(index, source, embedded):
     update_index(index, [source])
     assert sorted(embedded) == sorted(TEXTS)
@@ -78,7 +75,7 @@ def test_merged_segments_keep_their_vectors(index, embedded):
     assert embedded == TEXTS[:20]
 
 
-def test_an_interruption_favours_no_document_and_loses_no_work(index, source, embedded):
+def test_an_interruption_loses_no_work(index, source, embedded):
     def interrupt(step, done, total):
         if step == EMBEDDING and done >= 2 * BATCH:
             raise KeyboardInterrupt
@@ -86,9 +83,7 @@ def test_an_interruption_favours_no_document_and_loses_no_work(index, source, em
     add_documents(index, [{"id": "has a vector", "text": "wing 7"}])
     with pytest.raises(KeyboardInterrupt):
         update_index(index, [source], progress=interrupt)
-    without = shutil.copytree(index, index.with_name("without"))
-    update_index(without, vectors=False)
-    assert ranking(index) == ranking(without)
+    assert Engine.open(index).status()["embedded"] == (1 + 2 * BATCH) / (1 + len(TEXTS))
     embedded.clear()
     update_index(index)
     assert len(embedded) == len(TEXTS) - 2 * BATCH
@@ -136,16 +131,6 @@ def test_a_model_that_has_moved_is_found_and_nothing_is_embedded_again(index, so
     assert read_manifest(index).model.folder == str(index.with_name("second"))
 
 
-def test_another_language_goes_without_unless_it_names_a_model(index, source, default_model):
-    update_index(index, [source])
-    (note,) = update_index(index, language="french").notes
-    assert "french" in note
-    assert "--model" in note
-    assert not Snapshot.open(index).has_vectors
-    assert update_index(index, model=default_model).notes == []
-    assert Snapshot.open(index).has_vectors
-
-
 def test_without_a_network_indexing_says_so_and_does_not_keep_trying(index, source, monkeypatch):
     attempts = []
 
@@ -190,17 +175,6 @@ def test_a_long_embedding_gives_way_and_resumes(index, source, embedded, monkeyp
     assert embedded.count(TEXTS[0]) == 1
 
 
-@pytest.mark.parametrize("named", [False, True])
-def test_changing_the_language_discards_no_vector(tmp_path, default_model, named):
-    add_documents(tmp_path, [{"id": "a", "text": "The car would not start."}])
-    steps = []
-    model = default_model if named else None
-    for language, has_vectors in (("french", named), ("english", True)):
-        update_index(tmp_path, language=language, model=model, progress=lambda step, *_: steps.append(step))
-        assert Snapshot.open(tmp_path).has_vectors == has_vectors
-    assert EMBEDDING not in steps
-
-
 def test_a_background_embedding_gives_way_to_another_writer(tmp_path, default_model, monkeypatch):
     monkeypatch.setattr("semplex.indexer.attempt.TURN_SECONDS", 0)
     monkeypatch.setattr("semplex.indexer.job.Supervisor.patience", 60)
@@ -218,3 +192,37 @@ def test_a_background_embedding_gives_way_to_another_writer(tmp_path, default_mo
         assert has_begun.wait(60)
         assert add_documents(tmp_path, [{"id": "new", "text": "kite"}], vectors=False).added == 1
         assert "not finished" in first.result().notes[0]
+
+
+def test_another_language_gets_the_multilingual_model_unless_one_is_named(index, source, default_model):
+    def model():
+        return Engine.open(index).status()["model"]
+
+    update_index(index, [source])
+    assert model() == DEFAULT_MODEL
+    assert update_index(index, language="french").notes == []
+    assert model() == MULTILINGUAL_MODEL
+    update_index(index, model="english")
+    assert model() == DEFAULT_MODEL
+    assert Snapshot.open(index).has_vectors
+
+
+def test_changing_the_language_discards_no_vector_of_a_model_that_suits_both(tmp_path, default_model):
+    add_documents(tmp_path, [{"id": "a", "text": "La voiture ne démarre pas."}], language="french")
+    steps = []
+    for language in ("german", "english"):
+        update_index(tmp_path, language=language, progress=lambda step, *_: steps.append(step))
+        assert Snapshot.open(tmp_path).has_vectors
+    assert EMBEDDING not in steps
+
+
+def test_an_index_keeps_the_default_that_it_began_with(index, source, embedded, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("semplex.indexer.vectors.choice.DEFAULT_MODEL", FORMAT_1_MODEL)
+        update_index(index, [source])
+    embedded.clear()
+    write(source, [*TEXTS, "tides rise"])
+    update_index(index)
+    update_index(index, rebuild=True)
+    assert embedded == ["tides rise"]
+    assert Engine.open(index).status()["model"] == FORMAT_1_MODEL

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semplex.indexer.text.analyser import Analyser
-from semplex.search.highlight.snippet import SNIPPET_CHARACTERS, cut_snippet
+from semplex.search.highlight.marks import Marker
+from semplex.search.highlight.snippet import cut_snippet
 
 FILLER = "Nothing much happens in this sentence. "
 PIECES = ["wing ", "Wings. ", "swing ", "🙂 ", "\n\n", "語。", FILLER, "long " * 70, "z" * 400 + " "]
@@ -50,8 +51,8 @@ def test_a_match_in_the_title_alone_shows_the_start_of_the_text(engine_of):
 
 @given(st.lists(st.sampled_from(PIECES), max_size=20))
 def test_a_snippet_is_short_and_shows_a_match_if_there_is_one(pieces):
-    snippet = cut_snippet("".join(pieces), {"wing": 1.0}, Analyser())
-    assert len(snippet.text) <= 2 * SNIPPET_CHARACTERS
+    snippet = cut_snippet("".join(pieces), Marker({"wing": 1.0}, Analyser()))
+    assert len(snippet.text) <= 320
     assert set(marked(snippet.text, snippet.marks)) <= {"wing", "Wings"}
     assert bool(snippet.marks) == bool({"wing ", "Wings. "} & set(pieces))
 
@@ -62,4 +63,4 @@ def test_a_snippet_is_short_and_shows_a_match_if_there_is_one(pieces):
 )
 @pytest.mark.parametrize("before", [FILLER, 'He said "stop." '])
 def test_a_snippet_starts_where_its_sentence_does(before, sentence):
-    assert cut_snippet(before + sentence, {"wing": 1.0}, Analyser()).text == sentence
+    assert cut_snippet(before + sentence, Marker({"wing": 1.0}, Analyser())).text == sentence

@@ -7,7 +7,8 @@ import pytest
 from semplex.indexer import add_documents, delete_documents, update_index
 from semplex.indexer.vectors.embedding import passage_text
 from semplex.search import Engine
-from semplex.search.retrieval.vectors import VectorMatch, model_of
+from semplex.search.meaning.match import VectorMatch
+from semplex.search.meaning.model import model_of
 
 TINY = {
     "car": "The car would not start, so the mechanic replaced its battery.",
@@ -88,7 +89,7 @@ def test_the_scan_agrees_with_numpy_on_unrounded_vectors(model, tmp_path):
             texts = [passage_text(segment.content, row, number) for number in numbers]
             expected.append(max(sentences.embed_passage(text) @ query for text in texts))
     similarities = VectorMatch.scan(snapshot, sentences, "engine trouble").similarities
-    cosines = similarities * (1 - sentences.baseline) + sentences.baseline
+    cosines = similarities / sentences.scale.stretch + sentences.scale.unrelated
     assert cosines == pytest.approx(np.array(expected), abs=0.005)
 
 
