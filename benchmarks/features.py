@@ -34,9 +34,10 @@ INTERFACES = {Python: "Python", Http: "HTTP", CommandLine: "CLI"}
 # These are allowances, not measurements. The two that write come last, so that the rest see a fresh index.
 WORTH = {
     **dict.fromkeys(("keyword", "full", "phrase", "prefix", "filter", "completion"), 1),
-    **dict.fromkeys(("facets", "typo", "deep page", "search page"), 2),
-    **dict.fromkeys(("concept page", "document page"), 5),
-    "evaluation": 2 * REQUESTS,  # each query is ranked deep, and over HTTP in both modes
+    **dict.fromkeys(("facets", "typo", "far page", "search page", "passages", "sort", "cites"), 2),
+    "deep": 10,
+    **dict.fromkeys(("concept page", "document page", "related"), 5),
+    "evaluation": 2 * REQUESTS,  # each query gets 1,000 hits, and over HTTP in both modes
     "export": 200,
     "rescan": 5,
     "update": 20,

@@ -2,8 +2,8 @@
 
     python benchmarks/fit_weights.py --cache DIR [--write]
 
-The figures are nDCG@10 from real searches. The python-docs questions are fitted too, because no judged
-collection has long documents or many links, but they stay outside the mean.
+The figures are nDCG@10 from real searches. python-docs, reading-lists and covid-papers are fitted too,
+because no judged collection has long documents or many links, but they stay outside the mean.
 """
 
 import argparse
@@ -17,7 +17,8 @@ from semplex.search.evaluation import evaluate
 from semplex.search.ranking.weights import DEFAULTS, default_weights
 from semplex.search.tuning.fitting import Examples, fit_weights
 
-SYNONYM_PRIOR = 2.0  # too few judged queries have a synonym to move it
+# Too few judged queries have a synonym to move its weight, and full mode has no answers at all.
+PRIORS = {"synonym": 2.0, "answer": 2.0}
 PULL = 5e-4  # toward equal weights, which carry over to other collections better than fitted ones alone
 
 
@@ -39,7 +40,7 @@ def main():
     print_header(tasks)
     for column, has_vectors in (("with vectors", True), ("without vectors", False)):
         start = default_weights(has_vectors)
-        prior = dict.fromkeys(start, 1.0) | {"synonym": SYNONYM_PRIOR}
+        prior = dict.fromkeys(start, 1.0) | PRIORS
         examples = {
             name: Examples.collect(engine.with_weights(start), queries)
             for name, (engine, queries) in tasks.items()

@@ -24,8 +24,8 @@ from semplex.indexer import add_documents, export_knowledge, update_index
 from semplex.search import Engine
 from semplex.search.evaluation import evaluate, read_queryset
 
-PLAIN_SEARCHES = ("full", "phrase", "prefix", "filter", "typo")  # they differ only in the query
-DEEP_OFFSET = 990
+PLAIN_SEARCHES = ("full", "phrase", "prefix", "filter", "typo", "cites")  # they differ only in the query
+FAR_OFFSET = 990
 POLL_SECONDS = 0.005
 SEMPLEX = Path(sys.executable).with_name("semplex")
 SLOWING_VARIABLES = ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED")  # containers often set them
@@ -43,9 +43,13 @@ class Python:
         self.index, self.engine = index, Engine.open(index)
         self.features = dict.fromkeys(PLAIN_SEARCHES, self.search) | {
             "keyword": lambda query: self.search(query, mode="keyword"),
+            "deep": lambda query: self.search(query, mode="deep"),
+            "passages": lambda query: self.search(query, passages=3),
+            "sort": lambda query: self.search(query, sort="newest"),
             "facets": lambda query: self.engine.search(query).to_json(facets=True),
             "completion": self.engine.complete,
-            "deep page": lambda query: self.search(query, offset=DEEP_OFFSET),
+            "far page": lambda query: self.search(query, offset=FAR_OFFSET),
+            "related": self.engine.related,
             "concept page": self.engine.concept,
             "document page": lambda id: (self.engine.document(id), self.engine.explore_document(id)),
             "evaluation": lambda folder: evaluate(self.engine, read_queryset(folder), "full"),
@@ -68,7 +72,11 @@ class CommandLine:
         self.index, self.notes = index, scratch / "notes"
         self.features = dict.fromkeys(PLAIN_SEARCHES, self.search) | {
             "keyword": lambda query: self.search(query, "--mode", "keyword"),
+            "deep": lambda query: self.search(query, "--mode", "deep"),
+            "passages": lambda query: self.search(query, "--passages", "3"),
+            "sort": lambda query: self.search(query, "--sort", "newest"),
             "facets": lambda query: self.search(query, "--facets"),
+            "related": lambda ids: self.run("related", "--", *ids),
             "concept page": lambda name: self.run("concept", "--", name),
             "document page": lambda id: self.run("document", "--", id),
             "evaluation": lambda folder: self.run("eval", folder),
@@ -96,10 +104,14 @@ class Http:
         self.connection = connection
         self.features = dict.fromkeys(PLAIN_SEARCHES, self.search) | {
             "keyword": lambda query: self.search(query, mode="keyword"),
+            "deep": lambda query: self.search(query, mode="deep"),
+            "passages": lambda query: self.search(query, passages=3),
+            "sort": lambda query: self.search(query, sort="newest"),
             "facets": lambda query: self.search(query, facets=1),
             "completion": lambda text: self.get("/api/complete", q=text),
-            "deep page": lambda query: self.search(query, offset=DEEP_OFFSET),
+            "far page": lambda query: self.search(query, offset=FAR_OFFSET),
             "search page": lambda query: self.get("/", q=query),
+            "related": lambda ids: self.get("/api/related", id=ids),
             "concept page": lambda name: self.get("/concept", name=name),
             "document page": lambda id: self.get("/document", id=id),
             "evaluation": self.evaluate,
@@ -116,7 +128,7 @@ class Http:
         return body
 
     def get(self, path, **parameters):
-        return self.request("GET", f"{path}?{urlencode(parameters)}")
+        return self.request("GET", f"{path}?{urlencode(parameters, doseq=True)}")
 
     def post(self, path, **files):
         """Each file is a name and a text."""

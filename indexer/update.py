@@ -59,7 +59,7 @@ def update_index(
 
     `columns` names the id, title and text of the records in `sources`. Options left as None stay as
     the index has them. A new index recognises its `language`, as does "auto"; naming another one
-    rebuilds the index. `model` is an ONNX sentence model,
+    rebuilds the index. `model` is a sentence model,
     by its name on the hub or its folder. `ocr` says whether scans and pictures are read.
     `vocabularies` are RDF files or lists of synonyms; like sources, they are remembered until `forget`
     names them. `cluster` is the address of a Dask scheduler, whose workers then extract, embed and

@@ -28,7 +28,7 @@ from semplex.cli.options import index_option, json_option, sources_argument
 @click.option(
     "--model",
     metavar="NAME_OR_DIR",
-    help="Another ONNX sentence model, from the Hugging Face hub or a folder. Remembered.",
+    help="A sentence model: english, multilingual, a name on the Hugging Face hub or a folder. Remembered.",
 )
 @click.option(
     "--min-cocitations",

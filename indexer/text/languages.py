@@ -11,6 +11,7 @@ STEMMED = {
     "it": "italian", "lt": "lithuanian", "ne": "nepali", "no": "norwegian", "nb": "norwegian",
     "fa": "persian", "pl": "polish", "pt": "portuguese", "ro": "romanian", "ru": "russian", "sr": "serbian",
     "st": "sesotho", "es": "spanish", "sv": "swedish", "ta": "tamil", "tr": "turkish", "yi": "yiddish",
+    "uk": "ukrainian",
 }  # fmt: skip
 _UNSTEMMED_LATIN = {
     "af": "afrikaans", "sq": "albanian", "az": "azerbaijani", "bs": "bosnian", "hr": "croatian",
@@ -23,14 +24,13 @@ _UNSTEMMED_OTHER = {
     "zh": "chinese", "ka": "georgian", "gu": "gujarati", "he": "hebrew", "ja": "japanese", "kn": "kannada",
     "kk": "kazakh", "km": "khmer", "ko": "korean", "ky": "kyrgyz", "lo": "lao", "mk": "macedonian",
     "ml": "malayalam", "mr": "marathi", "mn": "mongolian", "or": "odia", "ps": "pashto", "pa": "punjabi",
-    "si": "sinhala", "tg": "tajik", "te": "telugu", "th": "thai", "uk": "ukrainian", "ur": "urdu",
-    "ug": "uyghur",
+    "si": "sinhala", "tg": "tajik", "te": "telugu", "th": "thai", "ur": "urdu", "ug": "uyghur",
 }  # fmt: skip
 LANGUAGES = STEMMED | _UNSTEMMED_LATIN | _UNSTEMMED_OTHER | {"nn": "norwegian"}
 
 # They are not written in Latin letters, so a word that is, is taken for English.
 OTHER_SCRIPTS = frozenset(_UNSTEMMED_OTHER.values()) | {
-    "arabic", "armenian", "greek", "hindi", "nepali", "persian", "russian", "tamil", "yiddish",
+    "arabic", "armenian", "greek", "hindi", "nepali", "persian", "russian", "tamil", "ukrainian", "yiddish",
 }  # fmt: skip
 
 # The stop word that may stand inside a concept, as in "angle of attack". Elsewhere it is "of".

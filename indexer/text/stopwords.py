@@ -75,6 +75,8 @@ CONTENT_WORDS = {
     "spanish": """cabo cuenta ejemplo emplear empleo estado estados fin fuerza grandes lado largo lugar mayor
         modo momento nueva nuevo pasado poder tiempo total trabaja trabajan trabajar trabajo uso valor verdad
         vía""",
+    "ukrainian": """важлива важливе важливий важливі відсотків день життя ім'я люди людина миру мільйонів рік
+        років року році суть справ час часу""",
 }
 
 # What the library's lists lack. Chinese has only characters that are nearly always particles or ask.

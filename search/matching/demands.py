@@ -23,6 +23,7 @@ class Demands:
     meets: Array  # (terms, demands)
     text: str
     places: list[tuple[int, int, int]]  # of each word in the text: its demand or -1, its start and its end
+    prefixes: dict[str, int]  # as typed, with the demand of each
 
     @staticmethod
     def of(searcher: Searcher, query: Query) -> Demands:
@@ -30,8 +31,9 @@ class Demands:
         columns = {name: column for column, name in enumerate(terms.names)}
         asked = {term for node in query.subnet for term in node.terms} if query.subnet else columns
         text = reading.text if reading.optional is None else reading.optional
-        demands = {
-            prefix: number for number, prefix in enumerate(dict.fromkeys(filter(None, reading.prefixes)))
+        demands: dict[tuple[str, ...], int] = {}
+        prefixes = {
+            typed: demands.setdefault(names, len(demands)) for typed, names in reading.prefixes if names
         }
         places = []
         for word, start, end in tokens(text):
@@ -42,7 +44,7 @@ class Demands:
         meets = np.zeros((len(columns), len(demands)), bool)
         for names, number in demands.items():
             meets[[columns[name] for name in names], number] = True
-        return Demands(searcher, terms, meets, text, places)
+        return Demands(searcher, terms, meets, text, places, prefixes)
 
     def met_by(self, documents: Array) -> Array:
         """(documents, demands). The documents must ascend."""
@@ -83,4 +85,4 @@ class Demands:
             if lacks or lacked:
                 found[len(found) - lacked :] = [self.text[first:end]]
             done, lacked = end, lacks or lacked
-        return list(dict.fromkeys(found))
+        return list(dict.fromkeys(found + [typed for typed, own in self.prefixes.items() if not met[own]]))

@@ -7,8 +7,9 @@ from semplex.indexer.text.analyser import Analyser, head_of, words
 from semplex.indexer.vectors.choice import wanted_model
 from semplex.indexer.vectors.model import SentenceModel, load_model, locate_model, origin_of
 
-LETTERS_PER_PIECE = 7  # a real word is one piece of the model's vocabulary, and one more for so many letters
-FOREIGN_LETTERS_PER_PIECE = 3  # or so many, in a vocabulary that many languages share
+# A real word is few pieces of a model's vocabulary. 90% of rare English words pass, and 0.4% of random ones.
+LETTERS_PER_PIECE = 3
+STRICT_LETTERS_PER_PIECE = 7  # after the first. A vocabulary of many languages spells nonsense well too
 MOST_ACRONYMS = 2  # more words, all in capitals, are ordinary ones
 
 _ENGLISH = Analyser("english")
@@ -56,9 +57,11 @@ def _content_words(text: str) -> list[str]:
 
 def _is_known(word: str, model: SentenceModel, has_company: bool) -> bool:
     """A lone word of plain Latin letters gets the stricter test, as that is what nonsense looks like."""
-    pieces = model.count_pieces(word)
-    if word.isalpha() and pieces <= 1 + len(word) // LETTERS_PER_PIECE:
-        return True
-    if any(map(str.isdigit, word)) or not (has_company or not word.isascii()) or not model.is_multilingual:
+    if any(map(str.isdigit, word)):
         return False
-    return pieces <= max(len(word) / FOREIGN_LETTERS_PER_PIECE, 0 if word.isascii() else 2)
+    most = max(len(word) // LETTERS_PER_PIECE, 1 + len(word) // STRICT_LETTERS_PER_PIECE)
+    if model.is_multilingual and not word.isascii():
+        most = max(most, 2)
+    elif model.is_multilingual and not has_company:
+        most = 1 + len(word) // STRICT_LETTERS_PER_PIECE
+    return model.count_pieces(word) <= most

@@ -45,7 +45,7 @@ class Reading(Struct, frozen=True):  # every query makes one, and a dataclass is
     lists_rest: bool = False  # allowed documents without the terms are hits too, as for `wing OR "->"`
     quotes: tuple[Quote, ...] = ()  # quoted words and signs that documents have
     optional: str | None = None  # the words that a hit may lack, if they are not all of `text`
-    prefixes: tuple[tuple[str, ...], ...] = ()  # the completions of each prefix that a hit may lack
+    prefixes: tuple[tuple[str, tuple[str, ...]], ...] = ()  # that a hit may lack, with their completions
     unfiltered: str | None = None  # the query without its filters, if it has any
 
 
@@ -86,7 +86,7 @@ class _Reader:
         self._titles: list[Atom] = []
         self._quotes: list[Quote] = []
         self._unbound: list[str] = []  # quoted or joined words that fell back to being optional
-        self._prefixes: list[tuple[str, ...]] = []
+        self._prefixes: dict[str, tuple[str, ...]] = {}
         self._is_filtered = self._lists_rest = False
         self._has_missed = False  # signs were sought that no document has, so filters list nothing
 
@@ -118,7 +118,7 @@ class _Reader:
             lists_rest=self._lists_rest and not is_listing,
             quotes=tuple(self._quotes),
             optional=" ".join(self._optional + self._unbound),
-            prefixes=tuple(self._prefixes),
+            prefixes=tuple(self._prefixes.items()),
             unfiltered=_without_filters(self._query, clauses),
         )
 
@@ -145,7 +145,7 @@ class _Reader:
     def _offer(self, atom: Atom) -> None:
         """A lone word or prefix only adds to the scores."""
         if atom.kind is Kind.PREFIX:
-            self._prefixes.append(self._score(atom))
+            self._prefixes[f"{atom.text}*"] = self._score(atom)
             return
         self._loose.append(atom)
         if is_searchable(atom):

@@ -157,7 +157,9 @@ def _differs_by_prefix(one: str, other: str) -> bool:
 
 
 def _differs_by_ending(one: str, other: str) -> bool:
-    return one[: max(len(one), len(other)) - ENDING] == other[: max(len(one), len(other)) - ENDING]
+    """As inflections do. A letter too many or too few before the last is a slip."""
+    stem = max(len(one), len(other)) - ENDING
+    return one[:stem] == other[:stem] and (len(one) == len(other) or one[-1] != other[-1])
 
 
 def _support(term: str, context: Sequence[str], snapshot: Snapshot) -> float:

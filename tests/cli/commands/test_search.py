@@ -78,3 +78,22 @@ def test_a_word_with_a_dash_gets_a_remedy_that_works(semplex, notes):
     semplex("index", notes)
     assert "after `--`" in semplex("search", "moon", "-ocean", status=2).stderr
     assert semplex("search", "--", "moon", "-ocean").stdout == "No results.\n"
+
+
+def test_weak_hits_are_set_apart_and_say_what_they_lack(semplex, notes):
+    (notes / "steep.md").write_text("# Cliffs\n\nThe path is steep.\n")
+    semplex("index", notes)
+    before, after = semplex("search", "steep wing stall angle", "--mode", "keyword").stdout.split("Weak hits")
+    assert "wings.md" in before
+    assert "Missing: wing, stall, angle" in after
+    assert "Matching the whole query: 1." in after
+
+
+def test_deep_mode_says_when_nothing_answers(semplex, report, notes, default_model):
+    semplex("index", notes, "--no-vectors")
+    assert (
+        "Nothing here seems to answer"
+        in semplex("search", "who first walked on the moon?", "--mode", "deep").stdout
+    )
+    answer = report("search", "what pulls the ocean?", "--mode", "deep", "--passages", "2")
+    assert (answer["mode"], answer["answered"], answer["hits"][0]["id"]) == ("deep", True, "tides.md")

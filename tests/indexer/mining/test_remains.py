@@ -81,7 +81,7 @@ def test_an_edit_that_takes_nothing_from_the_knowledge_base_mines_nothing(index)
 
 
 def test_a_deleted_passage_leaves_vectors_that_are_set_aside(tmp_path, default_model):
-    add_documents(tmp_path, [{"id": id, "text": id} for id in ("glider", "quagmire")])
+    add_documents(tmp_path, [{"id": id, "text": id} for id in ("glider", "quagmire")], model=default_model)
     secret = np.array(Engine.open(tmp_path).snapshot.segments[0].vectors.values[1]).tobytes()
     update_index(tmp_path, language="french")
     assert any(secret in file.read_bytes() for file in tmp_path.iterdir())

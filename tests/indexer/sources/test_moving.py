@@ -107,7 +107,8 @@ def test_renaming_and_moving_embed_nothing(project, tmp_path, default_model):
         steps = []
         update_index(index, progress=lambda step, *_, steps=steps: steps.append(step))
         assert EMBEDDING not in steps
-        assert Engine.open(index).search("sailplanes").hits[0].id == "gliders.txt"
+        hit = Engine.open(index).search("gliders").hits[0]
+        assert (hit.id, hit.signals["vector"] > 0) == ("gliders.txt", True)
 
 
 def test_composed_and_decomposed_names_are_one_id(tmp_path, write, found):

@@ -184,10 +184,14 @@ def test_facets_count_all_hits_and_their_filters_select_them(collection):
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("sort", ["newest", "oldest"])
 @pytest.mark.parametrize("query", ["jet fin", "type:memo"])
-def test_sorting_orders_all_hits_by_date_with_the_undated_last(collection, mode, sort, query):
+def test_sorting_orders_all_matches_by_date_with_the_undated_last(collection, mode, sort, query):
     engine, records = collection
     dates = {record["_id"]: record.get("date") for record in records}
-    ids = [hit.id for hit in engine.search(query, 1000, mode).hits]
+    results = engine.search(query, 1000, mode)
+    ids = [hit.id for hit in results.hits]
+    ids, weak = ids[: results.matches], ids[results.matches :]
     expected = sorted(filter(dates.get, ids), key=dates.get, reverse=sort == "newest")
     pages = (engine.search(query, 70, mode, offset=offset, sort=sort) for offset in range(0, 700, 70))
-    assert [hit.id for page in pages for hit in page.hits] == expected + [id for id in ids if not dates[id]]
+    assert [hit.id for page in pages for hit in page.hits] == expected + [
+        id for id in ids if not dates[id]
+    ] + weak

@@ -45,7 +45,7 @@ def engine(tmp_path_factory):
         ('"hello, world."', "prose"),
     ],
 )
-def test_signs_in_quotes_must_be_in_the_text(engine, mode, query, expected):
+def test_signs_in_quotes_must_be_in_the_text(engine, mode, query, expected, default_model):
     results = engine.search(query, mode=mode)
     assert (sorted(hit.id for hit in results.hits), results.notices) == (expected.split(), [])
     assert results.total == len(results.hits)

@@ -65,9 +65,11 @@ def collection(tmp_path_factory, leave_tombstones):
 def test_a_field_orders_all_pages_as_brute_force_does(collection, field, sign, query, mode):
     engine, values = collection[0], collection[1][field]
     hits, extreme = ids(engine, query, mode=mode), max if sign else min
+    count = engine.search(query, mode=mode).matches
+    hits, weak = hits[:count], hits[count:]
     expected = sorted(filter(values.get, hits), key=lambda id: extreme(values[id]), reverse=bool(sign))
     pages = [ids(engine, query, 70, mode, offset=at, sort=sign + field) for at in range(0, 350, 70)]
-    assert [id for page in pages for id in page] == expected + [id for id in hits if not values[id]]
+    assert [id for page in pages for id in page] == expected + [id for id in hits if not values[id]] + weak
 
 
 @pytest.mark.parametrize("sort", ["erank", "-erank", "ERank"])

@@ -228,11 +228,11 @@ def test_only_plain_words_are_corrected(engine):
 
 
 def test_the_folder_facet_goes_one_level_down(engine):
-    for query, expected in [("ls join", {"code": 2, "shell": 1}), ("join", {"code/c": 1, "code/py": 1})]:
+    for query, expected in [("ls OR join", {"code": 2, "shell": 1}), ("join", {"code/c": 1, "code/py": 1})]:
         folders = engine.search(query, mode="keyword").facets["folder"]
         assert {one.value: one.count for one in folders} == expected
         for one in folders:
-            assert engine.search(f"{query} {one.filter}", mode="keyword").total == one.count
+            assert engine.search(f"{query} {one.filter}", mode="keyword").matches == one.count
 
 
 def test_the_page_and_the_api_offer_the_literal_search_facets_and_sorting(engine):

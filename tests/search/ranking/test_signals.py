@@ -1,13 +1,16 @@
 """Each signal's value on an example that is small enough to work out from docs/ranking.md."""
 
 from collections import Counter
-from math import log1p, log2, sqrt
+from math import log, log1p, log2, sqrt
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from semplex.indexer.vectors.embedding import quantise
+from semplex.indexer.vectors.hub import READER
 from semplex.indexer.vectors.model import load_model
+from semplex.indexer.vectors.reader import load_reader
 from semplex.search.ranking.signals import SIGNALS
 from semplex.search.ranking.weights import default_weights
 
@@ -62,6 +65,34 @@ def test_passage_counts_only_what_one_passage_holds(engine_of):
     split = {"_id": "split", "abstract": "boundary stone marker", "text": "layer cake recipe"}
     engine = engine_of([{"_id": "whole", "text": "boundary layer grows"}, split])
     assert values(engine, "boundary layer", "passage") == approx({"whole": 1 + 0.25, "split": 0.5 + 0.25 / 2})
+
+
+def test_excerpt_weighs_the_best_passage_against_chance(engine_of):
+    """Every passage has three words, and each word is in three passages."""
+    records = [
+        {"_id": "together", "abstract": "boundary layer grows", "text": "moon tide sand"},
+        {"_id": "apart", "abstract": "boundary stone marker", "text": "layer cake recipe"},
+        {"_id": "short", "text": "boundary thin layer"},
+    ]
+    whole = (4.5 * saturated(1) + 8) * 2 / 16  # the odds of a passage with both words, of which 16 tell most
+    lengthiness, chance = 1 - (1 / 2 + 1 / 2 + 1) / 3, 0.17 * log(2)
+    expected = {"together": whole / 2, "apart": 0, "short": whole / 2 + chance}
+    found = values(engine_of(records), "boundary layer", "excerpt")
+    assert found == approx({id: lengthiness * odds for id, odds in expected.items()}, abs=0.01)
+
+
+def test_phrase_is_the_rarity_of_the_words_side_by_side(engine_of):
+    rarity = log((5 + 1) / (1 + 0.5))  # one of five candidates has the pair
+    expected = dict.fromkeys(PAIRS, 0) | {"adjacent": 0.15 * rarity / 2}
+    assert values(engine_of(PAIRS), "boundary layer", "phrase") == approx(expected)
+
+
+def test_answer_is_the_lead_in_the_log_odds_of_the_reader(engine_of, default_model, models):
+    question, texts = "what grows?", {"a": "A boundary layer grows.", "b": "Nothing grows here."}
+    odds = {id: load_reader(models[READER]).score(question, text) for id, text in texts.items()}
+    hits = engine_of(texts, vectors=False).with_weights({"answer": 1}).search(question, mode="deep").hits
+    found = {hit.id: hit.score * hit.signals["answer"] for hit in hits}
+    assert found == approx({id: (own - min(odds.values())) / 2.5 for id, own in odds.items()})
 
 
 def test_title_is_the_share_of_the_query_in_the_title(engine_of):
@@ -129,6 +160,13 @@ def test_cocitation_rewards_sharing_a_neighbour_with_a_leader(engine_of):
     assert values(engine, "wing", "cocitation") == approx({"a": 0, "b": shared, "c": shared, "d": 0})
 
 
+def test_citations_counts_votes_for_a_topic_and_none_for_a_question(engine_of):
+    engine = linked(engine_of, {"a": "cd", "b": "c", "c": "", "d": ""})
+    expected = {"a": 0, "b": 0, "c": log(2) + 0.2 * log1p(2), "d": 0.2 * log1p(1)}
+    assert values(engine, "wing", "citations") == approx(expected)
+    assert not any(values(engine, "what is a wing?", "citations").values())
+
+
 TOPICS = {
     "a": "wing wing lift drag",
     "b": "wing lift drag flap",
@@ -180,16 +218,17 @@ def test_feedback_compares_centred_rows_of_concept_cosines(engine_of):
 def meaning(engine_of, default_model):
     """The engine, and the similarities of the four documents to the query and among themselves."""
     model = load_model(default_model)
-    vectors = np.array([model.embed_passage(text) for text in TOPICS.values()])
-    cosines = vectors @ model.embed_query("wing"), vectors @ vectors.T
-    return engine_of(TOPICS | FILLERS), *((one - model.baseline) / (1 - model.baseline) for one in cosines)
+    vectors = np.array([np.multiply(*quantise(model.embed_passage(text))) for text in TOPICS.values()])
+    cosines = vectors @ np.multiply(*quantise(model.embed_query("wing"))), vectors @ vectors.T
+    return engine_of(TOPICS | FILLERS), *map(model.scale.similarity, cosines)
 
 
 def test_vector_discounts_what_is_close_to_every_candidate(meaning):
     engine, to_query, among = meaning
     closeness = to_query - 0.6 * among.mean(axis=1)
-    expected = dict(zip(TOPICS, 0.01 + 3 * (closeness - closeness.min()), strict=True))
-    assert values(engine, "wing -moon", "vector") == approx(expected, abs=0.01)  # vectors are stored as bytes
+    lead = 3 * (closeness - closeness.min())
+    expected = dict(zip(TOPICS, 0.01 + lead + 0.2 * lead**2, strict=True))
+    assert values(engine, "wing -moon", "vector") == approx(expected, abs=0.01)
 
 
 def test_likeness_is_being_closer_to_the_leaders_than_to_the_rest(meaning):

@@ -60,7 +60,7 @@ def test_filters_outlast_typing_and_back_undoes_them(page, sample_site):
     expect(page.locator(".chosen a")).to_have_count(1)
     page.get_by_role("combobox").fill("water ")
     expect(page.locator(".hit h2").first).to_have_text("Water")
-    assert all(place.startswith("chemistry") for place in page.locator(".place").all_inner_texts())
+    assert all(place.startswith("chemistry") for place in page.locator(".hit > .place").all_inner_texts())
     page.go_back()
     page.go_back()
     expect(page.get_by_role("combobox")).to_have_value("mercury")

@@ -1,6 +1,7 @@
 import copy
 import random
 from math import sqrt, tanh
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -25,11 +26,10 @@ def ids(report):
 def with_vectors(engine, vectors):
     """The same index of one passage a document, with these vectors. A row of zeros is one that is missing."""
     snapshot = copy.copy(engine.snapshot)
-    (segment,) = snapshot.segments = list(map(copy.copy, snapshot.segments))
     units = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
     scales = (np.abs(units).max(axis=1) / 127).astype(np.float32)
     values = np.round(units / np.maximum(scales, 1e-9)[:, None]).astype(np.int8)
-    segment.vectors = Vectors(np.ones(len(units), np.uint64), values, scales)
+    snapshot.coverage = SimpleNamespace(vectors=[Vectors(np.ones(len(units), np.uint64), values, scales)])
     searcher = Searcher(snapshot)
     return Engine(lambda: searcher)
 
