@@ -12,6 +12,7 @@ from semplex.indexer.segments.content import Content
 from semplex.indexer.segments.segment import UNUSED, Keys, Segment, Vectors
 
 CHECKPOINT_SECONDS = 30.0  # the most work that a kill can cost
+OPENING = 2  # passages. Those of every document are embedded before the rest of any
 BATCH = 16  # passages in one job of the executor
 
 type Embed = Callable[
@@ -30,7 +31,8 @@ class Embedding:
         self._vectors = Vectors.gather(keys, dimensions, spares)
         missing = np.flatnonzero((self._vectors.scales == 0) & (keys != UNUSED))
         firsts = np.unique(keys[missing], return_index=True)[1]  # equal texts count once
-        self.missing = np.sort(missing[firsts])
+        missing = np.sort(missing[firsts])
+        self.missing = missing[np.argsort(self._passages[missing] >= OPENING, kind="stable")]
         self.keys = Keys(keys)
 
     def run(
