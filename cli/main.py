@@ -28,6 +28,7 @@ from semplex.cli.commands import (
     search,
     serve,
     status,
+    trends,
     tune,
 )
 from semplex.cli.display.output import inert
@@ -56,6 +57,7 @@ COMMANDS = {
     "search": search.search,
     "serve": serve.serve,
     "status": status.status,
+    "trends": trends.trends,
     "tune": tune.tune,
 }
 

@@ -28,7 +28,7 @@ from semplex.search.exploring.reports import (
     RelatedReport,
     TextReport,
 )
-from semplex.search.finding import find
+from semplex.search.finding import Found, find
 from semplex.search.follower import Follower
 from semplex.search.meaning.model import model_of
 from semplex.search.operators.sorting import RELEVANCE
@@ -38,6 +38,7 @@ from semplex.search.ranking.weights import Weights, index_weights, tuned_weights
 from semplex.search.results import Results
 from semplex.search.searcher import Searcher
 from semplex.search.spelling.completion import Completion, complete
+from semplex.search.trends.report import TrendsReport, describe_trends
 
 MODES = ("full", "keyword", "deep")
 SORTS = ("relevance", "newest", "oldest")  # those that every collection has
@@ -141,6 +142,25 @@ class Engine:
     def concepts(self, k: int = 10) -> Overview:
         """The collection's `k` leading concepts."""
         return leading_concepts(self.snapshot, check_count(k))
+
+    def trends(
+        self, query: str = "", by: str | None = None, until: str | None = None, k: int = 10
+    ) -> TrendsReport:
+        """What rises and fades among the dated documents, or among the matches of a query.
+
+        `by` is year, month or day; by default it suits the dates. Documents after `until` are left out.
+        """
+        searcher = self._current()
+        return describe_trends(searcher, self._find(searcher, query), by, until, check_count(k))
+
+    def _find(self, searcher: Searcher, query: str) -> Found | None:
+        """In full mode. None for a blank query, which stands for the whole collection."""
+        check_length(query)
+        if not query.strip():
+            return None
+        weights = self._weights_for(searcher.snapshot)
+        understood = understand(searcher, query, weights, True, True, ())
+        return find(searcher, understood, without_filters(searcher, understood, weights))
 
     def status(self) -> Status:
         """What the index holds, and what it had to skip."""

@@ -12,6 +12,7 @@ from semplex.web.api.concept import concept_api_routes
 from semplex.web.api.document import document_api_routes
 from semplex.web.api.judgments import judgment_api_routes
 from semplex.web.api.search import api_routes
+from semplex.web.api.trends import trends_api_routes
 from semplex.web.collection import Collection
 from semplex.web.errors import MOST_FILES, report, report_full_disk, status_of, with_reason
 from semplex.web.evaluation.routes import evaluate_routes
@@ -22,6 +23,7 @@ from semplex.web.pages.original import original_routes
 from semplex.web.pages.presentation import FILTERS
 from semplex.web.pages.related import related_routes
 from semplex.web.pages.search import search_routes
+from semplex.web.pages.trends import trends_routes
 from semplex.web.security.access import OWN_MACHINE, Access, protect, why_locked
 from semplex.web.security.guards import add_security_headers
 from semplex.web.security.privacy import DiscreetJson, without_paths
@@ -40,7 +42,9 @@ def create_app(engine: Engine, access: Access = OWN_MACHINE, updater: Updater | 
         document_routes,
         original_routes,
         related_routes,
+        trends_routes,
         api_routes,
+        trends_api_routes,
         concept_api_routes,
         document_api_routes,
     ):

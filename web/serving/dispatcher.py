@@ -23,7 +23,7 @@ from semplex.web.serving.searcher import Reply, Request
 
 # A GET of one of these depends on nothing but the index folder.
 SEARCH_PATHS = frozenset(
-    {"/", "/document", "/explore", "/concept", "/related"}
+    {"/", "/document", "/explore", "/concept", "/related", "/trends", "/api/trends", "/topics", "/api/topics"}
     | {"/api/search", "/api/complete", "/api/document", "/api/concept", "/api/links", "/api/related"}
 )
 CROWDED_SECONDS = 0.1  # the summed ages of the unanswered searches: one slow one, or many quick ones

@@ -1,0 +1,8 @@
+"""`semplex trends`"""
+
+import click
+
+
+@click.command()
+def trends() -> None:
+    raise NotImplementedError

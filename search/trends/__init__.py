@@ -1,0 +1,1 @@
+"""How a collection changes: timelines, rising and fading concepts, and the forecast."""
