@@ -49,6 +49,11 @@ class Ragged:
         """The row of each value."""
         return np.repeat(np.arange(len(self), dtype=np.int32), self.sizes)
 
+    @property
+    def places(self) -> Array:
+        """The place of each value in its row."""
+        return np.asarray(np.arange(len(self.values)) - np.repeat(self.starts[:-1], self.sizes))
+
     def take(self, rows: Array) -> Ragged:
         return gather(self.values, self.starts[rows], self.starts[rows + 1])
 

@@ -1,7 +1,7 @@
 """The knowledge base: concepts, the maximal simplexes over them, and semNet."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,19 +11,21 @@ from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
 from semplex.core.strings import ABSENT, Strings
 from semplex.knowledge.semnet import CO_OCCURS, RELATIONS, SYNONYM, SemNet
+from semplex.knowledge.senses import Senses, term_of
 
 
 @dataclass(frozen=True)
 class KnowledgeBase:
     """Concepts are numbered keywords first, then the multi-word ones."""
 
-    concepts: Strings  # a concept's terms, joined by spaces
+    concepts: Strings  # the keys of a concept's words, joined by spaces
     labels: Ragged  # by concept: how the collection usually writes it, in UTF-8
     members: Ragged  # by concept: its keywords
     idf: Array  # by keyword: log2(N / df) when the base was mined
     simplexes: Ragged  # keywords, longest simplex first
     holders: Ragged  # by keyword: the simplexes that it is a vertex of
     semnet: SemNet
+    senses: Senses = field(default_factory=Senses, kw_only=True)
 
     @cached_property
     def associations(self) -> SemNet:
@@ -34,19 +36,27 @@ class KnowledgeBase:
         return self.labels[concept].tobytes().decode()
 
     def terms(self, concept: int) -> list[str]:
-        return self.concepts[concept].split(" ")
+        return list(map(term_of, self.concepts[concept].split(" ")))
+
+    def keyword_terms(self, keywords: Array) -> list[str]:
+        """Several may have the same."""
+        return list(map(term_of, self.concepts.take(keywords)))
+
+    def keys(self, words: Sequence[str], terms: Sequence[str]) -> list[str]:
+        """What `concepts` calls each folded word, given its term. See senses.py."""
+        return self.senses.keys(words, terms)
 
     def relations(self, concept: int) -> list[str]:
         """Beside `semnet.edges(concept)`: what each neighbour is to the concept, one of RELATIONS."""
         return [RELATIONS[CO_OCCURS]] * len(self.semnet.neighbours[concept])
 
     def find(self, phrases: Sequence[Sequence[str]]) -> Array:
-        """The concept that each sequence of terms names, or ABSENT."""
-        return self.concepts.find([" ".join(terms) for terms in phrases])
+        """The concept that each sequence of keys names, or ABSENT."""
+        return self.concepts.find([" ".join(keys) for keys in phrases])
 
-    def find_keywords(self, terms: Ragged) -> Array:
-        """The keyword that each term, in UTF-8, is, or ABSENT. Other concepts can be one word too."""
-        concepts = self.concepts.find_rows(terms)
+    def find_keywords(self, keys: Ragged) -> Array:
+        """The keyword that each key, in UTF-8, is, or ABSENT. Other concepts can be one word too."""
+        concepts = self.concepts.find_rows(keys)
         return np.where(concepts < len(self.idf), concepts, ABSENT)
 
 

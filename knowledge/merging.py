@@ -52,6 +52,7 @@ def merge(
         simplexes=mined.simplexes,
         holders=mined.holders,
         semnet=semnet,
+        senses=mined.senses,
         edge_relations=edges["relation"].copy(),
         mined_count=len(mined.concepts),
         stated=thesaurus.names,

@@ -57,3 +57,18 @@ def count_documents(codes: Array, documents: Array, code_count: int) -> Array:
         counts[codes[i]] += last[codes[i]] != documents[i]
         last[codes[i]] = documents[i]
     return counts
+
+
+def distinct_mentions(mentions: Ragged, concept_count: int) -> Ragged:
+    """The first of each concept in each row."""
+    return mentions.where(_first_mentions(mentions.values, mentions.starts, concept_count))
+
+
+@kernel
+def _first_mentions(concepts: Array, starts: Array, concept_count: int) -> Array:
+    is_first, seen_in = np.empty(len(concepts), np.bool_), np.full(concept_count, -1, np.int32)
+    for passage in range(len(starts) - 1):
+        for i in range(starts[passage], starts[passage + 1]):
+            is_first[i] = seen_in[concepts[i]] != passage
+            seen_in[concepts[i]] = passage
+    return is_first

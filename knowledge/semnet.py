@@ -6,6 +6,7 @@ import numpy as np
 
 from semplex.core.kernel import Array, kernel
 from semplex.core.ragged import Ragged
+from semplex.knowledge.sample import distinct_mentions
 
 RELATIONS = ("co-occurs", "synonym", "broader", "narrower", "related")
 CO_OCCURS, SYNONYM, BROADER, NARROWER, RELATED = range(len(RELATIONS))
@@ -34,7 +35,7 @@ class SemNet:
 
         Concepts that share a word co-occur by definition, so they get no edge.
         """
-        mentions = mentions.where(_first_mentions(mentions.values, mentions.starts, len(words)))
+        mentions = distinct_mentions(mentions, len(words))
         homes = mentions.transposed(len(words))
         neighbours, costs, counts, degrees = _nearest(
             mentions.values, mentions.starts, homes.values, homes.starts, words.values, words.starts
@@ -69,16 +70,6 @@ def stratify(degrees: Array, passages: Array) -> Array:
 def distance(log_one: float, log_other: float, log_both: float, log_total: float) -> float:
     """The normalised distance of equation 12, from the logarithms of passage counts."""
     return (max(log_one, log_other) - log_both) / max(log_total - min(log_one, log_other), 1e-9)
-
-
-@kernel
-def _first_mentions(concepts: Array, starts: Array, concept_count: int) -> Array:
-    is_first, seen_in = np.empty(len(concepts), np.bool_), np.full(concept_count, -1, np.int32)
-    for passage in range(len(starts) - 1):
-        for i in range(starts[passage], starts[passage + 1]):
-            is_first[i] = seen_in[concepts[i]] != passage
-            seen_in[concepts[i]] = passage
-    return is_first
 
 
 @kernel

@@ -8,7 +8,7 @@ from semplex.indexer.text.analyser import STOP_MARK, Analyser, head_of, tokens
 from semplex.knowledge.base import KnowledgeBase
 from semplex.knowledge.semnet import STRATA
 from semplex.search.parsing.chunks import FRAME, TOPIC, Chunk, find_chunks
-from semplex.search.parsing.concepts import Mention, find_mentions
+from semplex.search.parsing.concepts import Mention, find_mentions, typed_keys
 from semplex.search.parsing.edges import is_frame, label_edges
 from semplex.search.parsing.requests import find_requests
 from semplex.search.parsing.strata import LABELLER, stratum_features
@@ -42,7 +42,8 @@ def parse_subnet(text: str, analyser: Analyser, knowledge: KnowledgeBase | None)
     if all(word.is_stop for chunk in chunks for word in words[chunk.first : chunk.last + 1]):
         return _chain(text, analyser, knowledge)
     terms = [tuple(term for word in words[one.first : one.last + 1] for term in word.terms) for one in chunks]
-    mentions = find_mentions(terms, knowledge)
+    key_of = typed_keys(text, analyser, knowledge)
+    mentions = find_mentions([list(map(key_of, own)) for own in terms], knowledge)
     labels = LABELLER.label(stratum_features(words, tags, chunks, _standings(words, chunks, mentions)))
     parents = attach(words, tags, chunks)
     relations = label_edges(words, chunks, labels, requests, parents)
@@ -95,7 +96,8 @@ def _chain(text: str, analyser: Analyser, knowledge: KnowledgeBase | None) -> li
     """Hang each concept or word on the one before. Stop words are nodes only if there is nothing else."""
     found = list(tokens(text))
     terms = [analyser.terms(word)[0] for word, _, _ in found]
-    mentions = {mention.start: mention for mention in find_mentions([terms], knowledge)[0]}
+    keys = list(map(typed_keys(text, analyser, knowledge), terms))
+    mentions = {mention.start: mention for mention in find_mentions([keys], knowledge)[0]}
     has_content = any(term[0] != STOP_MARK for term in terms)
     nodes: list[Node] = []
     done = 0

@@ -8,8 +8,10 @@ import numpy as np
 from semplex.core.coded import Coded
 from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged, gather, spans
-from semplex.core.strings import Strings, encode
+from semplex.core.strings import ABSENT, Strings, encode
+from semplex.indexer.mining.senses import split_keywords
 from semplex.indexer.segments.content import FIRST_PASSAGE, LABELS
+from semplex.indexer.segments.phrases import keys_of_words
 from semplex.indexer.segments.postings import stop_terms
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
@@ -18,6 +20,7 @@ from semplex.knowledge.base import KnowledgeBase, Matches
 from semplex.knowledge.collocations import Collocations, concepts_by_passage, find_collocations
 from semplex.knowledge.sample import CONNECTOR, OTHER_WORD, Sample, draw, intern_sequences
 from semplex.knowledge.semnet import SemNet
+from semplex.knowledge.senses import SENSE_MARK, Senses
 from semplex.knowledge.simplexes import find_simplexes, match
 
 GRAPH_SAMPLE_WORDS = 12_000_000
@@ -30,6 +33,7 @@ def mine_knowledge(snapshot: Snapshot) -> KnowledgeBase:
     """Keywords from the whole collection; multi-word concepts, semNet and simplexes from a sample."""
     keywords, idf = _choose_keywords(snapshot)
     sample, spelling = _draw_sample(snapshot, keywords)
+    senses, keywords, idf, sample = split_keywords(keywords, idf, sample, spelling)
     collocations = find_collocations(sample, support=max(3, round(math.log2(len(sample.documents) + 1) / 2)))
     usual = _usual_mentions(sample, spelling.codes.values, collocations, len(keywords))
     members = gather(sample.keywords.values, *usual)
@@ -42,18 +46,21 @@ def mine_knowledge(snapshot: Snapshot) -> KnowledgeBase:
     members = members.where(members.values >= 0)
     return KnowledgeBase(
         concepts=Strings.of(names),
-        labels=encode([label or name for label, name in zip(labels, names, strict=True)]),
+        labels=encode(
+            [one or name.rpartition(SENSE_MARK)[2] for one, name in zip(labels, names, strict=True)]
+        ),
         members=members,
         idf=idf,
         simplexes=simplexes,
         holders=simplexes.transposed(len(keywords)),
         semnet=SemNet.from_passages(concepts_by_passage(sample, collocations, len(keywords)), members),
+        senses=senses,
     )
 
 
 def match_segment(segment: Segment, knowledge: KnowledgeBase, analyser: Analyser) -> Matches:
     """Find the simplexes in every document, with no recounting (Lin 2012, section 3.6)."""
-    keywords = _keywords_of_words(segment, knowledge.concepts, analyser)
+    keywords = _keywords_of_words(segment, knowledge.concepts, knowledge.senses, analyser)
     keywords[keywords >= len(knowledge.idf)] = OTHER_WORD  # a word that only a vocabulary has
     everything = _passages(segment, np.arange(len(segment)))
     found = match(knowledge.simplexes, _read(segment, keywords, *everything), knowledge.idf)
@@ -81,11 +88,12 @@ def _choose_keywords(snapshot: Snapshot) -> tuple[Strings, Array]:
     return Strings.of_rows(table.text.take(commonest))[0], idf
 
 
-def _keywords_of_words(segment: Segment, concepts: Strings, analyser: Analyser) -> Array:
-    terms = segment.postings.terms
-    keywords = np.append(concepts.find_rows(terms.text), OTHER_WORD)
-    keywords[terms.find([analyser.connector])] = CONNECTOR
-    return keywords[segment.postings.word_terms[:, 0]].astype(np.int32)
+def _keywords_of_words(segment: Segment, concepts: Strings, senses: Senses, analyser: Analyser) -> Array:
+    terms = segment.postings.word_terms[:, 0]
+    keywords = concepts.find_rows(keys_of_words(segment, np.arange(len(terms)), senses))
+    keywords[keywords == ABSENT] = OTHER_WORD
+    keywords[terms == segment.postings.terms.find([analyser.connector])] = CONNECTOR
+    return keywords.astype(np.int32)
 
 
 def _passages(segment: Segment, rows: Array) -> tuple[Array, Array, Array]:
@@ -113,7 +121,7 @@ def _draw_sample(snapshot: Snapshot, keywords: Strings) -> tuple[Sample, Coded]:
         begins, ends, rows = _passages(segment, np.flatnonzero(segment.live))
         chosen = draw(ends - begins, GRAPH_SAMPLE_WORDS * segment.word_count // max(snapshot.word_count, 1))
         begins, ends, stream = begins[chosen], ends[chosen], segment.content.stream
-        word_keywords = _keywords_of_words(segment, keywords, snapshot.analyser)
+        word_keywords = _keywords_of_words(segment, keywords, Senses(), snapshot.analyser)
         samples.append(_read(segment, word_keywords, begins, ends, rows[chosen] + base))
         written = Coded(stream.table, stream.between(begins, ends))
         spellings.append((written, np.arange(len(chosen))))

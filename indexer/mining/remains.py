@@ -3,12 +3,14 @@
 It looks only at what the deleted documents held, so an edit costs little however large the collection is.
 """
 
+from itertools import compress
+
 import numpy as np
 
 from semplex.core.coded import Coded
 from semplex.core.kernel import Array, kernel, lower_bound
 from semplex.core.ragged import Ragged, spans
-from semplex.core.strings import ABSENT
+from semplex.core.strings import ABSENT, encode
 from semplex.indexer.mining.acronyms import find_acronyms
 from semplex.indexer.segments.phrases import concepts_at, find_phrases
 from semplex.indexer.segments.segment import Segment
@@ -16,6 +18,7 @@ from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import head_of
 from semplex.knowledge.base import KnowledgeBase, MergedBase
 from semplex.knowledge.sample import SPACE
+from semplex.knowledge.senses import form_of
 
 MOST_WORDS = 500_000  # when more are deleted at once, mining afresh is about as quick as looking
 
@@ -60,14 +63,16 @@ def _has_lost_phrase(knowledge: KnowledgeBase, concepts: Array, after: Snapshot)
 def _has_lost_spelling(
     knowledge: KnowledgeBase, concepts: Array, segment: Segment, positions: Array, after: Snapshot
 ) -> bool:
-    """Whether a label has a form of a word that is written nowhere else."""
+    """Whether a label or a sense has a form of a word that is written nowhere else."""
     labelled = {word for concept in concepts.tolist() for word in knowledge.label(concept).split()}
     stream = segment.content.stream
-    words = [
-        word for word in stream.table.take(np.unique(stream.codes[positions])) if head_of(word) in labelled
-    ]
+    words = stream.table.take(np.unique(stream.codes[positions]))
+    is_sense = knowledge.senses.forms.table.find(list(map(form_of, words))) != ABSENT
+    words = [word for word in words if head_of(word) in labelled] + list(
+        map(form_of, compress(words, is_sense))
+    )
     for other in sorted(after.segments, key=len):
-        words = [word for word, is_held in zip(words, other.holds(words), strict=True) if not is_held]
+        words = list(compress(words, ~other.holds(words)))
     return bool(words)
 
 
@@ -82,7 +87,7 @@ def _has_lost_simplex(segment: Segment, marks: Array, before: Snapshot, gone: Ar
 
 def _has_lost_edge(knowledge: KnowledgeBase, keywords: Array, after: Snapshot) -> bool:
     """Whether two keywords are neighbours by co-occurrence, and no document has both any more."""
-    neighbours, names = knowledge.semnet.neighbours, knowledge.concepts.text.take(keywords)
+    neighbours, names = knowledge.semnet.neighbours, encode(knowledge.keyword_terms(keywords))
     edges = spans(neighbours.starts[keywords], neighbours.starts[keywords + 1])
     is_own = np.isin(neighbours.values[edges.values], keywords) & (
         knowledge.semnet.likelihoods[edges.values] > 0

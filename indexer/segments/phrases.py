@@ -4,11 +4,13 @@ import numpy as np
 
 from semplex.core.kernel import Array, kernel
 from semplex.core.ragged import Ragged
+from semplex.core.strings import ABSENT, encode
 from semplex.indexer.segments.segment import Segment
 from semplex.knowledge.base import KnowledgeBase
 from semplex.knowledge.collocations import LONGEST
 from semplex.knowledge.naming import Named
 from semplex.knowledge.sample import SPACE
+from semplex.knowledge.senses import Senses
 
 
 def find_phrases(segment: Segment, phrases: Ragged, gaps: Array) -> Ragged:
@@ -69,7 +71,19 @@ def _find(
 
 def concepts_at(segment: Segment, positions: Array, knowledge: KnowledgeBase) -> Named:
     """The concepts that begin with a concept of one word. They are placed among the positions."""
-    stream, postings = segment.content.stream, segment.postings
-    terms = postings.terms.text.take(postings.word_terms[stream.codes[positions], 0])
-    found = Named.find(knowledge.concepts, terms, stream.gaps[positions] <= SPACE, LONGEST)
+    stream = segment.content.stream
+    codes, places = np.unique(stream.codes[positions], return_inverse=True)
+    keys = keys_of_words(segment, codes, knowledge.senses).take(places)
+    found = Named.find(knowledge.concepts, keys, stream.gaps[positions] <= SPACE, LONGEST)
     return found.where(np.isin(found.begins, found.begins[found.sizes == 1]))
+
+
+def keys_of_words(segment: Segment, codes: Array, senses: Senses) -> Ragged:
+    """In UTF-8, for some of the words in the segment's table."""
+    numbers = segment.postings.word_terms[codes, 0]
+    terms = segment.postings.terms.text.take(numbers)
+    split, places = np.flatnonzero(senses.terms.find_rows(terms) != ABSENT), np.arange(len(codes))
+    words = segment.content.stream.table.take(codes[split])
+    places[split] = len(codes) + np.arange(len(split))
+    keys = senses.keys(words, segment.postings.terms.take(numbers[split]))
+    return Ragged.join([terms, encode(keys)]).take(places)

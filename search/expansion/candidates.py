@@ -68,5 +68,5 @@ def _feedback_terms(searcher: Searcher, query: Query, retrieved: Retrieved) -> d
     passages, _ = Occurrences.find(snapshot, terms, leaders.documents).best_passages(terms.weights)
     profiles = Profiles.read(snapshot, leaders.documents, passages, knowledge.idf)
     centroid = profiles.centroid(leaders.scores)
-    best = np.argsort(-centroid, kind="stable")[:FEEDBACK_CONCEPTS]
-    return dict(zip(knowledge.concepts.take(profiles.keywords[best]), centroid[best].tolist(), strict=True))
+    best = np.argsort(-centroid, kind="stable")[:FEEDBACK_CONCEPTS][::-1]  # a term's heaviest sense counts
+    return dict(zip(knowledge.keyword_terms(profiles.keywords[best]), centroid[best].tolist(), strict=True))

@@ -5,7 +5,7 @@ import numpy as np
 from semplex.core.errors import NotFoundError, SemplexError
 from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
-from semplex.core.strings import ABSENT
+from semplex.core.strings import ABSENT, encode
 from semplex.corpora.document import Document
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import KnowledgeBase
@@ -115,7 +115,7 @@ def _simplex_scores(analysis: Analysis, holders: Ragged, snapshot: Snapshot) -> 
 def _topicality(analysis: Analysis, snapshot: Snapshot) -> Array:
     """By document: how far it dwells on the leading keywords. A simplex may be held in passing."""
     keywords = np.argsort(-analysis.emphasis, kind="stable")[:TELLING_KEYWORDS]
-    names, lengths = analysis.knowledge.concepts.text.take(keywords), snapshot.lengths
+    names, lengths = encode(analysis.knowledge.keyword_terms(keywords)), snapshot.lengths
     scores, average = np.zeros(len(lengths)), max(lengths.mean(), 1)
     for segment, base in snapshot:
         postings = segment.postings

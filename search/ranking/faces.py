@@ -13,10 +13,10 @@ from semplex.search.retrieval.bm25 import Terms
 REVERSED = 0.5  # what an edge is worth when a passage has its words the other way round
 
 
-def edge_weights(knowledge: KnowledgeBase, terms: Terms) -> Array:
+def edge_weights(knowledge: KnowledgeBase, terms: Terms, keys: list[str]) -> Array:
     """(terms, terms): what it is worth to find one before the other. Rare words in large faces weigh most."""
     keywords, simplexes, holders = (
-        knowledge.find_keywords(encode(terms.names)),
+        knowledge.find_keywords(encode(keys)),
         knowledge.simplexes,
         knowledge.holders,
     )

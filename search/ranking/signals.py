@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from semplex.core.kernel import Array
+from semplex.search.parsing.concepts import typed_keys
 from semplex.search.parsing.weighting import neighbours, ties
 from semplex.search.ranked import scaled
 from semplex.search.ranking.evidence import Evidence
@@ -108,8 +109,10 @@ def title(evidence: Evidence) -> Array:
 @signal("knowledge", "Words together", "Words that belong together in this collection meet in it.")
 def simplex(evidence: Evidence) -> Array:
     """Faces of maximal simplexes that the query and a passage share, the closer together the better."""
-    assert evidence.searcher.knowledge
-    edges = edge_weights(evidence.searcher.knowledge, evidence.query.terms)
+    knowledge, query = evidence.searcher.knowledge, evidence.query
+    assert knowledge
+    key_of = typed_keys(query.reading.text, evidence.searcher.analyser, knowledge)
+    edges = edge_weights(knowledge, query.terms, list(map(key_of, query.terms.names)))
     return _per_weight(evidence, evidence.occurrences.nearness(edges))
 
 

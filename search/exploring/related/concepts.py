@@ -25,13 +25,14 @@ class Subject:
     def of(searcher: Searcher, knowledge: KnowledgeBase, given: int) -> Subject:
         analysis = Analysis.of_indexed(given, searcher.snapshot, knowledge, 1)
         leading = np.argsort(-analysis.emphasis, kind="stable")[:LEADING_KEYWORDS]
-        keywords = leading[analysis.emphasis[leading] > 0].tolist()
+        leading = leading[analysis.emphasis[leading] > 0][::-1]  # a term's heaviest sense counts
+        keywords = dict(zip(knowledge.keyword_terms(leading), leading.tolist(), strict=True))
         terms = searcher.bm25.look_up(
-            {knowledge.concepts[one]: analysis.emphasis[one] / knowledge.idf[one] for one in keywords}
+            {term: analysis.emphasis[one] / knowledge.idf[one] for term, one in keywords.items()}
         )
         own = searcher.bm25.scores(terms, np.array([given], np.int32)).item() or 1.0
         terms = terms._replace(weights=terms.weights / own, given=terms.given / own)
-        return Subject(terms, [analysis.spellings[one] for one in keywords])
+        return Subject(terms, [analysis.spellings[one] for one in keywords.values()])
 
     def shared(self, searcher: Searcher, documents: Array) -> list[list[str]]:
         """By document: the keywords that add most to its score. The documents must ascend."""
