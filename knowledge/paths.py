@@ -1,6 +1,8 @@
 """Short paths through semNet."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,43 +27,60 @@ class Reach:
     middles: Array  # (concepts, sources): the concept in the middle of that path, or DIRECT
 
 
+class End(NamedTuple):
+    """Where a path begins or ends. It need not be in semNet, as it brings its own edges."""
+
+    concept: int
+    neighbours: Array
+    costs: Array
+
+
 def reach(semnet: SemNet, sources: Array, members: Ragged, presence: Array) -> Reach:
     """Paths visit only concepts whose keywords (`members`) all have a `presence` above 0."""
     edges = semnet.neighbours.values, semnet.neighbours.starts, semnet.costs
     return Reach(*_reach(*edges, semnet.strata, sources, members.values, members.starts, presence))
 
 
-def cheapest_path(semnet: SemNet, source: int, target: int) -> list[int]:
+def cheapest_path(
+    semnet: SemNet, source: End, target: End, closed: Collection[tuple[int, int]] = ()
+) -> list[int]:
     """The concepts from `source` to `target`, or none if the walks out of both ends never meet.
 
     Walking from both ends reaches a rare concept too, which no other may list among its best edges.
+    No step goes between a `closed` pair, in either direction.
     """
-    (there, there_costs), (back, back_costs) = _walks(semnet, source), _walks(semnet, target)
+    pairs = np.array([*closed, *(pair[::-1] for pair in closed)], np.int64).reshape(-1, 2)
+    tolls = np.zeros(max(len(semnet.strata), source.concept + 1, target.concept + 1))
+    tolls[: len(semnet.strata)] = HUB_PENALTY[semnet.strata] + RARITY_PENALTY / np.sqrt(semnet.passages + 1)
+    tolls[[source.concept, target.concept]] = 0
+    (there, there_costs), (back, back_costs) = (_walks(semnet, end, tolls, pairs) for end in (source, target))
     meetings, one, other = np.intersect1d(there[:, -1], back[:, -1], return_indices=True)
     if not len(meetings):
         return []
-    best = np.argmin(there_costs[one] + back_costs[other] - _toll(semnet, meetings))  # both walks paid it
+    best = np.argmin(there_costs[one] + back_costs[other] - tolls[meetings])  # both walks paid it
     return list(dict.fromkeys([*there[one[best]].tolist(), *back[other[best], ::-1].tolist()]))
 
 
-def _toll(semnet: SemNet, concepts: Array) -> Array:
-    """What it costs to pass through each concept."""
-    rarity = RARITY_PENALTY / np.sqrt(semnet.passages[concepts] + 1)
-    return np.asarray(HUB_PENALTY[semnet.strata[concepts]] + rarity)
+def _walks(semnet: SemNet, end: End, tolls: Array, closed: Array) -> tuple[Array, Array]:
+    """The cheapest walk to each concept in reach, and its cost. A short walk repeats its last concept.
 
-
-def _walks(semnet: SemNet, source: int) -> tuple[Array, Array]:
-    """The cheapest walk to each concept in reach, and its cost. A short walk repeats its last concept."""
-    walks, costs, starts = np.array([[source]]), _toll(semnet, np.array([source])), semnet.neighbours.starts
+    `tolls` has what it costs to pass through each concept.
+    """
+    walks, costs, starts = np.array([[end.concept]]), np.zeros(1), semnet.neighbours.starts
+    reached, rows, lengths = end.neighbours, np.zeros(len(end.neighbours), np.int64), end.costs
     for _ in range(EDGES_FROM_EACH_END):
-        edges = spans(starts[walks[:, -1]], starts[walks[:, -1] + 1])
-        reached, rows = semnet.neighbours.values[edges.values], edges.rows
-        steps = semnet.costs[edges.values] + STEP_PENALTY + _toll(semnet, reached)
+        is_closed = np.isin(walks[rows, -1] << 32 | reached, closed[:, 0] << 32 | closed[:, 1])
+        reached, rows, lengths = reached[~is_closed], rows[~is_closed], lengths[~is_closed]
+        steps = lengths + STEP_PENALTY + tolls[reached]
         ends, costs = np.append(walks[:, -1], reached), np.append(costs, costs[rows] + steps)
         order = np.lexsort((costs, ends))
         best = order[np.unique(ends[order], return_index=True)[1]]
         earlier = np.append(np.arange(len(walks)), rows)[best]
         walks, costs = np.column_stack([walks[earlier], ends[best]]), costs[best]
+        inner = np.flatnonzero(walks[:, -1] < len(semnet.strata))
+        edges = spans(starts[walks[inner, -1]], starts[walks[inner, -1] + 1])
+        reached, rows = semnet.neighbours.values[edges.values], inner[edges.rows]
+        lengths = semnet.costs[edges.values]
     return walks, costs
 
 

@@ -1,5 +1,6 @@
 """semNet, the concept graph (Roy 2013, sections 5.1 and 6.1), from co-occurrence in passages."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -52,6 +53,23 @@ class SemNet:
         """A concept's neighbours, and what each edge costs."""
         begin, end = self.neighbours.starts[concept : concept + 2]
         return self.neighbours.values[begin:end], self.costs[begin:end]
+
+
+def nearest_to(mentions: Ragged, own: float, passages: Array, total: float) -> tuple[Array, Array]:
+    """The concepts near one that semNet lacks, nearest first, and what the edges would cost.
+
+    `mentions` has the concepts of some of its passages. Like `passages`, by concept, `own` and `total` count
+    in semNet's sample: the passages that mention it, and all.
+    """
+    concepts, both = np.unique(distinct_mentions(mentions, len(passages)).values, return_counts=True)
+    is_attested = (both >= min(LEAST_COOCCURRENCES, len(mentions) / 2)) & (passages[concepts] > 0)
+    concepts, shared = concepts[is_attested], np.maximum(both[is_attested] - 1, 0.5) / max(len(mentions), 1)
+    logs = np.log(np.column_stack([passages[concepts], np.minimum(shared * own, passages[concepts])]))
+    costs = np.array(
+        [distance(math.log(own), its, met, math.log(max(total, 2))) for its, met in logs.tolist()]
+    )
+    order = np.argsort(costs, kind="stable")
+    return concepts[order], costs[order].clip(0, 1)
 
 
 def stratify(degrees: Array, passages: Array) -> Array:

@@ -14,10 +14,11 @@ from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.status import Status, describe_index
 from semplex.search.answering.reader import reader_or_notice
 from semplex.search.answering.reading import read_best
-from semplex.search.exploring.concept import describe_concept, describe_path
+from semplex.search.exploring.concept import describe_concept
 from semplex.search.exploring.documents import describe_document, describe_text
 from semplex.search.exploring.links import describe_links
 from semplex.search.exploring.overview import leading_concepts
+from semplex.search.exploring.path import describe_path
 from semplex.search.exploring.related.report import describe_related
 from semplex.search.exploring.reports import (
     ConceptPath,

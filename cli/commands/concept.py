@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         ConceptReport,
         Neighbour,
         Overview,
+        Sentence,
         ShownSimplex,
     )
 
@@ -78,19 +79,26 @@ def _tree(branches: list[Branch], indent: str) -> Iterator[str]:
 
 
 def _neighbours(neighbours: list[Neighbour]) -> Iterator[str]:
-    width = min(shutil.get_terminal_size().columns, WIDEST)
     for relation in dict.fromkeys(neighbour["relation"] for neighbour in neighbours):
         names = ", ".join(one["concept"] for one in neighbours if one["relation"] == relation)
-        yield from textwrap.wrap(f"{INDENT}{relation}: {names}", width, subsequent_indent=2 * INDENT)
+        yield from textwrap.wrap(f"{INDENT}{relation}: {names}", _width(), subsequent_indent=2 * INDENT)
 
 
 def _simplexes(simplexes: Sequence[ShownSimplex]) -> Iterator[str]:
     for simplex in simplexes:
-        shared = cast(Sequence[str], simplex.get("shared", ()))
-        yield INDENT + ", ".join(f"[{word}]" if word in shared else word for word in simplex["keywords"])
-        titles = "; ".join(document["title"] or document["id"] for document in simplex["examples"])
-        more = "; ..." if simplex["documents"] > len(simplex["examples"]) else ""
-        yield f"{2 * INDENT}{counted(simplex['documents'], 'document')}: {titles}{more}"
+        shared = ", ".join(cast(Sequence[str], simplex.get("shared", ())))
+        meeting = f", meets another at {shared}" if shared else ""
+        yield f"{INDENT}{simplex['phrase']}  ({counted(simplex['documents'], 'document')}{meeting})"
+        yield from _quoted(simplex["sentence"])
+
+
+def _quoted(sentence: Sentence) -> list[str]:
+    text, margin = f"{sentence['text']} ({sentence['title'] or sentence['id']})", 3 * INDENT
+    return textwrap.wrap(text, _width(), initial_indent=margin, subsequent_indent=margin)
+
+
+def _width() -> int:
+    return min(shutil.get_terminal_size().columns, WIDEST)
 
 
 def _path(report: ConceptPath) -> Iterator[str]:
@@ -100,6 +108,8 @@ def _path(report: ConceptPath) -> Iterator[str]:
     yield report["from"]
     for name, edge in zip(report["path"][1:], report["edges"], strict=True):
         yield f"{INDENT}-> {name}  ({edge['relation']}, cost {edge['cost']:.2f})"
+        if edge["sentence"]:
+            yield from _quoted(edge["sentence"])
 
 
 def _overview(report: Overview) -> Iterator[str]:

@@ -54,8 +54,12 @@ def print_analysis(report: TextReport) -> None:
     _section(
         f"Simplexes: {report['simplex_count']:,}",
         [
-            f"{' '.join(one['keywords'])}  ({counted(one['documents'], 'document')})"
+            line
             for one in report["simplexes"]
+            for line in (
+                f"{one['phrase']}  ({counted(one['documents'], 'document')})",
+                f"    {one['sentence']['text']}",
+            )
         ],
     )
     _section(

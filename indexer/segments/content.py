@@ -69,8 +69,8 @@ class Content:
         """In words. A title begins at the document's first position."""
         return np.asarray(self.stream.starts[self.parts[rows] + TITLE + 1] - self.bounds[rows])
 
-    def rows_at(self, positions: Array) -> Array:
-        return np.searchsorted(self.bounds, positions, side="right") - 1
+    def rows_at(self, positions: Array | int) -> Array:
+        return np.asarray(np.searchsorted(self.bounds, positions, side="right") - 1)
 
     def title(self, row: int) -> str:
         return self.text[self.parts[row] + TITLE].tobytes().decode()

@@ -1,24 +1,29 @@
 """What one document says in the knowledge base's terms, whether or not it is indexed (Lin 2012, 3.6)."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from semplex.core.kernel import Array
-from semplex.core.ragged import starts_of
+from semplex.core.ragged import Ragged, starts_of
 from semplex.corpora.document import Document
-from semplex.indexer.mining.concepts import GRAPH_SAMPLE_WORDS, match_segment
+from semplex.indexer.mining.concepts import match_segment
 from semplex.indexer.segments.builder import ContentBuilder
 from semplex.indexer.segments.content import FIRST_PASSAGE, LABELS
 from semplex.indexer.segments.phrases import concepts_at
 from semplex.indexer.segments.postings import Postings
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.text.analyser import Analyser
 from semplex.knowledge.base import KnowledgeBase, Matches
 from semplex.knowledge.naming import Named
 from semplex.knowledge.sample import OTHER_WORD
 from semplex.knowledge.semnet import STRATA
+from semplex.search.exploring.contexts import sampled_share
+from semplex.search.exploring.ideas import Idea, as_idea, find_phrased
 from semplex.search.exploring.markup import count_markup
 from semplex.search.exploring.mentions import Mention, spread
 from semplex.search.exploring.quotations import MENTIONS_SAMPLED, quote, usual_name
@@ -56,6 +61,7 @@ class Analysis:
     weights: Array  # beside simplexes
     emphasis: Array  # by keyword: its TF-IDF
     spellings: dict[int, str]  # by keyword
+    idea: Callable[[int], Idea | None]  # of a simplex, if the document has it as a phrase
 
     @staticmethod
     def of_new(document: Document, snapshot: Snapshot, knowledge: KnowledgeBase, k: int) -> Analysis:
@@ -73,20 +79,23 @@ class Analysis:
     def keywords(self, simplex: int) -> list[str]:
         return [self.spellings[keyword] for keyword in self.knowledge.simplexes[simplex].tolist()]
 
-    def distinct(self, simplexes: Array, k: int) -> list[int]:
-        """The first `k` of the simplexes that neither repeat an earlier one nor harp on one keyword."""
-        chosen: dict[int, set[int]] = {}
+    def ideas(self, simplexes: Array, k: int) -> dict[int, Idea]:
+        """The first `k` that read as an idea, and neither repeat an earlier one nor harp on one keyword."""
+        chosen: dict[int, Idea] = {}
+        listed: list[set[int]] = []
         uses: Counter[int] = Counter()
         for simplex in simplexes.tolist():
             own = set(self.knowledge.simplexes[simplex].tolist())
             if any(uses[keyword] == MOST_REPEATS for keyword in own):
                 continue
-            if all(len(own & other) <= MOST_OVERLAP * len(own) for other in chosen.values()):
-                chosen[simplex] = own
+            is_new = all(len(own & other) <= MOST_OVERLAP * len(own) for other in listed)
+            if is_new and (idea := self.idea(simplex)):
+                chosen[simplex] = idea
+                listed.append(own)
                 uses.update(own)
                 if len(chosen) == k:
                     break
-        return list(chosen)
+        return chosen
 
 
 class _Text:
@@ -135,7 +144,14 @@ class _Text:
         usual = places[firsts[np.argsort(counts, kind="stable")]].tolist()  # the commonest is written last
         spellings = {self.keywords.item(place): self._spell(place) for place in usual}
         concepts = self._leading_concepts(snapshot, knowledge, k)
-        return Analysis(knowledge, concepts, simplexes[order], weights[order], emphasis, spellings)
+        idea = self._ideas(simplexes, vertices, snapshot.analyser)
+        return Analysis(knowledge, concepts, simplexes[order], weights[order], emphasis, spellings, idea)
+
+    def _ideas(self, simplexes: Array, vertices: Ragged, analyser: Analyser) -> Callable[[int], Idea | None]:
+        positions = self.begin + np.arange(len(self.words))
+        found = find_phrased(self.segment, positions, self.keywords, vertices, analyser.language)
+        phrased = {simplexes.item(row): mentions for row, mentions in found.items()}
+        return cache(lambda simplex: as_idea(phrased[simplex], analyser) if simplex in phrased else None)
 
     def _leading_concepts(
         self, snapshot: Snapshot, knowledge: KnowledgeBase, k: int
@@ -188,6 +204,6 @@ def _specificity(concepts: Array, snapshot: Snapshot, knowledge: KnowledgeBase) 
     members = knowledge.members.take(concepts)
     rarest = np.zeros(len(concepts))
     np.maximum.at(rarest, members.rows, knowledge.idf[members.values])
-    sampled = snapshot.document_count * min(1, GRAPH_SAMPLE_WORDS / max(snapshot.word_count, 1))
+    sampled = snapshot.document_count * sampled_share(snapshot)
     estimate = np.log2((sampled + 1) / (knowledge.semnet.passages[concepts] + 1))
     return np.where(members.sizes > 1, PHRASE_WEIGHT * np.maximum(rarest, estimate), rarest)

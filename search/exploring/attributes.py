@@ -8,6 +8,7 @@ import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
+from semplex.core.strings import ABSENT
 from semplex.indexer.text.analyser import STOP_MARK
 from semplex.knowledge.attributes import (
     attribute_tree,
@@ -20,23 +21,19 @@ from semplex.knowledge.attributes import (
 )
 from semplex.knowledge.base import KnowledgeBase
 from semplex.search.exploring.contexts import Contexts, read_opening, support
+from semplex.search.exploring.focus import Focus
 from semplex.search.exploring.glossary import Glossary
-from semplex.search.exploring.names import (
-    complete_name,
-    is_citation,
-    is_fragment,
-    is_longer_form,
-    is_table_debris,
-)
-from semplex.search.exploring.quotations import MENTIONS_SAMPLED, is_measure, is_noun, quote, usual_name
+from semplex.search.exploring.names import are_akin, whole_name
+from semplex.search.exploring.quotations import MENTIONS_SAMPLED, quote
 
 MOST_CANDIDATES = 200
-SHORTEST_ROOT = 4  # letters
 # Adjusted on the tuning concepts of benchmarks/attributes.py.
 PHRASE_WEIGHT = 1.5  # "natural selection" says more than either word
 LEAST_LIFT = 3.0  # how many times commoner an attribute is in the contexts than elsewhere
 USERANK_POWER, RELEVANCE_POWER, SPECIFICITY_POWER = 0.25, 0.6, 1.7
 WITNESS_WEIGHT = 1.5  # for a neighbour in semNet, and again for a concept in the opening of the main document
+FEWEST_SHARING = 3  # documents with the object; an attribute in fewer is a detail of one
+LOCAL_WEIGHT, STRAY_WEIGHT = 0.6, 0.15  # for such a detail; the second where no document is about the object
 AMPLE_CONTEXTS = 6
 PEERS = 30  # the best candidates, whose median lift tells what is generic for this object
 MOST_COMPOUNDS = 2  # attributes that contain the object's own word, as "DNA repair" does
@@ -49,7 +46,6 @@ LEAST_TIE = 1.5  # how many times commoner a parent is beside its child than in 
 class Attribute:
     concept: int
     name: str  # with any word that usually stands beside it
-    headword: str  # without: the name by which the concept is looked up
     score: float  # 1 for the best
     userank: float
     relevance: float
@@ -57,12 +53,9 @@ class Attribute:
 
 
 def find_attributes(
-    glossary: Glossary, concept: int, contexts: Contexts, document: int, k: int
+    glossary: Glossary, concept: int, contexts: Contexts, focus: Focus, k: int
 ) -> list[Attribute]:
-    """At most `k` nouns and names, best first, of which none repeats the object or another.
-
-    `document` is the one most devoted to the object.
-    """
+    """At most `k` nouns and names, best first, of which none repeats the object or another."""
     counted, counts = count_mentions(contexts.mentions)
     leaders = leading(counted, _weigh(glossary, counted, counts))
     concepts = np.unique(leaders.values)
@@ -73,17 +66,18 @@ def find_attributes(
     ranks, relevance = userank(occurrences(leaders, concepts)), positive_relevance(occurs, supports)
     scores = ranks**USERANK_POWER * np.maximum(relevance, 0) ** RELEVANCE_POWER
     scores *= _specificity(occurs, supports) * _phrase_weights(glossary.knowledge, concepts)
-    opening = read_opening(glossary.snapshot, glossary.knowledge, document)
+    opening = read_opening(glossary.snapshot, glossary.knowledge, focus.documents.item(0))
     scores[np.isin(concepts, opening)] *= WITNESS_WEIGHT
     if glossary.is_in_semnet(concept):
         scores[np.isin(concepts, glossary.knowledge.semnet.neighbours[concept])] *= WITNESS_WEIGHT
     scores *= _generic_discounts(occurs.mean(axis=0) / supports, scores)
+    scores[_is_local(glossary, concepts, focus)] *= LOCAL_WEIGHT if focus.is_titled else STRAY_WEIGHT
     chosen = dict(islice(_presentable(glossary, concept, contexts, concepts, scores), k))
     places = list(chosen)
     parents = attribute_tree(ranks[places], _are_tied(occurs[:, places]))
     return [
         Attribute(
-            int(concepts[place]), *chosen[place], float(scores[place] / scores[places[0]]),
+            int(concepts[place]), chosen[place], float(scores[place] / scores[places[0]]),
             float(ranks[place]), float(relevance[place]), parent,
         )
         for place, parent in zip(places, parents, strict=True)
@@ -111,14 +105,30 @@ def _generic_discounts(lifts: Array, scores: Array) -> Array:
     return np.asarray(np.sqrt(np.minimum(lifts / np.median(lifts[peers]), 1)))
 
 
+def _is_local(glossary: Glossary, concepts: Array, focus: Focus) -> Array:
+    """Marks those with a word that hardly any document with the object has."""
+    members = glossary.knowledge.members.take(concepts)
+    terms, has_object = (
+        glossary.knowledge.keyword_terms(members.values),
+        np.zeros(len(glossary.snapshot.live), bool),
+    )
+    has_object[focus.documents] = True
+    counts = np.zeros(len(terms))
+    for segment, base in glossary.snapshot:
+        numbers = segment.postings.terms.find(terms)
+        holders = segment.postings.documents.take(numbers[numbers != ABSENT])
+        counts[numbers != ABSENT] += holders.where(has_object[holders.values + base]).sizes
+    return np.asarray(members.where(counts < FEWEST_SHARING).sizes > 0)
+
+
 def _phrase_weights(knowledge: KnowledgeBase, concepts: Array) -> Array:
     return np.where(knowledge.members.take(concepts).sizes > 1, PHRASE_WEIGHT, 1)
 
 
 def _presentable(
     glossary: Glossary, target: int, contexts: Contexts, concepts: Array, scores: Array
-) -> Iterator[tuple[int, tuple[str, str]]]:
-    """The places in `concepts` that are worth showing, best first, with their names and headwords."""
+) -> Iterator[tuple[int, str]]:
+    """The places in `concepts` that are worth showing, best first, with their names."""
     order = np.argsort(-scores, kind="stable")[: min(MOST_CANDIDATES, np.count_nonzero(scores))]
     candidates = {place: set(glossary.knowledge.terms(concepts[place])) for place in order.tolist()}
     analyser, own = glossary.snapshot.analyser, glossary.terms_of(target)
@@ -131,28 +141,15 @@ def _presentable(
             for at, other in candidates.items()
         ):
             continue
-        quotations = quote(contexts.sample(concepts[place], MENTIONS_SAMPLED))
-        whole = complete_name(quotations, analyser)
-        name = usual_name(whole)
+        name = whole_name(quote(contexts.sample(concepts[place], MENTIONS_SAMPLED)), analyser, owner)
         keywords = [term for term in glossary.terms(name) if term[0] != STOP_MARK]
         new = [term for term in keywords if not any(are_akin(term, word) for word in own)]
         is_compound = len(new) < len(keywords)
-        if not new or (is_compound and compounds == MOST_COMPOUNDS):
-            continue
         is_repeat = any(are_akin(term, word) for term in new for word in used)
-        if is_repeat or is_longer_form(name, owner) or is_fragment(whole, owner) or is_table_debris(name):
-            continue
-        if not is_measure(quotations) and not is_citation(whole) and is_noun(quotations, analyser):
+        if new and not is_repeat and not (is_compound and compounds == MOST_COMPOUNDS):
             used.update(new)
             compounds += is_compound
-            yield place, (name, usual_name(quotations))
-
-
-def are_akin(one: str, other: str) -> bool:
-    """Whether two terms differ only in endings that the stemmer missed: "Egypt" and "Egyptian"."""
-    shortest = min(len(one), len(other))
-    shared = max(shortest - 1 - (shortest > SHORTEST_ROOT + 2), SHORTEST_ROOT)
-    return one[:shared] == other[:shared]
+            yield place, name
 
 
 def _are_tied(occurs: Array) -> Array:

@@ -14,6 +14,7 @@ from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import KnowledgeBase
 from semplex.search.exploring.mentions import Mention, spread
+from semplex.search.exploring.prose import is_prose
 
 LONGEST_CONTEXT = 600  # words that are read of a passage
 OPENING_PASSAGES = 2
@@ -21,7 +22,7 @@ OPENING_PASSAGES = 2
 
 @dataclass(frozen=True)
 class Contexts:
-    """Some passages, as the concepts that they mention. A word belongs to the longest concept it is in."""
+    """Some passages, as the concepts in their running text. A word belongs to its longest concept."""
 
     mentions: Ragged  # by passage
     segments: list[Segment]
@@ -35,6 +36,7 @@ class Contexts:
             starts = segment.content.stream.starts
             text = spans(starts[own], np.minimum(starts[own + 1], starts[own] + LONGEST_CONTEXT))
             found = concepts_at(segment, text.values, knowledge).longest_first()
+            found = found.where(is_prose(segment, text.values[found.begins]))
             pieces.append(Ragged(found.numbers, np.searchsorted(found.begins, text.starts)))
             numbers = np.full(len(found.sizes), number)
             places.append(np.column_stack([numbers, text.values[found.begins], found.sizes]))
@@ -54,6 +56,14 @@ def read_opening(snapshot: Snapshot, knowledge: KnowledgeBase, document: int) ->
 
 def support(snapshot: Snapshot, knowledge: KnowledgeBase, concepts: Array) -> Array:
     """Each concept's share of all passages (equation 5.1), from the sample that semNet was counted in."""
-    passages = sum(int(segment.content.vector_starts[-1]) for segment in snapshot.segments)
-    sampled = passages * min(GRAPH_SAMPLE_WORDS / max(snapshot.word_count, 1), 1)
+    sampled = passage_count(snapshot) * sampled_share(snapshot)
     return np.asarray(np.clip(knowledge.semnet.passages[concepts], 1, sampled) / sampled)
+
+
+def passage_count(snapshot: Snapshot) -> int:
+    return sum(int(segment.content.vector_starts[-1]) for segment in snapshot.segments)
+
+
+def sampled_share(snapshot: Snapshot) -> float:
+    """How much of the collection semNet was counted in."""
+    return min(GRAPH_SAMPLE_WORDS / max(snapshot.word_count, 1), 1)

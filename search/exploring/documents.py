@@ -60,15 +60,20 @@ def _knowledge(snapshot: Snapshot) -> KnowledgeBase:
 
 
 def _describe(title: str, analysis: Analysis, snapshot: Snapshot, document: int | None, k: int) -> TextReport:
-    listed = analysis.distinct(analysis.simplexes, k)
-    counts = snapshot.holders(np.array(listed, np.int64)).sizes.tolist()
+    listed = analysis.ideas(analysis.simplexes, k)
+    counts = snapshot.holders(np.array(list(listed), np.int64)).sizes.tolist()
     return {
         "title": title,
         "concepts": analysis.concepts,
         "simplex_count": len(analysis.simplexes),
         "simplexes": [
-            {"keywords": analysis.keywords(simplex), "documents": count}
-            for simplex, count in zip(listed, counts, strict=True)
+            {
+                "keywords": analysis.keywords(simplex),
+                "documents": count,
+                "phrase": phrase,
+                "sentence": sentence,
+            }
+            for (simplex, (phrase, sentence)), count in zip(listed.items(), counts, strict=True)
         ],
         "related": _related(analysis, snapshot, document, k),
     }
@@ -91,14 +96,15 @@ def _related(analysis: Analysis, snapshot: Snapshot, document: int | None, k: in
     related: list[RelatedDocument] = []
     for other in candidates[np.argsort(-scores[candidates], kind="stable")[:k]].tolist():
         common = simplexes[holders.values == other]
-        examples = [analysis.keywords(one) for one in analysis.distinct(common, SIMPLEXES_PER_REASON)]
+        ideas = analysis.ideas(common, SIMPLEXES_PER_REASON)
+        shared_text = [idea.phrase for idea in ideas.values()] or _shared_words(analysis, common)
         related.append(
             {
                 **name_document(snapshot, other),
                 "score": scores.item(other),
-                "simplexes": examples,
+                "simplexes": list(map(analysis.keywords, ideas)),
                 "cocitations": cocitations.item(other),
-                "reason": _reason(examples, cocitations.item(other)),
+                "reason": _reason(shared_text, cocitations.item(other)),
             }
         )
     return related
@@ -134,10 +140,17 @@ def _cocitation_scores(cocitations: Array, citations: Array) -> Array:
     return np.asarray(scaled(cosines) * cocitations / (cocitations + CHANCE_COCITATIONS))
 
 
-def _reason(simplexes: list[list[str]], cocitations: int) -> str:
+def _shared_words(analysis: Analysis, simplexes: Array) -> list[str]:
+    """The heaviest keywords of some simplexes."""
+    keywords = np.unique(analysis.knowledge.simplexes.take(simplexes).values)
+    heaviest = keywords[np.argsort(-analysis.emphasis[keywords], kind="stable")[:SIMPLEXES_PER_REASON]]
+    return [analysis.spellings[keyword] for keyword in heaviest.tolist()]
+
+
+def _reason(shared: list[str], cocitations: int) -> str:
     reasons = []
-    if simplexes:
-        reasons.append("shares " + ", ".join(f"“{' '.join(keywords)}”" for keywords in simplexes))
+    if shared:
+        reasons.append("shares " + ", ".join(f"“{text}”" for text in shared))
     if cocitations:
         reasons.append(cocitation_words(cocitations))
     return "; ".join(reasons)

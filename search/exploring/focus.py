@@ -10,7 +10,7 @@ from semplex.core.ragged import spans
 from semplex.indexer.segments.content import FIRST_PASSAGE
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
-from semplex.search.exploring.mentions import Mention, find_positions, spread
+from semplex.search.exploring.mentions import Mention, Mentions, spread
 from semplex.search.exploring.names import is_in_longer_name
 from semplex.search.exploring.quotations import MENTIONS_SAMPLED, Quotation, quote, usual_name
 
@@ -33,13 +33,14 @@ class Focus(NamedTuple):
     parts: list[Array]  # by segment: its contexts
     documents: Array  # all that mention it, the most devoted to it first
     mentions: list[Mention]  # one in each of the leading documents
+    is_titled: bool  # whether the first document is about the concept
 
 
-def find_focus(snapshot: Snapshot, terms: Sequence[str], last_word: str) -> Focus:
+def find_focus(snapshot: Snapshot, mentions: Mentions, last_word: str) -> Focus:
     """A passage is central by its own mentions, and by its document's mentions, title and links."""
-    found = _as_typed(snapshot.segments, terms, last_word)
+    found, size = _as_typed(mentions, last_word), mentions.size
     table = np.concatenate(
-        [_tabulate(*place, positions, len(terms)) for place, positions in zip(snapshot, found, strict=True)]
+        [_tabulate(*place, positions, size) for place, positions in zip(snapshot, found, strict=True)]
     )
     table = _best_first(table)
     devotion, cover = table[:, :2].T
@@ -48,7 +49,7 @@ def find_focus(snapshot: Snapshot, terms: Sequence[str], last_word: str) -> Focu
 
     def sample(place: int, most: int) -> list[Mention]:
         positions = spread(found[owners[place]][firsts[place] :][: counts[place]][::-1], most)
-        return [Mention(snapshot.segments[owners[place]], at, len(terms)) for at in positions.tolist()]
+        return [Mention(snapshot.segments[owners[place]], at, size) for at in positions.tolist()]
 
     examined = np.flatnonzero(cover[:DOCUMENTS_EXAMINED] < 1).tolist()
     devotion[examined] *= _namesake_discounts([quote(sample(place, MENTIONS_SAMPLED)) for place in examined])
@@ -68,6 +69,7 @@ def find_focus(snapshot: Snapshot, terms: Sequence[str], last_word: str) -> Focu
         [chosen[holders == number] for number in range(len(found))],
         documents[order],
         [sample(place, 2)[-1] for place in order[:FEWEST_CONTEXTS].tolist()],
+        bool(np.any(cover[order[:1]] == 1)),
     )
 
 
@@ -137,11 +139,11 @@ def _best_first(table: Array) -> Array:
     return table[np.argsort(-table[:, 0], kind="stable")]
 
 
-def _as_typed(segments: Sequence[Segment], terms: Sequence[str], last_word: str) -> list[Array]:
+def _as_typed(mentions: Mentions, last_word: str) -> list[Array]:
     """By segment, the mentions that end in the typed word, if there are enough; or else all."""
-    everywhere, typed = [find_positions(segment, terms) for segment in segments], []
-    for segment, positions in zip(segments, everywhere, strict=True):
+    typed = []
+    for segment, positions in mentions.by_segment():
         stream = segment.content.stream
         forms = stream.table.find([last_word, last_word + "s", last_word + "'s", last_word.removesuffix("s")])
-        typed.append(positions[np.isin(stream.codes[positions + len(terms) - 1], forms)])
-    return typed if sum(map(len, typed)) >= FEWEST_AS_TYPED else everywhere
+        typed.append(positions[np.isin(stream.codes[positions + mentions.size - 1], forms)])
+    return typed if sum(map(len, typed)) >= FEWEST_AS_TYPED else mentions.positions

@@ -5,19 +5,32 @@ from collections import Counter
 from collections.abc import Sequence
 
 from semplex.indexer.text.analyser import Analyser, fold
-from semplex.search.exploring.quotations import Quotation
+from semplex.search.exploring.quotations import Quotation, is_measure, is_noun, usual_name
 
 FEWEST_AGREEING = 3  # quotations with the same word beside the name
 FEWEST_IN_A_NAME = 2  # the same, if both have capitals
+SHORTEST_ROOT = 4  # letters
 MOST_WORDS_ADDED = 2  # on each side
 _WORD_BEFORE, _WORD_AFTER = re.compile(r"\b[^\W\d]+[ -]$"), re.compile(r"[ -][^\W\d]+\b")
-_NAME_BEFORE = re.compile(r"(?:[\w,*] [A-ZÀ-Þ][\w-]+ (?:d[aeiou]r? )?|\b[A-Z]\. |\w-)$")
+_NAME_BEFORE = re.compile(r"(?:[\w,*] [A-ZÀ-Þ][\w-]+ (?:d[aeiou]r? )?|\b(?:[A-Z]|St|Mt)\. |\w-)$")
 _NAME_AFTER = re.compile(r" [A-ZÀ-Þ]|-\w")
 _NAME_GOES_ON = re.compile(r"(?:['’]s)? [A-ZÀ-Þ]")
 _OPEN_BRACKET, _CLOSE_BRACKET = re.compile(r"\((?:[A-Z]\w+ )?$"), re.compile(r"[),;]")
 _REFERENCE_AFTER = re.compile(
     r" et al\b|(?: (?:and|&) [A-Z]\w+)?(?:,? \(?\d{4}[a-z]?[),;:]| \d{3})|, [A-Z]\."
 )
+
+
+def whole_name(quotations: Sequence[Quotation], analyser: Analyser, owner: str = "") -> str:
+    """The completed name, or nothing if it is no noun, or a unit, a fragment, a citation or debris.
+
+    `owner` is the concept beside which it would be listed.
+    """
+    whole = complete_name(quotations, analyser)
+    name = usual_name(whole)
+    if is_fragment(whole, owner) or is_table_debris(name) or is_measure(quotations) or is_citation(whole):
+        return ""
+    return name if not is_longer_form(name, owner) and is_noun(quotations, analyser) else ""
 
 
 def complete_name(quotations: Sequence[Quotation], analyser: Analyser) -> list[Quotation]:
@@ -45,7 +58,8 @@ def is_fragment(quotations: Sequence[Quotation], owner: str) -> bool:
     pieces = sum(
         len(name) < 2
         or bool(_NAME_BEFORE.search(before))
-        or (name[0].isupper() and (bool(_NAME_AFTER.match(after)) or before.endswith(owner + " ")))
+        or bool(name.rpartition(" ")[2][:1].isupper() and _NAME_AFTER.match(after))
+        or bool(name[0].isupper() and owner and before.endswith(owner + " "))
         for before, name, after in quotations
     )
     return 2 * pieces > len(quotations)
@@ -76,6 +90,13 @@ def is_citation(quotations: Sequence[Quotation]) -> bool:
 def is_longer_form(name: str, owner: str) -> bool:
     """Whether a name is a proper name with titles or given names before it: "Sir Winston Churchill"."""
     return name[:1].isupper() and owner[:1].isupper() and name.endswith(" " + owner)
+
+
+def are_akin(one: str, other: str) -> bool:
+    """Whether two terms differ only in endings that the stemmer missed: "Egypt" and "Egyptian"."""
+    shortest = min(len(one), len(other))
+    shared = max(shortest - 1 - (shortest > SHORTEST_ROOT + 2), SHORTEST_ROOT)
+    return one[:shared] == other[:shared]
 
 
 def _usual_word(matches: list[re.Match[str] | None], name: str, analyser: Analyser) -> str:

@@ -10,11 +10,11 @@ from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import KnowledgeBase
 from semplex.knowledge.centrality import coherence
 from semplex.knowledge.semnet import STRATA, SemNet
-from semplex.search.exploring.attributes import are_akin
 from semplex.search.exploring.glossary import Glossary
-from semplex.search.exploring.mentions import sample_mentions
-from semplex.search.exploring.neighbours import distinct_edges
-from semplex.search.exploring.quotations import MENTIONS_SAMPLED, is_measure, is_noun, quote, usual_name
+from semplex.search.exploring.meetings import find_meetings
+from semplex.search.exploring.names import are_akin
+from semplex.search.exploring.neighbours import distinct_edges, stored_edges
+from semplex.search.exploring.quotations import is_measure, is_noun, usual_name
 from semplex.search.exploring.reports import LeadingConcept, Overview
 
 KEYWORDS_WEIGHED = 3000  # the commonest
@@ -80,19 +80,17 @@ def _coherence(semnet: SemNet, concept: int) -> float:
 
 def _noun_name(glossary: Glossary, concept: int) -> str:
     """The concept's name if it is a noun and no unit, and otherwise empty."""
-    snapshot = glossary.snapshot
-    mentions = sample_mentions(snapshot.segments, glossary.knowledge.terms(concept), MENTIONS_SAMPLED)
-    if not mentions:
+    if not (quotations := glossary.quotations(concept)):
         return ""
-    quotations = quote(mentions)
-    is_fit = not is_measure(quotations) and is_noun(quotations, snapshot.analyser)
+    is_fit = not is_measure(quotations) and is_noun(quotations, glossary.snapshot.analyser)
     return usual_name(quotations) if is_fit else ""
 
 
 def _neighbour_names(glossary: Glossary, concept: int) -> Iterator[str]:
-    for neighbour, _, _ in distinct_edges(glossary.knowledge, concept):
+    for neighbour, _, _ in distinct_edges(glossary, stored_edges(glossary, concept)):
         is_short = len(glossary.knowledge.terms(neighbour)) <= LONGEST_NEIGHBOUR
-        if is_short and (name := _noun_name(glossary, neighbour)):
+        is_joined = is_short and find_meetings(glossary.mentions(concept), glossary.mentions(neighbour), 1)
+        if is_joined and (name := _noun_name(glossary, neighbour)):
             yield name
 
 

@@ -18,8 +18,10 @@ MENTIONS_SAMPLED = 12
 MENTIONS_QUOTED = 5
 SURROUNDINGS = 30  # characters either side of a mention that the tagger sees
 NOUN_TAGS = frozenset({"NOUN", "PROPN"})
+BEFORE_A_VERB = NOUN_TAGS | {"PRON", "AUX", "ADV", "PART", "CCONJ"}
 _NUMBER_BEFORE = re.compile(r"\d(?:st|nd|rd|th)?\s?$")
-_DATE_AFTER = re.compile(r"\s(?:\d\d?\s?,\s)?\d{4}\b")
+_DATE_AFTER = re.compile(r"\s(?:\d\d?\s?,\s)?\d{4}\b|\.\s?\d|\s?/\s?\d")
+_WORD_AFTER = re.compile(r"[ -]\w")
 _POSSESSIVE = re.compile(r"['’]s$")
 
 
@@ -46,7 +48,7 @@ def usual_name(quotations: Sequence[Quotation]) -> str:
 
 
 def is_measure(quotations: Sequence[Quotation]) -> bool:
-    """Whether the name mostly follows a number or begins a date, as units and months do."""
+    """Whether the name mostly stands beside a figure, as units, months and "Op." do."""
     measures = [
         one for one in quotations if _NUMBER_BEFORE.search(one.before) or _DATE_AFTER.match(one.after)
     ]
@@ -63,17 +65,38 @@ def is_markup(quotations: Sequence[Quotation]) -> bool:
 
 
 def is_noun(quotations: Sequence[Quotation], analyser: Analyser) -> bool:
-    """Whether the name is no markup, and mostly ends in a noun. Only English has a tagger to tell that."""
+    """Whether the name is no markup, and mostly a noun phrase. Only English has a tagger to tell that."""
     if is_markup(quotations):
         return False
     if analyser.language != DEFAULT_LANGUAGE:
         return True
     nouns = 0
-    for before, name, after in quotations:
-        words = split_words(before + name + after, analyser)
-        last = sum(word.start < len(before + name) for word in words) - 1
-        nouns += tag(words)[last] in NOUN_TAGS
+    for quotation in quotations:
+        previous, own, _ = _tags(quotation, analyser)
+        nouns += own[-1] in NOUN_TAGS and not (own[0] == "VERB" and previous in BEFORE_A_VERB)
     return 2 * nouns > len(quotations)
+
+
+def is_unfinished(quotations: Sequence[Quotation], analyser: Analyser) -> bool:
+    """Whether an English phrase mostly begins with a verb, holds a figure, or runs on into another noun."""
+    if analyser.language != DEFAULT_LANGUAGE:
+        return False
+    faults = 0
+    for quotation in quotations:
+        _, own, following = _tags(quotation, analyser)
+        runs_on = following in NOUN_TAGS and _WORD_AFTER.match(quotation.after) is not None
+        is_clause = own[0] in ("VERB", "AUX") and not {"DET", "ADP", "PART"}.isdisjoint(own[1:2])
+        faults += runs_on or is_clause or "NUM" in own[1:]
+    return 3 * faults > 2 * len(quotations)
+
+
+def _tags(quotation: Quotation, analyser: Analyser) -> tuple[str, list[str], str]:
+    """That of the word before the name, those of its own, and that of the next. They may be empty."""
+    before, name, after = quotation
+    words = split_words(before + name + after, analyser)
+    end = sum(word.start < len(before + name) for word in words)
+    begin, tags = min(sum(word.start < len(before) for word in words), end - 1), tag(words)
+    return "".join(tags[:begin][-1:]), tags[begin:end] or [""], "".join(tags[end : end + 1])
 
 
 def _quotation(mention: Mention, form: str) -> Quotation:
@@ -81,6 +104,7 @@ def _quotation(mention: Mention, form: str) -> Quotation:
     part = int(content.stream.parts_at(mention.position))
     text, offset = content.text[part].tobytes().decode(), mention.position - int(content.stream.starts[part])
     start, end = _search(text, form, offset) or _count_to(text, offset, mention.size)
+    end += text.count("(", start, end) > text.count(")", start, end) and text.startswith(")", end)
     return Quotation(
         text[max(start - SURROUNDINGS, 0) : start], text[start:end], text[end : end + SURROUNDINGS]
     )

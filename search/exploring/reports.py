@@ -8,6 +8,12 @@ class DocumentName(TypedDict):
     title: str
 
 
+class Sentence(DocumentName):
+    passage: int
+    text: str
+    marks: list[list[int]]
+
+
 class Relation(TypedDict):
     relation: str
     cost: float
@@ -38,6 +44,8 @@ class Branch(TypedDict):
 class Simplex(TypedDict):
     keywords: list[str]
     documents: int
+    phrase: str
+    sentence: Sentence
 
 
 class ShownSimplex(Simplex):
@@ -66,7 +74,11 @@ class ConceptReport(ConceptSimplexes):
     documents: list[DocumentName]
 
 
-ConceptPath = TypedDict("ConceptPath", {"from": str, "to": str, "path": list[str], "edges": list[Relation]})
+class Step(Relation):
+    sentence: Sentence | None
+
+
+ConceptPath = TypedDict("ConceptPath", {"from": str, "to": str, "path": list[str], "edges": list[Step]})
 
 
 class LeadingConcept(TypedDict):

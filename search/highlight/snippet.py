@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from semplex.search.highlight.marks import Mark, Marker, Span
+from semplex.search.highlight.sentences import SENTENCE_END, sentence_starts
 from semplex.search.operators.quotes import quote_spans
 
 ELLIPSIS = "…"
@@ -21,14 +22,6 @@ AROUND, BEFORE = (
     150,
 )  # characters that deep mode reads of a passage, and of them before its best sentence
 JUDGE_WEIGHT = 0.2  # of the reader's log-odds, beside the share of the query that a sentence holds
-_SENTENCE_END = re.compile(
-    r"""(?: (?<=[.!?]) | (?<=[.!?]["'”’)]) )
-        (?<!\b[A-Z]\.) (?<!\b[a-z]\.[a-z]\.)  # not an initial, nor "e.g."
-        (?<!\b(?:Dr|Mr|Ms|Mt|St|al|ca|cf|vs)\.) (?<!\b(?:Mrs|Fig|fig)\.)
-        \s+ (?![a-z][a-z]?\.)
-      | (?<=[。！？]) | \n\n""",
-    re.VERBOSE,
-)
 _LINE_END = re.compile(r"\n")
 _UNPUNCTUATED_BREAK = re.compile(r"(?<=\w)\n\n")  # as after a heading or a caption
 
@@ -49,7 +42,7 @@ class _Window(NamedTuple):
 
 
 def cut_snippet(text: str, marker: Marker, is_code: bool = False, judge: Judge | None = None) -> Snippet:
-    marks, starts = marker.find(text), _starts(text, _LINE_END if is_code else _SENTENCE_END)
+    marks, starts = marker.find(text), sentence_starts(text, _LINE_END if is_code else SENTENCE_END)
     begin, _, end = _best_window(text, starts, marks, marker, judge)
     opening = "" if begin in starts else f"{ELLIPSIS} "
     closing = "" if end in starts else f" {ELLIPSIS}"
@@ -64,14 +57,10 @@ def surroundings(text: str, marker: Marker) -> str:
     """The best sentence, with a short one before it if there is such, and what follows."""
     if len(text) <= AROUND:
         return text
-    starts = _starts(text, _SENTENCE_END)
+    starts = sentence_starts(text)
     best = _best_window(text, starts, marker.find(text), marker, None).begin
     begin = min(starts[bisect_left(starts, min(best - BEFORE, len(text) - AROUND))], best)
     return text[begin : begin + AROUND]
-
-
-def _starts(text: str, breaks: re.Pattern[str]) -> list[int]:
-    return [0, *(match.end() for match in breaks.finditer(text)), len(text)]
 
 
 def _best_window(
