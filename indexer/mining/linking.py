@@ -13,10 +13,12 @@ from semplex.core.strings import ABSENT
 from semplex.indexer.mining.mentions import find_mentions
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.sources.catalogue import UPLOADED
 from semplex.indexer.sources.ingest import qualified
 from semplex.knowledge.erank import CitationGraph
 
 _DEFAULT_PAGES = ("", ".html", ".md", "/index.html", "/index.md", "/readme.md")
+_UPLOAD = "[upload]"  # begins the address of one, by its name alone
 
 
 def build_citation_graph(snapshot: Snapshot) -> CitationGraph:
@@ -28,6 +30,7 @@ def build_citation_graph(snapshot: Snapshot) -> CitationGraph:
             links = segment.content.links
             resolved = _resolve(links.table.tolist(), snapshot, addresses)[links.codes.values]
             _prefer_own_records(snapshot, segment, resolved)
+            _join_uploads(snapshot, segment, resolved, addresses)
             is_kept = (resolved != ABSENT) & segment.live[links.codes.rows]
             pairs.append((links.codes.rows[is_kept] + base, resolved[is_kept]))
     sources, targets = map(np.concatenate, zip(*pairs, strict=True))
@@ -38,9 +41,7 @@ def build_citation_graph(snapshot: Snapshot) -> CitationGraph:
 def _resolve(links: list[str], snapshot: Snapshot, addresses: dict[str, int]) -> Array:
     documents = snapshot.find(links)
     for i in np.flatnonzero(documents == ABSENT).tolist():
-        address = _canonical(links[i])
-        spellings = (address, *(address.lower() + page for page in _DEFAULT_PAGES))
-        documents[i] = next((addresses[key] for key in spellings if key in addresses), ABSENT)
+        documents[i] = _page_at(_canonical(links[i]), addresses)
     return documents
 
 
@@ -57,6 +58,21 @@ def _prefer_own_records(snapshot: Snapshot, segment: Segment, resolved: Array) -
     resolved[cells[own != ABSENT]] = own[own != ABSENT]
 
 
+def _join_uploads(snapshot: Snapshot, segment: Segment, resolved: Array, addresses: dict[str, int]) -> None:
+    """Uploads lose their folders, so one's link to a file means the upload of that name."""
+    links = segment.content.links
+    uploads = [entry.origin for entry in snapshot.catalogue.entries if entry.source == UPLOADED]
+    cells = np.flatnonzero(np.isin(segment.content.origins[links.codes.rows], uploads) & (resolved == ABSENT))
+    for cell, link in zip(cells.tolist(), links.table.take(links.codes.values[cells]), strict=True):
+        if link.startswith("file:"):
+            resolved[cell] = _page_at(_UPLOAD + PurePosixPath(_canonical(link)).name, addresses)
+
+
+def _page_at(address: str, addresses: dict[str, int]) -> int:
+    spellings = (address, *(address.lower() + page for page in _DEFAULT_PAGES))
+    return next((addresses[key] for key in spellings if key in addresses), ABSENT)
+
+
 def _addresses(snapshot: Snapshot, hosts: Array) -> Iterator[tuple[str, int]]:
     """Every other name under which a document can be linked to; later ones win. Fills in `hosts`."""
     files = snapshot.catalogue.entries
@@ -66,6 +82,8 @@ def _addresses(snapshot: Snapshot, hosts: Array) -> Iterator[tuple[str, int]]:
             yield from ((f"[[{alias}]]", document) for alias in (name.stem, name.name, name.with_suffix("")))
             address = _canonical(Path(os.fsdecode(entry.path)).as_uri())
             yield from ((address.lower(), document), (address, document))
+            if entry.source == UPLOADED:
+                yield _UPLOAD + unicodedata.normalize("NFC", name.name), document
     host_numbers: dict[str, int] = {}
     for segment, base in snapshot:
         for field in ("url", "doi"):

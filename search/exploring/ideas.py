@@ -17,7 +17,7 @@ from semplex.search.exploring.names import whole_name
 from semplex.search.exploring.prose import is_prose
 from semplex.search.exploring.quotations import MENTIONS_SAMPLED, is_unfinished, quote
 from semplex.search.exploring.reports import Sentence
-from semplex.search.exploring.sentences import sentence_holding
+from semplex.search.exploring.sentences import best_sentence, sentence_holding
 
 SENTENCES_TRIED = 8
 
@@ -54,4 +54,5 @@ def as_idea(mentions: Sequence[Mention], analyser: Analyser) -> Idea | None:
     if not phrase or is_unfinished(quotations, analyser):
         return None
     sentences = filter(None, (sentence_holding([one]) for one in mentions[:SENTENCES_TRIED]))
-    return next((Idea(phrase, one) for one in sentences if phrase.lower() in one["text"].lower()), None)
+    sentence = best_sentence(one for one in sentences if phrase.lower() in one["text"].lower())
+    return Idea(phrase, sentence) if sentence else None

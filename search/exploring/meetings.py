@@ -9,7 +9,7 @@ from semplex.indexer.segments.segment import Segment
 from semplex.search.exploring.mentions import Mention, Mentions, spread
 from semplex.search.exploring.prose import is_prose
 from semplex.search.exploring.reports import Sentence
-from semplex.search.exploring.sentences import sentence_holding
+from semplex.search.exploring.sentences import best_sentence, sentence_holding
 
 MOST_PROBED = 5000  # mentions in a segment
 SENTENCES_TRIED = 12
@@ -38,7 +38,7 @@ def find_meetings(one: Mentions, other: Mentions, most: int) -> list[Meeting]:
 
 
 def sentence_with(one: Mentions, other: Mentions) -> Sentence | None:
-    return next(filter(None, map(sentence_holding, find_meetings(one, other, SENTENCES_TRIED))), None)
+    return best_sentence(map(sentence_holding, find_meetings(one, other, SENTENCES_TRIED)))
 
 
 def _pair_up(number: int, segment: Segment, ones: Array, others: Array, size: int, other_size: int) -> Array:

@@ -11,7 +11,7 @@ from semplex.search.exploring.glossary import Glossary
 from semplex.search.exploring.meetings import sentence_with
 from semplex.search.exploring.neighbours import OPPOSITES, Edge, find_edges, stored_edges
 from semplex.search.exploring.reports import ConceptPath, Sentence, Step
-from semplex.search.exploring.sentences import sentence_holding
+from semplex.search.exploring.sentences import best_sentence, sentence_holding
 
 MOST_TRIES = 30  # paths; each try closes the steps that no sentence bears out
 SENTENCES_TRIED = 4
@@ -76,4 +76,4 @@ def _under_title(glossary: Glossary, title: int, concept: int) -> Sentence | Non
         for row in rows[:SENTENCES_TRIED].tolist()
         for mention in glossary.mentions(concept).within(segment, row, SENTENCES_TRIED)
     ]
-    return next(filter(None, (sentence_holding([mention]) for mention in mentions)), None)
+    return best_sentence(sentence_holding([mention]) for mention in mentions)

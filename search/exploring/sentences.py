@@ -1,7 +1,8 @@
 """Quotes the sentence in which some mentions stand."""
 
+import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from semplex.indexer.segments.content import FIRST_PASSAGE
@@ -13,6 +14,8 @@ from semplex.search.highlight.snippet import ELLIPSIS
 
 MOST_APART = 240  # characters from the first mention's start to the last one's end
 MARGIN = 110  # characters of the sentence before and after those
+SHORTEST_STATEMENT = 40  # characters
+_ENDING = re.compile(rf"""[.!?。！？{ELLIPSIS}]["'”’)]?$""")
 
 
 def sentence_holding(mentions: Sequence[Mention]) -> Sentence | None:
@@ -44,3 +47,13 @@ def sentence_holding(mentions: Sequence[Mention]) -> Sentence | None:
         "text": opening + text[begin:end].rstrip().replace("\n", " ") + closing,
         "marks": [[start + shift, stop + shift] for start, stop in spans],
     }
+
+
+def best_sentence(sentences: Iterable[Sentence | None]) -> Sentence | None:
+    """The first that is a full statement, and no heading or item of a list; or else the first."""
+    first = None
+    for sentence in filter(None, sentences):
+        if len(sentence["text"]) >= SHORTEST_STATEMENT and _ENDING.search(sentence["text"]):
+            return sentence
+        first = first or sentence
+    return first

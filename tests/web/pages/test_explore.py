@@ -77,3 +77,27 @@ def test_an_index_with_little_to_show_says_why(engine_of, records, options, word
     assert client.get("/concept?name=zeppelin").status_code in (302, 404)
     for id in records:
         assert not read(client, f"/document?id={id}").css(".knowledge .related")
+
+
+def test_a_full_list_leads_to_a_longer_one_that_begins_alike(client):
+    first = read(client, "/concept?name=wing&to=planet")
+    [link] = [link for link in first.css(".more a") if link.text() == "Show more attributes"]
+    second = read(client, "/concept" + link.attributes["href"].partition("#")[0])
+    assert set(texts(first, ".attribute-tree a")) < set(texts(second, ".attribute-tree a"))
+    assert texts(first, ".route") == texts(second, ".route")
+    assert not read(client, "/concept?name=wing&more=4").css(".more")
+    assert client.get("/concept?name=wing&more=5").status_code == 400
+
+
+def test_a_step_of_a_path_quotes_a_sentence_and_opens_its_passage(client):
+    quotation = read(client, "/concept?name=wing&to=planet").css_first(".route .quotation")
+    opened = read(client, quotation.css_first("a").attributes["href"].partition("#")[0])
+    assert len(quotation.css("mark")) == 2
+    assert quotation.css_first("span").text().strip("… ") in " ".join(
+        opened.css_first("[aria-current=location]").text().split()
+    )
+
+
+def test_related_documents_are_offered_above_the_text(client):
+    page = read(client, "/document?id=astronomy/black-hole.md")
+    assert texts(page, "article .to-knowledge a")[:5] == texts(page, "#knowledge .related a")
