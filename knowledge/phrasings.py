@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from semplex.core.kernel import Array, kernel
-from semplex.core.ragged import Ragged
+from semplex.core.ragged import Ragged, gather, spans
+from semplex.knowledge.sample import intern_sequences
 
 MOST_SKIPPED = 2  # words between two vertices, as in "orbit of the Moon"
 
@@ -19,6 +20,17 @@ class Phrasings(NamedTuple):
 
     def where(self, keep: Array) -> Phrasings:
         return Phrasings(*(column[keep] for column in self))
+
+
+def unbroken_faces(simplexes: Ragged) -> tuple[Ragged, Ragged]:
+    """The distinct runs of two or more successive vertices, and for each the simplexes that have it."""
+    rows, places = simplexes.rows, np.arange(len(simplexes.values))
+    ends = spans(np.minimum(places + 2, simplexes.starts[rows + 1] + 1), simplexes.starts[rows + 1] + 1)
+    begins = ends.rows.astype(np.int64)
+    _, codes = intern_sequences(simplexes.values, begins, ends.values)
+    firsts = np.unique(codes, return_index=True)[1]
+    faces = gather(simplexes.values, begins[firsts], ends.values[firsts])
+    return faces, Ragged.grouped(codes, rows[begins], len(firsts))
 
 
 def find_phrasings(simplexes: Ragged, keywords: Array, is_break: Array) -> Phrasings:

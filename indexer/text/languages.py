@@ -39,9 +39,11 @@ CONNECTORS = {
     "romanian": "de", "spanish": "de",
 }  # fmt: skip
 
-# The words that join the items of a list.
+# The words that join clauses, or the items of a list.
 CONJUNCTIONS = {
-    "catalan": "i o", "czech": "a nebo", "danish": "og eller", "dutch": "en of", "english": "and or nor but",
+    "catalan": "i o", "czech": "a nebo", "danish": "og eller", "dutch": "en of",
+    "english": "and or nor but as than before after while when if because",
+
     "finnish": "ja tai", "french": "et ou", "german": "und oder", "hungarian": "es vagy", "italian": "e ed o",
     "norwegian": "og eller", "polish": "i lub oraz", "portuguese": "e ou", "romanian": "si sau",
     "russian": "и или", "spanish": "y e o u", "swedish": "och eller", "turkish": "ve veya",

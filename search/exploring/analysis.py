@@ -1,5 +1,6 @@
 """What one document says in the knowledge base's terms, whether or not it is indexed (Lin 2012, 3.6)."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from functools import cache
 import numpy as np
 
 from semplex.core.kernel import Array
-from semplex.core.ragged import Ragged, starts_of
+from semplex.core.ragged import starts_of
 from semplex.corpora.document import Document
 from semplex.indexer.mining.concepts import match_segment
 from semplex.indexer.segments.builder import ContentBuilder
@@ -17,13 +18,12 @@ from semplex.indexer.segments.phrases import concepts_at
 from semplex.indexer.segments.postings import Postings
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.text.analyser import Analyser
 from semplex.knowledge.base import KnowledgeBase, Matches
 from semplex.knowledge.naming import Named
 from semplex.knowledge.sample import OTHER_WORD
 from semplex.knowledge.semnet import STRATA
 from semplex.search.exploring.contexts import sampled_share
-from semplex.search.exploring.ideas import Idea, as_idea, find_phrased
+from semplex.search.exploring.ideas import Face, Idea, as_idea, find_phrased
 from semplex.search.exploring.markup import count_markup
 from semplex.search.exploring.mentions import Mention, spread
 from semplex.search.exploring.quotations import MENTIONS_SAMPLED, quote, usual_name
@@ -61,7 +61,8 @@ class Analysis:
     weights: Array  # beside simplexes
     emphasis: Array  # by keyword: its TF-IDF
     spellings: dict[int, str]  # by keyword
-    idea: Callable[[int], Idea | None]  # of a simplex, if the document has it as a phrase
+    faces: list[Face]  # of its simplexes, that it has as a phrase
+    idea: Callable[[int], Idea | None]  # by a place in those
 
     @staticmethod
     def of_new(document: Document, snapshot: Snapshot, knowledge: KnowledgeBase, k: int) -> Analysis:
@@ -76,22 +77,23 @@ class Analysis:
             return Analysis.of_new(segment.content.document(row, OPENING), snapshot, knowledge, k)
         return _Text(segment, segment.matches, row).analyse(snapshot, knowledge, k)
 
-    def keywords(self, simplex: int) -> list[str]:
-        return [self.spellings[keyword] for keyword in self.knowledge.simplexes[simplex].tolist()]
+    def keywords(self, face: Face) -> list[str]:
+        return [self.spellings[keyword] for keyword in face.keywords]
 
-    def ideas(self, simplexes: Array, k: int) -> dict[int, Idea]:
-        """The first `k` that read as an idea, and neither repeat an earlier one nor harp on one keyword."""
-        chosen: dict[int, Idea] = {}
-        listed: list[set[int]] = []
+    def ideas(self, simplexes: Array, k: int) -> list[tuple[Face, Idea]]:
+        """The first `k` in the simplexes that neither repeat an earlier one nor harp on one keyword."""
+        chosen: list[tuple[Face, Idea]] = []
         uses: Counter[int] = Counter()
-        for simplex in simplexes.tolist():
-            own = set(self.knowledge.simplexes[simplex].tolist())
-            if any(uses[keyword] == MOST_REPEATS for keyword in own):
+        allowed = set(simplexes.tolist())
+        for place, face in enumerate(self.faces):
+            own = set(face.keywords)
+            if allowed.isdisjoint(face.simplexes.tolist()) or any(uses[one] == MOST_REPEATS for one in own):
                 continue
-            is_new = all(len(own & other) <= MOST_OVERLAP * len(own) for other in listed)
-            if is_new and (idea := self.idea(simplex)):
-                chosen[simplex] = idea
-                listed.append(own)
+            is_new = all(
+                len(own.intersection(other.keywords)) <= MOST_OVERLAP * len(own) for other, _ in chosen
+            )
+            if is_new and (idea := self.idea(place)):
+                chosen.append((face, idea))
                 uses.update(own)
                 if len(chosen) == k:
                     break
@@ -144,14 +146,25 @@ class _Text:
         usual = places[firsts[np.argsort(counts, kind="stable")]].tolist()  # the commonest is written last
         spellings = {self.keywords.item(place): self._spell(place) for place in usual}
         concepts = self._leading_concepts(snapshot, knowledge, k)
-        idea = self._ideas(simplexes, vertices, snapshot.analyser)
-        return Analysis(knowledge, concepts, simplexes[order], weights[order], emphasis, spellings, idea)
+        faces = self._faces(simplexes, emphasis, snapshot)
+        idea = cache(lambda place: as_idea(faces[place].mentions, snapshot.analyser))
+        return Analysis(
+            knowledge, concepts, simplexes[order], weights[order], emphasis, spellings, faces, idea
+        )
 
-    def _ideas(self, simplexes: Array, vertices: Ragged, analyser: Analyser) -> Callable[[int], Idea | None]:
+    def _faces(self, simplexes: Array, emphasis: Array, snapshot: Snapshot) -> list[Face]:
+        """Those with heavy keywords and many phrasings first."""
         positions = self.begin + np.arange(len(self.words))
-        found = find_phrased(self.segment, positions, self.keywords, vertices, analyser.language)
-        phrased = {simplexes.item(row): mentions for row, mentions in found.items()}
-        return cache(lambda simplex: as_idea(phrased[simplex], analyser) if simplex in phrased else None)
+        faces, logs = (
+            find_phrased(self.segment, positions, self.keywords, simplexes, snapshot),
+            np.log1p(emphasis),
+        )
+
+        def weight(face: Face) -> float:
+            mean = sum(map(logs.item, face.keywords)) / len(face.keywords)
+            return float(mean + math.log(len(face.keywords) * len(face.mentions)) / 2)
+
+        return sorted(faces, key=weight, reverse=True)
 
     def _leading_concepts(
         self, snapshot: Snapshot, knowledge: KnowledgeBase, k: int

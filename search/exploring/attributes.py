@@ -27,7 +27,7 @@ from semplex.search.exploring.names import are_akin, whole_name
 from semplex.search.exploring.quotations import MENTIONS_SAMPLED, quote
 
 MOST_CANDIDATES = 200
-# Adjusted on the tuning concepts of benchmarks/attributes.py.
+# Adjusted on other concepts than benchmarks/concepts.py judges.
 PHRASE_WEIGHT = 1.5  # "natural selection" says more than either word
 LEAST_LIFT = 3.0  # how many times commoner an attribute is in the contexts than elsewhere
 USERANK_POWER, RELEVANCE_POWER, SPECIFICITY_POWER = 0.25, 0.6, 1.7

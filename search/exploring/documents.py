@@ -10,8 +10,9 @@ from semplex.corpora.document import Document
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import KnowledgeBase
 from semplex.search.exploring.analysis import Analysis
+from semplex.search.exploring.ideas import Face, Idea
 from semplex.search.exploring.links import NO_KNOWLEDGE, links_around, name_document
-from semplex.search.exploring.reports import DocumentReport, RelatedDocument, TextReport
+from semplex.search.exploring.reports import DocumentReport, RelatedDocument, Simplex, TextReport
 from semplex.search.ranked import scaled
 
 LONGEST_TEXT = 2_000_000  # characters
@@ -61,21 +62,21 @@ def _knowledge(snapshot: Snapshot) -> KnowledgeBase:
 
 def _describe(title: str, analysis: Analysis, snapshot: Snapshot, document: int | None, k: int) -> TextReport:
     listed = analysis.ideas(analysis.simplexes, k)
-    counts = snapshot.holders(np.array(list(listed), np.int64)).sizes.tolist()
     return {
         "title": title,
         "concepts": analysis.concepts,
         "simplex_count": len(analysis.simplexes),
-        "simplexes": [
-            {
-                "keywords": analysis.keywords(simplex),
-                "documents": count,
-                "phrase": phrase,
-                "sentence": sentence,
-            }
-            for (simplex, (phrase, sentence)), count in zip(listed.items(), counts, strict=True)
-        ],
+        "simplexes": [_describe_simplex(analysis, snapshot, *one) for one in listed],
         "related": _related(analysis, snapshot, document, k),
+    }
+
+
+def _describe_simplex(analysis: Analysis, snapshot: Snapshot, face: Face, idea: Idea) -> Simplex:
+    return {
+        "keywords": analysis.keywords(face),
+        "documents": len(np.unique(snapshot.holders(face.simplexes).values)),
+        "phrase": idea.phrase,
+        "sentence": idea.sentence,
     }
 
 
@@ -97,12 +98,12 @@ def _related(analysis: Analysis, snapshot: Snapshot, document: int | None, k: in
     for other in candidates[np.argsort(-scores[candidates], kind="stable")[:k]].tolist():
         common = simplexes[holders.values == other]
         ideas = analysis.ideas(common, SIMPLEXES_PER_REASON)
-        shared_text = [idea.phrase for idea in ideas.values()] or _shared_words(analysis, common)
+        shared_text = [idea.phrase for _, idea in ideas] or _shared_words(analysis, common)
         related.append(
             {
                 **name_document(snapshot, other),
                 "score": scores.item(other),
-                "simplexes": list(map(analysis.keywords, ideas)),
+                "simplexes": [analysis.keywords(face) for face, _ in ideas],
                 "cocitations": cocitations.item(other),
                 "reason": _reason(shared_text, cocitations.item(other)),
             }

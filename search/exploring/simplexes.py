@@ -1,7 +1,7 @@
 """The maximal simplexes that hold a concept, and those that intersect them (Lin 2012, section 3.5)."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import reduce
 from itertools import islice
 
@@ -10,7 +10,7 @@ import numpy as np
 from semplex.core.kernel import Array
 from semplex.knowledge.phrasings import MOST_SKIPPED
 from semplex.search.exploring.glossary import Glossary
-from semplex.search.exploring.ideas import Idea, as_idea, find_phrased
+from semplex.search.exploring.ideas import Face, Idea, as_idea, find_phrased
 from semplex.search.exploring.links import name_document
 from semplex.search.exploring.mentions import Mention, Mentions, spread
 from semplex.search.exploring.reports import ConceptSimplexes, IntersectingSimplex, ShownSimplex
@@ -33,15 +33,16 @@ def describe_simplexes(glossary: Glossary, concept: int, central: Array, k: int)
     shown = list(islice(_ideas(glossary, glossary.mentions(concept), holding, own), k))
     intersecting: list[IntersectingSimplex] = []
     taken = holding
-    for place, (simplex, _) in enumerate(shown):
-        face = np.setdiff1d(knowledge.simplexes[simplex], own)
-        rarest = face.item(np.argmax(knowledge.idf[face]))
-        others = np.setdiff1d(knowledge.holders[rarest], taken)
-        for other, idea in islice(_ideas(glossary, glossary.mentions(rarest), others, face), 1):
-            shared = [vertex for vertex in knowledge.simplexes[other].tolist() if vertex in face]
-            described, names = _describe(glossary, other, idea, central), list(map(glossary.name, shared))
-            intersecting.append({**described, "simplex": place, "shared": names})
-            taken = np.append(taken, other)
+    for place, (face, _) in enumerate(shown):
+        rest = np.setdiff1d(face.keywords, own)
+        rarest = rest[[np.argmax(knowledge.idf[rest])]]
+        others = np.setdiff1d(knowledge.holders[rarest.item()], taken)
+        for other, idea in islice(_ideas(glossary, glossary.mentions(rarest.item()), others, rarest), 1):
+            shared = [glossary.name(vertex) for vertex in other.keywords if vertex in rest]
+            intersecting.append(
+                {**_describe(glossary, other, idea, central), "simplex": place, "shared": shared}
+            )
+            taken = np.append(taken, other.simplexes)
     return {
         "simplex_count": int(np.count_nonzero(glossary.snapshot.holders(holding).sizes)),
         "simplexes": [_describe(glossary, *one, central) for one in shown],
@@ -49,41 +50,36 @@ def describe_simplexes(glossary: Glossary, concept: int, central: Array, k: int)
     }
 
 
-def _ideas(glossary: Glossary, around: Mentions, simplexes: Array, own: Array) -> Iterator[tuple[int, Idea]]:
-    """Those that are phrased around some mentions and lead beyond `own`, without near repeats.
+def _ideas(glossary: Glossary, around: Mentions, simplexes: Array, own: Array) -> Iterator[tuple[Face, Idea]]:
+    """The faces that are phrased around some mentions and lead beyond `own`, without near repeats.
 
     Rare keywords and many phrasings come first.
     """
-    knowledge = glossary.knowledge
-    phrased = _phrased(glossary, around, simplexes)
-    weights = {
-        simplex: knowledge.idf[knowledge.simplexes[simplex]].sum() * np.log1p(len(mentions))
-        for simplex, mentions in phrased.items()
-    }
+    idf, required = glossary.knowledge.idf, set(own.tolist())
+    faces = [face for face in _phrased(glossary, around, simplexes) if required < set(face.keywords)]
     seen: set[int] = set()
-    for simplex in sorted(weights, key=lambda simplex: -weights[simplex]):
-        others = set(knowledge.simplexes[simplex].tolist()) - set(own.tolist())
-        usual = _in_usual_words(phrased[simplex])
-        is_new = others and len(others & seen) <= MOST_OVERLAP * len(others)
-        if is_new and len(usual) >= FEWEST_PHRASINGS and (idea := as_idea(usual, glossary.snapshot.analyser)):
+    for face in sorted(faces, key=lambda face: -idf[list(face.keywords)].sum() * np.log(len(face.mentions))):
+        others = set(face.keywords) - required
+        if len(face.mentions) < FEWEST_PHRASINGS or len(others & seen) > MOST_OVERLAP * len(others):
+            continue
+        usual = _in_usual_words(face.mentions)
+        if len(usual) >= FEWEST_PHRASINGS and (idea := as_idea(usual, glossary.snapshot.analyser)):
             seen |= others
-            yield simplex, idea
+            yield face, idea
 
 
-def _phrased(glossary: Glossary, around: Mentions, simplexes: Array) -> dict[int, list[Mention]]:
-    vertices, language = glossary.knowledge.simplexes.take(simplexes), glossary.snapshot.analyser.language
-    reach = vertices.sizes.max(initial=0) * (MOST_SKIPPED + 1)
-    phrased: dict[int, list[Mention]] = {}
+def _phrased(glossary: Glossary, around: Mentions, simplexes: Array) -> Iterable[Face]:
+    reach = glossary.knowledge.simplexes.take(simplexes).sizes.max(initial=0) * (MOST_SKIPPED + 1)
+    faces: dict[tuple[int, ...], Face] = {}
     for segment, mentions in around.by_segment():
         if segment.matches is not None and len(simplexes):  # or else an update has yet to match it
             stream = segment.content.stream
             near = spread(mentions, MOST_READ)[:, None] + np.arange(-reach, reach + 1)
             positions = np.unique(near.clip(0, len(stream.codes) - 1))
             keywords = segment.matches.keywords[stream.codes[positions]]
-            for row, own in find_phrased(segment, positions, keywords, vertices, language).items():
-                live = [one for one in own if segment.live[segment.content.rows_at(one.position)]]
-                phrased.setdefault(simplexes.item(row), []).extend(live)
-    return {simplex: mentions for simplex, mentions in phrased.items() if mentions}
+            for face in find_phrased(segment, positions, keywords, simplexes, glossary.snapshot):
+                faces.setdefault(face.keywords, face._replace(mentions=[])).mentions.extend(face.mentions)
+    return faces.values()
 
 
 def _in_usual_words(mentions: list[Mention]) -> list[Mention]:
@@ -93,12 +89,12 @@ def _in_usual_words(mentions: list[Mention]) -> list[Mention]:
     return [mention for mention, wording in zip(sample, wordings, strict=True) if wording == usual]
 
 
-def _describe(glossary: Glossary, simplex: int, idea: Idea, central: Array) -> ShownSimplex:
+def _describe(glossary: Glossary, face: Face, idea: Idea, central: Array) -> ShownSimplex:
     snapshot = glossary.snapshot
-    documents = snapshot.holders(np.array([simplex])).values.tolist()
+    documents = np.unique(snapshot.holders(face.simplexes).values).tolist()
     examples = list(dict.fromkeys(central[np.isin(central, documents)].tolist() + documents))
     return {
-        "keywords": list(map(glossary.name, glossary.knowledge.simplexes[simplex].tolist())),
+        "keywords": list(map(glossary.name, face.keywords)),
         "documents": len(documents),
         "phrase": idea.phrase,
         "sentence": idea.sentence,

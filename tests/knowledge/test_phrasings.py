@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from semplex.core.ragged import Ragged
-from semplex.knowledge.phrasings import MOST_SKIPPED, find_phrasings
+from semplex.knowledge.phrasings import MOST_SKIPPED, find_phrasings, unbroken_faces
 
 LETTERS = "abc_"  # the last is no keyword
 
@@ -27,3 +27,9 @@ def test_phrasings_are_what_a_regular_expression_finds(seed):
     found = find_phrasings(Ragged.of(simplexes), keywords, is_break)
     assert expected
     assert set(zip(*(column.tolist() for column in found), strict=True)) == expected
+
+
+def test_unbroken_faces_are_the_runs_of_successive_vertices():
+    faces, owners = unbroken_faces(Ragged.of([[1, 2, 3], [2, 3], [3, 1]]))
+    found = {tuple(faces[row].tolist()): owners[row].tolist() for row in range(len(faces))}
+    assert found == {(1, 2): [0], (1, 2, 3): [0], (2, 3): [0, 1], (3, 1): [2]}

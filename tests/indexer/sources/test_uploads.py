@@ -122,3 +122,14 @@ def test_an_update_deletes_what_a_killed_upload_left(index):
     os.utime(draft, (0, 0))
     update_index(index)
     assert not draft.exists()
+
+
+def test_a_link_in_an_upload_leads_to_the_upload_of_that_name(index):
+    store(
+        index,
+        "a.md",
+        "See [b](Gr%C3%BC%C3%9Fe.md), [c](../deeper/c.md#part), [d](d) and [e](https://example.org/e.md).",
+    )
+    for name in ("Grüße.md", "c.md", "d.md", "e.md"):
+        store(index, name, f"A quokka called {name}.")
+    assert found(index, "cited-by:uploads/a.md") == ["uploads/Grüße.md", "uploads/c.md", "uploads/d.md"]

@@ -50,11 +50,11 @@ def test_simplexes_hold_the_concept_and_their_documents_hold_them_in_order(artic
     def terms(text):
         return [articles.snapshot.analyser.terms(word)[0] for word in words(text)]
 
-    report = articles.concept("wing")
+    report = articles.concept("water")
     assert report["simplexes"]
     assert report["intersecting"]
     for simplex in report["simplexes"] + report["intersecting"]:
-        assert ("wing" in simplex["keywords"]) == ("shared" not in simplex)
+        assert ("water" in simplex["keywords"]) == ("shared" not in simplex)
         for example in simplex["examples"]:
             document = articles.document(example["id"])
             text = iter(terms(" ".join([document.title, *(passage.text for passage in document.passages)])))

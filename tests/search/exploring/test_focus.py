@@ -30,15 +30,16 @@ def engine(tmp_path_factory):
     return Engine.open(folder / "index")
 
 
-def test_a_title_that_another_document_mentions_is_a_concept(engine):
+def test_a_title_is_a_concept(engine):
+    assert engine.concept("peter the hermit")["document_count"] == 1
     report = engine.concept("ivan the terrible")
     assert report["concept"] == "Ivan the Terrible"
     assert [document["id"] for document in report["documents"]] == ["Ivan the Terrible", "Kazan"]
     assert engine.concept_path("Ivan the Terrible", "wolf")["path"] == []
 
 
-@pytest.mark.parametrize("name", ["Peter the Hermit", "the Terrible ruled", "fears the wolf", "of the"])
-def test_other_runs_with_stop_words_are_not(engine, name):
+@pytest.mark.parametrize("name", ["the Terrible ruled", "fears the", "of the"])
+def test_a_run_that_is_used_once_or_ends_in_a_stop_word_is_not(engine, name):
     with pytest.raises(UnknownConceptError):
         engine.concept(name)
 
