@@ -21,9 +21,9 @@ VERDICTS = Path(__file__).with_suffix(".tsv")
 KINDS = {"attributes": "concept", "neighbours": "concept", "simplexes": "phrase"}
 TITLES = 200
 CONCEPTS = (
-    "Charles Dickens, Queen Victoria, Nikola Tesla, Confucius, George Washington, Portugal, Nigeria, Chile, "
-    "Sydney, Amazon River, Uranus, supernova, monsoon, laser, aluminium, insulin, cholera, gorilla, owl, "
-    "octopus, maize, cheese, rugby, drum, Sikhism, feudalism, Crusades, photography, prime number, railway"
+    "Jane Austen, Elizabeth I, Michael Faraday, Socrates, Thomas Jefferson, Sweden, Ghana, Cuba, "
+    "Vienna, Nile, Pluto, asteroid, lightning, coral reef, helium, zinc, vitamin, smallpox, giraffe, swan, "
+    "frog, banana, sugar, golf, saxophone, Taoism, anarchism, Renaissance, telephone, topology"
 )
 
 

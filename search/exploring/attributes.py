@@ -8,7 +8,6 @@ import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
-from semplex.core.strings import ABSENT
 from semplex.indexer.text.analyser import STOP_MARK
 from semplex.knowledge.attributes import (
     attribute_tree,
@@ -24,6 +23,7 @@ from semplex.search.exploring.contexts import Contexts, read_opening, support
 from semplex.search.exploring.focus import Focus
 from semplex.search.exploring.glossary import Glossary
 from semplex.search.exploring.names import are_akin, whole_name
+from semplex.search.exploring.neighbours import stored_edges
 from semplex.search.exploring.quotations import MENTIONS_SAMPLED, quote
 
 MOST_CANDIDATES = 200
@@ -32,8 +32,9 @@ PHRASE_WEIGHT = 1.5  # "natural selection" says more than either word
 LEAST_LIFT = 3.0  # how many times commoner an attribute is in the contexts than elsewhere
 USERANK_POWER, RELEVANCE_POWER, SPECIFICITY_POWER = 0.25, 0.6, 1.7
 WITNESS_WEIGHT = 1.5  # for a neighbour in semNet, and again for a concept in the opening of the main document
-FEWEST_SHARING = 3  # documents with the object; an attribute in fewer is a detail of one
-LOCAL_WEIGHT, STRAY_WEIGHT = 0.6, 0.15  # for such a detail; the second where no document is about the object
+FEWEST_SHARING = 2  # documents among the contexts; an attribute in fewer is a detail of one
+LOCAL_WEIGHT = 0.7  # for such a detail
+FEWEST_BESIDE = 3  # mentions next to the object's, where no document is about it and its passages stray
 AMPLE_CONTEXTS = 6
 PEERS = 30  # the best candidates, whose median lift tells what is generic for this object
 MOST_COMPOUNDS = 2  # attributes that contain the object's own word, as "DNA repair" does
@@ -68,10 +69,15 @@ def find_attributes(
     scores *= _specificity(occurs, supports) * _phrase_weights(glossary.knowledge, concepts)
     opening = read_opening(glossary.snapshot, glossary.knowledge, focus.documents.item(0))
     scores[np.isin(concepts, opening)] *= WITNESS_WEIGHT
-    if glossary.is_in_semnet(concept):
-        scores[np.isin(concepts, glossary.knowledge.semnet.neighbours[concept])] *= WITNESS_WEIGHT
+    is_neighbour = np.isin(concepts, [edge.neighbour for edge in stored_edges(glossary, concept)])
+    scores[is_neighbour] *= WITNESS_WEIGHT
+    if not focus.is_titled:
+        scores *= is_neighbour | (
+            contexts.count_beside(glossary.mentions(concept), concepts) >= FEWEST_BESIDE
+        )
     scores *= _generic_discounts(occurs.mean(axis=0) / supports, scores)
-    scores[_is_local(glossary, concepts, focus)] *= LOCAL_WEIGHT if focus.is_titled else STRAY_WEIGHT
+    is_local = contexts.document_counts(concepts) < min(FEWEST_SHARING, len(focus.documents) // 4)
+    scores[is_local] *= LOCAL_WEIGHT
     chosen = dict(islice(_presentable(glossary, concept, contexts, concepts, scores), k))
     places = list(chosen)
     parents = attribute_tree(ranks[places], _are_tied(occurs[:, places]))
@@ -103,22 +109,6 @@ def _generic_discounts(lifts: Array, scores: Array) -> Array:
     """Below 1 for what is less particular to the object than its peers are, as "species" is to "shark"."""
     peers = np.argsort(-scores, kind="stable")[:PEERS]
     return np.asarray(np.sqrt(np.minimum(lifts / np.median(lifts[peers]), 1)))
-
-
-def _is_local(glossary: Glossary, concepts: Array, focus: Focus) -> Array:
-    """Marks those with a word that hardly any document with the object has."""
-    members = glossary.knowledge.members.take(concepts)
-    terms, has_object = (
-        glossary.knowledge.keyword_terms(members.values),
-        np.zeros(len(glossary.snapshot.live), bool),
-    )
-    has_object[focus.documents] = True
-    counts = np.zeros(len(terms))
-    for segment, base in glossary.snapshot:
-        numbers = segment.postings.terms.find(terms)
-        holders = segment.postings.documents.take(numbers[numbers != ABSENT])
-        counts[numbers != ABSENT] += holders.where(has_object[holders.values + base]).sizes
-    return np.asarray(members.where(counts < FEWEST_SHARING).sizes > 0)
 
 
 def _phrase_weights(knowledge: KnowledgeBase, concepts: Array) -> Array:

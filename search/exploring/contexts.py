@@ -13,11 +13,13 @@ from semplex.indexer.segments.phrases import concepts_at
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.base import KnowledgeBase
-from semplex.search.exploring.mentions import Mention, spread
+from semplex.knowledge.sample import count_documents
+from semplex.search.exploring.mentions import Mention, Mentions, spread
 from semplex.search.exploring.prose import is_prose
 
 LONGEST_CONTEXT = 600  # words that are read of a passage
 OPENING_PASSAGES = 2
+BESIDE = 8
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,25 @@ class Contexts:
     def sample(self, concept: int, most: int) -> list[Mention]:
         places = self.places[spread(np.flatnonzero(self.mentions.values == concept), most)].tolist()
         return [Mention(self.segments[number], position, size) for number, position, size in places]
+
+    def count_beside(self, mentions: Mentions, concepts: Array) -> Array:
+        """How often each of the concepts, which must ascend, stands within BESIDE words of a mention."""
+        is_near = np.zeros(len(self.places), bool)
+        for number, positions in enumerate(mentions.positions):
+            own = np.flatnonzero(self.places[:, 0] == number)
+            at = self.places[own, 1]
+            is_near[own] = np.searchsorted(positions, at - BESIDE) < np.searchsorted(positions, at + BESIDE)
+        near = self.mentions.values[is_near & np.isin(self.mentions.values, concepts)]
+        return np.bincount(np.searchsorted(concepts, near), minlength=len(concepts))
+
+    def document_counts(self, concepts: Array) -> Array:
+        """How many documents mention each of the concepts, which must ascend."""
+        counts = np.zeros(len(concepts), np.int64)
+        for number, segment in enumerate(self.segments):
+            is_own = (self.places[:, 0] == number) & np.isin(self.mentions.values, concepts)
+            codes = np.searchsorted(concepts, self.mentions.values[is_own])
+            counts += count_documents(codes, segment.content.rows_at(self.places[is_own, 1]), len(concepts))
+        return counts
 
 
 def read_opening(snapshot: Snapshot, knowledge: KnowledgeBase, document: int) -> Array:

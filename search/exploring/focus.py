@@ -76,13 +76,15 @@ def find_focus(snapshot: Snapshot, mentions: Mentions, last_word: str) -> Focus:
 def _tabulate(segment: Segment, base: int, positions: Array, size: int) -> Array:
     """A row for each document with a mention.
 
-    The columns: devotion, the share of the title that the concept covers, the document, the place of its
-    first mention in `positions`, and its number of mentions.
+    The columns: devotion, the share of the title that the concept covers if it ends that, the document,
+    the place of its first mention in `positions`, and its number of mentions.
     """
     content = segment.content
     rows, firsts, counts = np.unique(content.rows_at(positions), return_index=True, return_counts=True)
     title_sizes = content.title_sizes(rows)
-    cover = (positions[firsts] < content.bounds[rows] + title_sizes) * size / np.maximum(title_sizes, 1)
+    cover = (
+        (positions[firsts] + size == content.bounds[rows] + title_sizes) * size / np.maximum(title_sizes, 1)
+    )
     density = counts / (content.bounds[rows + 1] - content.bounds[rows] + LENGTH_PRIOR)
     devotion = np.sqrt(density * np.log1p(counts)) * (1 + TITLE_WEIGHT * cover**4)
     return np.column_stack([devotion, cover, rows + base, firsts, counts])
@@ -104,7 +106,7 @@ def _namesake_discounts(documents: Sequence[Sequence[Quotation]]) -> Array:
 def _follow_links(snapshot: Snapshot, documents: Array, devotion: Array, cover: Array) -> None:
     """Raises the concept's main document, and lowers those that are not linked with it, in place.
 
-    The main one has the concept as its title. Failing that, it has the concept in its title, and most of the
+    The main one has the concept as its title. Failing that, its title ends in the concept, and most of the
     others link to it; it then counts as so titled: "Gray Wolf" for "wolf".
     """
     if snapshot.links is None or not len(documents):

@@ -9,6 +9,7 @@ MARKUP = re.compile(
     r"\\[A-Za-z]+"  # a TeX command
     r"|(?<![\w:-])[\w:-]+\.(?i:png|jpe?g|gif|svg)\b"  # the file of a picture
     r"|\b[a-z]+-\d{5,}\b"  # a ticket's number
+    r"|\b\w*[ˈˌː]\w*"  # a pronunciation
 )
 
 
