@@ -120,7 +120,8 @@ class Glossary:
         gap = PUNCTUATION if _PUNCTUATED.search(name) else SPACE
         for phrase in (keys, keys[first:]) if first else (keys,):
             mentions = Mentions.find(self.snapshot.segments, phrase, self.knowledge.senses, gap)
-            is_whole = STOP_MARK not in (phrase[0][0], phrase[-1][0])
+            is_letter = len(phrase[-1].removeprefix(STOP_MARK)) == 1  # "Elizabeth I", "vitamin A"
+            is_whole = phrase[0][0] != STOP_MARK and (phrase[-1][0] != STOP_MARK or is_letter)
             if any(map(len, mentions.titled())) or (is_whole and mentions.total > 1):
                 concept = len(self.knowledge.concepts) + len(self._phrases)
                 self._phrases[concept], self._mentions[concept] = phrase, mentions

@@ -73,3 +73,8 @@ def test_an_attribute_is_looked_up_by_its_whole_name(encyclopedia):
     assert [one["id"] for one in encyclopedia.concept("Theodore Judah")["documents"]] == [
         "First_Transcontinental_Railroad"
     ]
+
+
+@pytest.mark.parametrize("name", ["Elizabeth I", "vitamin A", "Mercury (planet)"])
+def test_a_name_may_end_in_a_letter_or_a_bracket(encyclopedia, name):
+    assert encyclopedia.concept(name)["concept"].lower() == name.lower()
