@@ -22,6 +22,7 @@ TITLE_WEIGHT = 3.0  # for a title that is the concept and nothing else
 FEWEST_AS_TYPED = 5  # mentions of the typed form that set it apart: "universe" from "university"
 DOCUMENTS_EXAMINED = 30  # the most devoted, whose links are counted and whose mentions are read
 FEWEST_VOTES = 3  # documents that mention the concept and link to its main document
+LEAST_COVER = 0.5  # of a main document's title; "1928 Okeechobee Hurricane" is only an instance
 MAIN_WEIGHT = 2.5  # for a main document that links have chosen
 UNLINKED_WEIGHT = 0.5  # for a document with no link to or from the main one
 NAMESAKE_WEIGHT = 0.1  # for a document that only has the concept in names of other things
@@ -115,8 +116,8 @@ def _follow_links(snapshot: Snapshot, documents: Array, devotion: Array, cover: 
     votes = citing.where(np.isin(citing.values, documents)).sizes
     is_titled = cover[: len(votes)] == 1
     fitness = devotion[: len(votes)] * votes * (votes >= FEWEST_VOTES) / np.sqrt(np.maximum(citing.sizes, 1))
-    main = int(np.argmax(is_titled if is_titled.any() else fitness * (cover[: len(votes)] > 0)))
-    if votes[main] < FEWEST_VOTES or not cover[main]:
+    main = int(np.argmax(is_titled if is_titled.any() else fitness * (cover[: len(votes)] >= LEAST_COVER)))
+    if votes[main] < FEWEST_VOTES or cover[main] < LEAST_COVER:
         return
     if not is_titled[main]:
         devotion[main], cover[main] = MAIN_WEIGHT * devotion[main], 1
