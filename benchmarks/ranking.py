@@ -6,6 +6,7 @@ The peers rank the text that semplex searches, with the same stemmer and stop wo
 """
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean, median
 
@@ -20,6 +21,7 @@ from semplex.search.ranking.weights import default_weights
 K = 10
 METRIC = f"nDCG@{K}"
 LINK_SIGNALS = tuple(name for name, signal in SIGNALS.items() if signal.needs == "links")
+MOST_ABLATED = 250  # queries of a collection, evenly spaced
 FIRST_TRY = 100  # hits, which are usually all the matches
 MATCH_ROWS = (
     ("share of the relevant documents held", fmean, ".2f"),
@@ -79,6 +81,11 @@ def print_matches(tasks):
             print_row(f"{mode}: {label}", figures, form)
 
 
+def thinned(queryset):
+    judged = list(queryset.judgments.items())
+    return replace(queryset, judgments=dict(judged[:: -(-len(judged) // MOST_ABLATED)]))
+
+
 def print_ablation(tasks, label, weights):
     """What `answer` is worth is the difference between deep and full mode."""
     weights = {signal: weight for signal, weight in weights.items() if signal != "answer"}
@@ -103,6 +110,7 @@ def main():
     if arguments.matches:
         print_matches(tasks)
     elif arguments.ablate:
+        tasks = {name: (engine, thinned(queryset)) for name, (engine, queryset) in tasks.items()}
         print_ablation(tasks, "full", default_weights(True))
         print_ablation(tasks, "full, without vectors", default_weights(False))
     else:
