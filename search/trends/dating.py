@@ -1,0 +1,164 @@
+"""Cuts the dated documents of a commit into years, months or days."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from math import isnan
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from semplex.core.errors import SemplexError
+from semplex.core.kernel import Array
+from semplex.core.ragged import Ragged
+from semplex.indexer.snapshot import Snapshot
+from semplex.search.operators.columns import key_of
+from semplex.search.operators.dates import YEAR, days_of
+from semplex.search.operators.notation import DateNotation
+
+UNITS = {"year": "datetime64[Y]", "month": "datetime64[M]", "day": "datetime64[D]"}  # the longest first
+FEWEST_PERIODS = {"year": 6, "month": 4}  # with fewer, the next shorter unit suits better
+PRECISE_SHARE = 0.8  # of the documents must be dated to a unit, for it to be chosen
+MOST_PERIODS = 3660
+STRAY_SHARE = 0.03  # of the documents, at either end
+FEWEST_FOR_STRAYS = 10  # documents
+LEAST_GAP = 92  # days
+NO_DATES = (
+    "No document has a date. Dates come from a `date` or `year` field, front matter, a mail's header "
+    "or a file's own properties, and not from the time at which a file was last changed."
+)
+
+
+@dataclass(frozen=True)
+class Dates:
+    """By document: the first and last day that its date may mean, or NaT. Deleted ones have none."""
+
+    firsts: Array
+    lasts: Array
+
+    @cached_property
+    def is_dated(self) -> Array:
+        return np.asarray(~np.isnat(self.firsts))
+
+    @cached_property
+    def order(self) -> Array:
+        """The dated documents, oldest first."""
+        return np.argsort(self.firsts, kind="stable")[: np.count_nonzero(self.is_dated)]
+
+
+@dataclass(frozen=True)
+class Periods:
+    """Successive ones, of which the first and last have documents."""
+
+    unit: str
+    values: Array  # as numpy's dates of that unit
+    members: Ragged  # by period: its documents
+    strays: Array  # the years of the documents that lie far from all others, ascending
+    vague: int  # documents whose date is longer than the unit
+    early: int  # documents before the last MOST_PERIODS
+    until: np.datetime64 | None
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """As the `date:` filter takes them."""
+        return list(np.datetime_as_string(self.values).tolist())
+
+    def among(self, marks: Array) -> Ragged:
+        """The marked members."""
+        return self.members.where(marks[self.members.values])
+
+    @property
+    def is_unfinished(self) -> bool:
+        """Whether the last period may get more documents: it is not over today, or on the day `until`."""
+        end = (self.values[-1:] + 1).astype(UNITS["day"]) - 1
+        is_cut = self.until is not None and (end > self.until).any()
+        return bool(is_cut or (end >= np.datetime64(date.today())).any())
+
+
+_dates: WeakKeyDictionary[Snapshot, Dates] = WeakKeyDictionary()
+_usual: WeakKeyDictionary[Snapshot, Periods] = WeakKeyDictionary()
+
+
+def dates_of(snapshot: Snapshot) -> Dates:
+    if snapshot not in _dates:
+        days = days_of(DateNotation(snapshot, "date"))
+        days[~snapshot.live] = np.nan
+        _dates[snapshot] = Dates(*_as_dates(days).T.copy())
+    return _dates[snapshot]
+
+
+def periods_of(
+    snapshot: Snapshot, by: str | None = None, until: str | None = None, marks: Array | None = None
+) -> Periods:
+    """Those of the marked documents, or of all. Without `by`, the unit suits their dates."""
+    if by and by not in UNITS:
+        raise SemplexError(f"There is no period {by!r:.40}. Choose one of {', '.join(UNITS)}.")
+    dates = dates_of(snapshot)
+    if by or until or marks is not None:
+        documents = dates.order if marks is None else dates.order[marks[dates.order]]
+        return _cut(dates, documents, by, _last_day(snapshot, until) if until else None)
+    if snapshot not in _usual:
+        _usual[snapshot] = _cut(dates, dates.order, None, None)
+    return _usual[snapshot]
+
+
+def _cut(dates: Dates, documents: Array, by: str | None, until: np.datetime64 | None) -> Periods:
+    if until is not None:
+        documents = documents[dates.lasts[documents] <= until]
+    is_near = _is_near(dates.firsts[documents], dates.lasts[documents])
+    strays, documents = dates.firsts[documents[~is_near]].astype(UNITS["year"]), documents[is_near]
+    firsts, lasts = dates.firsts[documents], dates.lasts[documents]
+    unit = by or _suitable_unit(firsts, lasts)
+    values = firsts.astype(UNITS[unit])
+    is_precise = values == lasts.astype(UNITS[unit])
+    values, documents = values[is_precise], documents[is_precise]
+    early = int(np.searchsorted(values, values[-1] - MOST_PERIODS, side="right")) if len(values) else 0
+    span = np.arange(values[early], values[-1] + 1) if len(values) else values
+    members = Ragged(documents[early:], np.append(np.searchsorted(values[early:], span), len(values) - early))
+    return Periods(unit, span, members, strays, int(np.count_nonzero(~is_precise)), early, until)
+
+
+def _is_near(firsts: Array, lasts: Array) -> Array:
+    """Unmarks the few at either end that lie beyond a gap longer than the span of the rest, as 1970 may."""
+    is_near, count = np.ones(len(firsts), bool), len(firsts)
+    if count < FEWEST_FOR_STRAYS:
+        return is_near
+    few = max(1, int(STRAY_SHARE * count))
+    reach = np.maximum.accumulate(lasts)
+    longest = max((reach[-1 - few] - firsts[few]).astype(int), LEAST_GAP)
+    for gap in np.flatnonzero((firsts[1:] - reach[:-1]).astype(int) > longest).tolist():
+        is_near[slice(gap + 1) if gap < few else slice(gap + 1, None)] = False
+    return is_near
+
+
+def _suitable_unit(firsts: Array, lasts: Array) -> str:
+    """The longest that gives enough periods, or else the shortest that most dates state."""
+    for unit, shorter in (("year", "month"), ("month", "day")):
+        if not len(firsts):
+            return unit
+        first, last = firsts[[0, -1]].astype(UNITS[unit]).astype(int)
+        if last - first + 1 >= FEWEST_PERIODS[unit]:
+            return unit
+        if np.mean(firsts.astype(UNITS[shorter]) == lasts.astype(UNITS[shorter])) < PRECISE_SHARE:
+            return unit
+    return "day"
+
+
+def _last_day(snapshot: Snapshot, text: str) -> np.datetime64:
+    _, last = DateNotation(snapshot, "date").read(key_of(text))
+    if isnan(last):
+        raise SemplexError(f"Cannot read {text!r:.40} as a date. Write 2015, 2015-06 or 2015-06-30.")
+    return np.datetime64(_as_dates(np.array([last]))[0])
+
+
+def _as_dates(days: Array) -> Array:
+    """From the numbers YYYYMMDD, in which every month ends on 31."""
+    numbers = np.nan_to_num(days).astype(np.int64)
+    months = ((numbers // YEAR - 1970) * 12 + numbers // 100 % 100 - 1).astype(UNITS["month"])
+    ends = (months + 1).astype(UNITS["day"]) - 1
+    dates = np.minimum(months.astype(UNITS["day"]) + numbers % 100 - 1, ends)
+    dates[np.isnan(days)] = np.datetime64("NaT", "D")
+    return np.asarray(dates)
