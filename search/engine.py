@@ -39,7 +39,8 @@ from semplex.search.ranking.weights import Weights, index_weights, tuned_weights
 from semplex.search.results import Results
 from semplex.search.searcher import Searcher
 from semplex.search.spelling.completion import Completion, complete
-from semplex.search.trends.report import TrendsReport, describe_trends
+from semplex.search.trends.report import describe_trends
+from semplex.search.trends.reports import TrendsReport
 
 MODES = ("full", "keyword", "deep")
 SORTS = ("relevance", "newest", "oldest")  # those that every collection has
@@ -103,8 +104,9 @@ class Engine:
         Mode `keyword` is plain BM25, and `full` uses every stage that the index has and, with `correct`,
         mends typos. In mode `deep`, a cross-encoder then reads the best passages for a question.
         Each hit carries at most so many `passages`. Without `operators`, quotes, signs, AND, OR, NOT and
-        filters are plain text. `sort` orders the matches, and may also be `newest`, `oldest`, `erank`, or
-        a field of numbers or dates, with `-` before it to descend. `without` names expansions to leave out.
+        filters are plain text. `sort` orders the matches, and may also be `newest`, `oldest`, `erank`,
+        `trending`, or a field of numbers or dates, with `-` before it to descend. `without` names
+        expansions to leave out.
         """
         _check_request(query, k, mode, offset, passages)
         searcher = self._current()

@@ -18,6 +18,8 @@ from semplex.search.ranking.order import order
 from semplex.search.retrieval.leaders import retrieve
 from semplex.search.searcher import Searcher
 
+LONGEST_ECHO = 200  # characters of a corrected query, in its notice
+
 
 class Found:
     """All that a query finds. `scored` is None where BM25 alone ranks."""
@@ -47,6 +49,15 @@ class Found:
     def rescored(self, scored: Scored) -> Found:
         """The same documents match."""
         return Found(self.searcher, self.query, scored, self.matches)
+
+    @property
+    def notices(self) -> list[str]:
+        """Where the query was not taken literally. A correction comes first."""
+        corrected, notices = self.query.corrected, self.query.reading.notices
+        if not corrected:
+            return [*notices]
+        shown = corrected[:LONGEST_ECHO] + "…" * (len(corrected) > LONGEST_ECHO)
+        return [f"Showing results for “{shown}”. A literal search keeps your spelling.", *notices]
 
     @cached_property
     def hits(self) -> Array:

@@ -17,8 +17,8 @@ from semplex.search.hit import Hit
 from semplex.search.meaning.model import model_of
 from semplex.search.operators.facets import FacetValue, count_facets
 from semplex.search.ranked import Ranked
-
-LONGEST_ECHO = 200  # characters of a corrected query, in its notice
+from semplex.search.trends.matches import timeline_of
+from semplex.search.trends.reports import Period
 
 
 class Results:
@@ -40,10 +40,7 @@ class Results:
     @property
     def notices(self) -> list[str]:
         """Where the query was not taken literally, or a mode had to do without. A correction comes first."""
-        notices, snapshot = [*self._found.query.reading.notices], self._found.searcher.snapshot
-        if self.corrected:
-            shown = self.corrected[:LONGEST_ECHO] + "…" * (len(self.corrected) > LONGEST_ECHO)
-            notices.insert(0, f"Showing results for “{shown}”. A literal search keeps your spelling.")
+        notices, snapshot = self._found.notices, self._found.searcher.snapshot
         if self.mode != "keyword" and snapshot.manifest.model and snapshot.segments:
             if not model_of(snapshot):
                 notices.append("The index's model is gone, so vectors played no part. Run `semplex index`.")
@@ -75,6 +72,11 @@ class Results:
     def facets(self) -> dict[str, list[FacetValue]]:
         """By field: its commonest values among the matches."""
         return count_facets(self._found.searcher.snapshot, self._found.matching)
+
+    @cached_property
+    def timeline(self) -> list[Period]:
+        """By period: how many of its documents match. Empty without dates."""
+        return timeline_of(self._found).describe()
 
     @property
     def candidates(self) -> Ranked | None:

@@ -33,7 +33,8 @@ class SearchCommand(click.Command):
     "--sort",
     default="relevance",
     metavar="ORDER",
-    help="relevance, newest, oldest, erank, or a field of numbers or dates: FIELD ascends, -FIELD descends.",
+    help="relevance, newest, oldest, erank, trending, or a field of numbers or dates: "
+    "FIELD ascends, -FIELD descends.",
 )
 @click.option(
     "--passages", type=click.IntRange(min=1), default=1, show_default=True, help="The most to show of a hit."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import pairwise, starmap
 
 import numpy as np
 
@@ -57,11 +57,17 @@ def edit_distance[T](one: Sequence[T], other: Sequence[T]) -> int:
     return row[-1]
 
 
-def runs[T](item: T, lists: Sequence[Sequence[T]]) -> list[int]:
-    """The length of each unbroken run of lists that hold the item."""
-    return [len(list(run)) for is_held, run in groupby(item in one for one in lists) if is_held]
+def volatility[T](lists: Sequence[Sequence[T]]) -> float | None:
+    """The edits between successive lists (equation 44), over the most that there could be. None if that is 0."""
+    most = sum(max(len(one), len(other)) for one, other in pairwise(lists))
+    return sum(starmap(edit_distance, pairwise(lists))) / most if most else None
 
 
-def f_score[T](guessed: Sequence[T], actual: Sequence[T]) -> float:
-    """The harmonic mean of precision and recall."""
-    return 2 * len(set(guessed) & set(actual)) / (len(guessed) + len(actual) or 1)
+def runs[T](lists: Sequence[Sequence[T]]) -> dict[T, list[int]]:
+    """By item: the length of each unbroken run of lists that hold it."""
+    lengths: dict[T, list[int]] = {}
+    for previous, present in pairwise([(), *lists]):
+        for item in present:
+            own = lengths.setdefault(item, [])
+            own.append(own.pop() + 1 if item in previous else 1)
+    return lengths

@@ -1,4 +1,4 @@
-"""Orders hits by date, by ERank, or by any field that holds numbers or dates."""
+"""Orders hits by date, by ERank, by trend, or by any field that holds numbers or dates."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,8 +14,10 @@ from semplex.search.operators.columns import columns_of, key_of, typable
 from semplex.search.operators.dates import YEAR, days_of
 from semplex.search.operators.notation import DateNotation
 from semplex.search.operators.quantities import Survey, extremes, survey
+from semplex.search.trends.dating import has_dates
+from semplex.search.trends.popularity import popularity
 
-RELEVANCE, NEWEST, OLDEST, ERANK = "relevance", "newest", "oldest", "erank"
+RELEVANCE, NEWEST, OLDEST, ERANK, TRENDING = "relevance", "newest", "oldest", "erank", "trending"
 MOST_FIELDS = 100  # that are looked at for the list of sorts: those that most documents have
 MOST_NAMED = 30  # sorts, in a message
 MOST_KEPT = 16  # orders of one commit; each is two numbers a document
@@ -67,6 +69,10 @@ class _Sorter:
             return None
         if name == ERANK or (name == f"-{ERANK}" and ERANK not in self._names):
             return np.asarray(-self._erank()[documents])
+        if name == TRENDING:
+            if not has_dates(self._snapshot):
+                raise self._refusal("Cannot sort by trend: no document has a date")
+            return np.asarray(-popularity(self._snapshot, documents))
         field = self._field(name, sort)
         if field not in self._names and sort.lower() not in (NEWEST, OLDEST) and "date" not in self._names:
             raise self._refusal(f"Cannot sort by {field}: no document has a date")
@@ -77,7 +83,7 @@ class _Sorter:
         if not self._known.sorts:
             sorts, graph = [Sort(RELEVANCE, "Best")], self._snapshot.links
             if self._survey("date").varies or self._survey("date_text").varies:
-                sorts += [Sort(NEWEST, "Newest"), Sort(OLDEST, "Oldest")]
+                sorts += [Sort(NEWEST, "Newest"), Sort(OLDEST, "Oldest"), Sort(TRENDING, "Trending")]
             if graph and graph.endorsements.any():
                 sorts.append(Sort(ERANK, "Most endorsed"))
             for field in self._listed_fields():
@@ -87,7 +93,7 @@ class _Sorter:
                     high, low = (
                         ("latest", "earliest") if found.is_date or field == "year" else ("highest", "lowest")
                     )
-                    plus = "+" * (field in (RELEVANCE, NEWEST, OLDEST, ERANK))
+                    plus = "+" * (field in (RELEVANCE, NEWEST, OLDEST, ERANK, TRENDING))
                     sorts.append(Sort(f"-{field}", f"{label}, {high} first", field))
                     sorts.append(Sort(plus + field, f"{label}, {low} first", field))
             self._known.sorts = tuple(sorts)

@@ -53,7 +53,11 @@ def _take(snapshot: Snapshot) -> Census:
     ]
     concepts = Strings.of_rows(Ragged.join([_common_words(snapshot, words), *_phrases(snapshot)]))[0]
     keys, sequences = _split(concepts.text)
-    trie, examples, is_dated = Trie.of(sequences, len(keys)), Examples.none(len(concepts)), dates_of(snapshot).is_dated
+    trie, examples, is_dated = (
+        Trie.of(sequences, len(keys)),
+        Examples.none(len(concepts)),
+        dates_of(snapshot).is_dated,
+    )
     pieces = []
     for (segment, base), own in zip(snapshot, words, strict=True):
         stream, bounds = segment.content.stream, _bounds(segment, is_dated[base : base + len(segment)])
@@ -75,7 +79,9 @@ def _common_words(snapshot: Snapshot, words: list[Ragged]) -> Ragged:
         keys.append(own.take(chosen))
         frequencies.append(segment.document_frequencies[terms[chosen]])
     table, codes = Strings.of_rows(Ragged.join(keys))
-    return table.text.take(np.flatnonzero(np.bincount(codes, np.concatenate(frequencies)) >= FEWEST_DOCUMENTS))
+    return table.text.take(
+        np.flatnonzero(np.bincount(codes, np.concatenate(frequencies)) >= FEWEST_DOCUMENTS)
+    )
 
 
 def _phrases(snapshot: Snapshot) -> list[Ragged]:

@@ -35,11 +35,15 @@ class Chooser:
                 break
             own = keys[concept]
             least = weighted[concept] * (1 if self._is_phrase[concept] else STANDS_FOR_WORD)
-            wholes = (one for one in candidates if own in keys[one] and one != concept and weighted[one] >= least)
+            wholes = (
+                one for one in candidates if own in keys[one] and one != concept and weighted[one] >= least
+            )
             if any(own in keys[one] or keys[one] in own for one in chosen + twins):
                 continue
             if not any(map(self.name, wholes)) and self.name(concept):
-                overlaps = self._census.examples.overlaps(self._numbers[concept], self._numbers[chosen].tolist())
+                overlaps = self._census.examples.overlaps(
+                    self._numbers[concept], self._numbers[chosen].tolist()
+                )
                 (twins if (overlaps >= TWIN_OVERLAP).any() else chosen).append(concept)
         return (chosen + twins)[:k]
 

@@ -23,10 +23,6 @@ MOST_PERIODS = 3660
 STRAY_SHARE = 0.03  # of the documents, at either end
 FEWEST_FOR_STRAYS = 10  # documents
 LEAST_GAP = 92  # days
-NO_DATES = (
-    "No document has a date. Dates come from a `date` or `year` field, front matter, a mail's header "
-    "or a file's own properties, and not from the time at which a file was last changed."
-)
 
 
 @dataclass(frozen=True)
@@ -45,6 +41,15 @@ class Dates:
         """The dated documents, oldest first."""
         return np.argsort(self.firsts, kind="stable")[: np.count_nonzero(self.is_dated)]
 
+    def around(self, marks: Array) -> Array:
+        """The documents within the span of the marked ones, oldest first."""
+        own = self.order[marks[self.order]]
+        if not len(own):
+            return own
+        return self.order[
+            ((self.firsts >= self.firsts[own[0]]) & (self.lasts <= self.lasts[own].max()))[self.order]
+        ]
+
 
 @dataclass(frozen=True)
 class Periods:
@@ -53,9 +58,9 @@ class Periods:
     unit: str
     values: Array  # as numpy's dates of that unit
     members: Ragged  # by period: its documents
-    strays: Array  # the years of the documents that lie far from all others, ascending
-    vague: int  # documents whose date is longer than the unit
-    early: int  # documents before the last MOST_PERIODS
+    strays: Array  # the documents that lie far from all others, oldest first
+    vague: Array  # those whose date is longer than the unit
+    early: Array  # those before the last MOST_PERIODS
     until: np.datetime64 | None
 
     def __len__(self) -> int:
@@ -65,6 +70,11 @@ class Periods:
     def labels(self) -> list[str]:
         """As the `date:` filter takes them."""
         return list(np.datetime_as_string(self.values).tolist())
+
+    @property
+    def following(self) -> str:
+        """The label of the period after the last."""
+        return str(self.values[-1] + 1)
 
     def among(self, marks: Array) -> Ragged:
         """The marked members."""
@@ -90,15 +100,22 @@ def dates_of(snapshot: Snapshot) -> Dates:
     return _dates[snapshot]
 
 
+def has_dates(snapshot: Snapshot) -> bool:
+    return bool(len(dates_of(snapshot).order))
+
+
 def periods_of(
-    snapshot: Snapshot, by: str | None = None, until: str | None = None, marks: Array | None = None
+    snapshot: Snapshot, by: str | None = None, until: str | None = None, around: Array | None = None
 ) -> Periods:
-    """Those of the marked documents, or of all. Without `by`, the unit suits their dates."""
+    """Those of all documents, or of all from the first to the last that `around` marks.
+
+    Without `by`, the unit suits their dates.
+    """
     if by and by not in UNITS:
         raise SemplexError(f"There is no period {by!r:.40}. Choose one of {', '.join(UNITS)}.")
     dates = dates_of(snapshot)
-    if by or until or marks is not None:
-        documents = dates.order if marks is None else dates.order[marks[dates.order]]
+    if by or until or around is not None:
+        documents = dates.order if around is None else dates.around(around)
         return _cut(dates, documents, by, _last_day(snapshot, until) if until else None)
     if snapshot not in _usual:
         _usual[snapshot] = _cut(dates, dates.order, None, None)
@@ -109,28 +126,29 @@ def _cut(dates: Dates, documents: Array, by: str | None, until: np.datetime64 | 
     if until is not None:
         documents = documents[dates.lasts[documents] <= until]
     is_near = _is_near(dates.firsts[documents], dates.lasts[documents])
-    strays, documents = dates.firsts[documents[~is_near]].astype(UNITS["year"]), documents[is_near]
+    strays, documents = documents[~is_near], documents[is_near]
     firsts, lasts = dates.firsts[documents], dates.lasts[documents]
     unit = by or _suitable_unit(firsts, lasts)
     values = firsts.astype(UNITS[unit])
     is_precise = values == lasts.astype(UNITS[unit])
-    values, documents = values[is_precise], documents[is_precise]
+    values, vague, documents = values[is_precise], documents[~is_precise], documents[is_precise]
     early = int(np.searchsorted(values, values[-1] - MOST_PERIODS, side="right")) if len(values) else 0
     span = np.arange(values[early], values[-1] + 1) if len(values) else values
     members = Ragged(documents[early:], np.append(np.searchsorted(values[early:], span), len(values) - early))
-    return Periods(unit, span, members, strays, int(np.count_nonzero(~is_precise)), early, until)
+    return Periods(unit, span, members, strays, vague, documents[:early], until)
 
 
 def _is_near(firsts: Array, lasts: Array) -> Array:
-    """Unmarks the few at either end that lie beyond a gap longer than the span of the rest, as 1970 may."""
+    """Unmarks the few at either end that lie beyond a gap of over half the span of the rest, as 1970 may."""
     is_near, count = np.ones(len(firsts), bool), len(firsts)
     if count < FEWEST_FOR_STRAYS:
         return is_near
     few = max(1, int(STRAY_SHARE * count))
     reach = np.maximum.accumulate(lasts)
-    longest = max((reach[-1 - few] - firsts[few]).astype(int), LEAST_GAP)
+    longest = max((reach[-1 - few] - firsts[few]).astype(int) // 2, LEAST_GAP)
     for gap in np.flatnonzero((firsts[1:] - reach[:-1]).astype(int) > longest).tolist():
-        is_near[slice(gap + 1) if gap < few else slice(gap + 1, None)] = False
+        if gap < few or gap >= count - 1 - few:
+            is_near[slice(gap + 1) if gap < few else slice(gap + 1, None)] = False
     return is_near
 
 
