@@ -53,7 +53,7 @@ def find_shifts(tally: Tally, is_rising: bool) -> Shifts:
         own = growth(high, low) * (holds & (high.counts >= FEWEST_DOCUMENTS))
         since[own > scores] = start
         scores = np.maximum(scores, own)
-    return Shifts(scores * (scores >= _beyond_chance(len(scores))), since)
+    return Shifts(scores * (scores >= beyond_chance(len(scores))), since)
 
 
 def _start_of_last(tally: Tally, share: float) -> int:
@@ -63,6 +63,6 @@ def _start_of_last(tally: Tally, share: float) -> int:
     return int(starts[np.abs(np.log(after[starts] / (share * after[0]))).argmin()])
 
 
-def _beyond_chance(concepts: int) -> float:
+def beyond_chance(concepts: int) -> float:
     """About the greatest of so many normal deviates."""
     return float(np.sqrt(1.5 * np.log(max(concepts, 10))))

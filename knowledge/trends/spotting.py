@@ -52,7 +52,7 @@ class Examples:
     """A random sample of each concept's documents. It is a MinHash too: shared documents fill equal slots."""
 
     documents: Array  # (concepts, EXAMPLES), or ABSENT
-    positions: Array  # beside them: that of the first mention
+    positions: Array  # beside them: that of the last mention, as titles give any word a capital
 
     @staticmethod
     def none(concept_count: int) -> Examples:
@@ -108,6 +108,8 @@ def _spot(
                     concept = ending[node]
                     if concept != ABSENT and places[concept] >= starts[row]:
                         is_stressed[places[concept]] = True
+                        if example_documents[concept, slot] == first + row:
+                            example_positions[concept, slot] = position
                     elif concept != ABSENT:
                         found[count], is_stressed[count], places[concept] = concept, part == 0, count
                         count += 1

@@ -1,5 +1,7 @@
 """From scores to a short list of concepts that a person can read."""
 
+from semplex.knowledge.trends.growth import beyond_chance
+import re
 import numpy as np
 
 from semplex.core.kernel import Array
@@ -7,13 +9,16 @@ from semplex.core.strings import ABSENT
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.trends.tally import Tally
 from semplex.search.exploring.mentions import Mention
-from semplex.search.exploring.quotations import is_measure, is_noun, quote, usual_name
+from semplex.search.exploring.quotations import Quotation, is_measure, is_noun, quote, usual_name
 from semplex.search.trends.census import census_of
 
 CANDIDATES_PER_RESULT, FEWEST_CANDIDATES = 6, 60
 PHRASE_WEIGHT = 1.5  # a phrase is repeated less than a word, and says more
 STANDS_FOR_WORD = 0.5  # a phrase with this share of the score of a word in it is listed in the word's place
 TWIN_OVERLAP = 0.75  # of their documents; the words of a signature or a template are twins
+LEAST_STRESS = 0.1  # is added, so that what nobody repeats can still be listed
+PASSING_STRESS = 0.3  # a word below this, as "work" and "novel" are, is listed only if its score is beyond chance
+_CODE_BEFORE, _CODE_AFTER = re.compile(r"[/<&]$"), re.compile(r"[=>]|:\w")
 
 
 class Chooser:
@@ -22,11 +27,13 @@ class Chooser:
     def __init__(self, snapshot: Snapshot, tally: Tally) -> None:
         self._snapshot, self._census, self._numbers = snapshot, census_of(snapshot), tally.concepts
         self._is_phrase = self._census.sizes[tally.concepts] > 1
-        self.weights = tally.stress * np.where(self._is_phrase, PHRASE_WEIGHT, 1)
+        self.weights = (LEAST_STRESS + tally.stress) * np.where(self._is_phrase, PHRASE_WEIGHT, 1)
+        is_passing = ~self._is_phrase & (tally.stress < PASSING_STRESS)
+        self._least = is_passing * beyond_chance(len(is_passing))
 
     def best(self, scores: Array, k: int) -> list[int]:
         """At most `k` nouns, none of them part of another. Twins of a listed one come last."""
-        candidates, weighted = self._candidates(scores * self.weights, k)
+        candidates, weighted = self._candidates(scores * self.weights * (scores >= self._least), k)
         keys = {concept: f" {self.key(concept)} " for concept in candidates}
         chosen: list[int] = []
         twins: list[int] = []
@@ -51,12 +58,14 @@ class Chooser:
         return self._census.concepts[self._numbers.item(concept)]
 
     def name(self, concept: int) -> str:
-        """As the collection writes it. Empty if it is no noun, or is a unit or a month."""
+        """As the collection writes it. Empty if it is no noun, or is a unit, a month or a piece of code."""
         number, names = self._numbers.item(concept), self._census.names
         if number not in names:
             quotations = quote(self._mentions(number))
-            is_fit = not is_measure(quotations) and is_noun(quotations, self._snapshot.analyser)
-            names[number] = usual_name(quotations) if is_fit else ""
+            name = usual_name(quotations)
+            is_activity = " " in name and name.lower().endswith("ing")  # the tagger takes these for verbs
+            is_named = is_activity or is_noun(quotations, self._snapshot.analyser)
+            names[number] = name if is_named and not (is_measure(quotations) or _is_code(quotations)) else ""
         return names[number]
 
     def _candidates(self, scores: Array, k: int) -> tuple[list[int], dict[int, float]]:
@@ -74,3 +83,12 @@ class Chooser:
             for document, position in pairs
             if document != ABSENT
         ]
+
+
+def _is_code(quotations: list[Quotation]) -> bool:
+    """Whether a name in lower case is mostly part of a tag, an attribute or a path."""
+    pieces = sum(
+        name.islower() and bool(_CODE_BEFORE.search(before) or _CODE_AFTER.match(after))
+        for before, name, after in quotations
+    )
+    return 2 * pieces > len(quotations)
