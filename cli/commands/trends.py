@@ -85,8 +85,6 @@ def _print_lists(report: TrendsReport) -> None:
             inert(f"{one['periods']:>7}{one['persistence']:>10}{one['recurrence']:>9}  {one['concept']}")
         )
     if report["volatility"] is not None:
-        click.echo(
-            f"\nVolatility: {report['volatility']:.2f}, where 0 is a list that stays and 1 a new one each {report['by']}."
-        )
+        click.echo(f"\nVolatility: {report['volatility']:.2f} (0: the list stays; 1: it is always new)")
     if report["next"]:
         click.echo(inert(f"Forecast for {report['next_period']}: {', '.join(report['next'])}"))

@@ -40,7 +40,7 @@ class Shifts:
 
 
 def find_shifts(tally: Tally, is_rising: bool) -> Shifts:
-    """Rising concepts, or fading ones. A burst that is over does not rise, and one that is back does not fade."""
+    """Rising concepts, or fading ones. What is over does not rise, and what is back does not fade."""
     scores, since = np.zeros(len(tally.concepts)), np.zeros(len(tally.concepts), np.int64)
     if len(tally.filled) < 2:
         return Shifts(scores, since)

@@ -26,6 +26,9 @@ class Stretch:
     def __mul__(self, weight: float) -> Stretch:
         return Stretch(self.counts * weight, self.documents * weight, self.mentions * weight)
 
+    def take(self, concepts: Array) -> Stretch:
+        return Stretch(self.counts[concepts], self.documents, self.mentions)
+
     @property
     def shares(self) -> Array:
         return np.asarray(self.counts / (self.documents or 1))

@@ -1,12 +1,13 @@
 """From scores to a short list of concepts that a person can read."""
 
-from semplex.knowledge.trends.growth import beyond_chance
 import re
+
 import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.core.strings import ABSENT
 from semplex.indexer.snapshot import Snapshot
+from semplex.knowledge.trends.growth import beyond_chance
 from semplex.knowledge.trends.tally import Tally
 from semplex.search.exploring.mentions import Mention
 from semplex.search.exploring.quotations import Quotation, is_measure, is_noun, quote, usual_name
@@ -17,7 +18,9 @@ PHRASE_WEIGHT = 1.5  # a phrase is repeated less than a word, and says more
 STANDS_FOR_WORD = 0.5  # a phrase with this share of the score of a word in it is listed in the word's place
 TWIN_OVERLAP = 0.75  # of their documents; the words of a signature or a template are twins
 LEAST_STRESS = 0.1  # is added, so that what nobody repeats can still be listed
-PASSING_STRESS = 0.3  # a word below this, as "work" and "novel" are, is listed only if its score is beyond chance
+PASSING_STRESS = (
+    0.3  # a word below this, as "work" and "novel" are, is listed only if its score is beyond chance
+)
 _CODE_BEFORE, _CODE_AFTER = re.compile(r"[/<&]$"), re.compile(r"[=>]|:\w")
 
 

@@ -12,13 +12,14 @@ from semplex.search.searcher import Searcher
 from semplex.search.trends.dating import MOST_PERIODS, dates_of, has_dates, periods_of
 from semplex.search.trends.matches import timeline_of
 from semplex.search.trends.reports import Career, TrendsReport
-from semplex.search.trends.study import Study
+from semplex.search.trends.study import Lists, Study
 from semplex.search.trends.timeline import Timeline
 
 NO_DATES = (
     "No document has a date. Dates come from a `date` or `year` field, front matter, a mail's header "
     "or a file's own properties, and not from the time at which a file was last changed."
 )
+NO_FORECAST = "There is no forecast: so far it has done no better here than “the same as last period”."
 
 
 def describe_trends(
@@ -28,18 +29,20 @@ def describe_trends(
     snapshot = searcher.snapshot
     timeline = timeline_of(found, by, until) if found else Timeline.whole(periods_of(snapshot, by, until))
     study = Study(snapshot, timeline) if np.count_nonzero(timeline.members.sizes) > 1 else None
-    lists, forecast = study.lists(k) if study else ({}, [])
-    series = list(lists.values())[1:]  # the first period has no past to grow from
+    lists = study.lists(k) if study else Lists({}, [[]])
+    forecast = lists.forecasts[-1] if lists.lead > 0 else []
     report: TrendsReport = {
         "query": found.query.typed if found else "",
         "by": timeline.periods.unit,
         "documents": len(timeline.members.values),
         "notices": [*(found.notices if found else []), *_omissions(snapshot, found, timeline)],
-        "periods": [{**one, "trending": lists.get(at, [])} for at, one in enumerate(timeline.describe())],
-        "volatility": volatility(series),
+        "periods": [
+            {**one, "trending": lists.trending.get(at, [])} for at, one in enumerate(timeline.describe())
+        ],
+        "volatility": volatility(lists.series),
         "rising": list(study.shifts(True, k).values()) if study else [],
         "fading": list(study.shifts(False, k).values()) if study else [],
-        "lasting": _lasting(series)[:k],
+        "lasting": _lasting(lists.series)[:k],
         "next": forecast,
         "next_period": timeline.periods.following if forecast else None,
     }
@@ -47,6 +50,8 @@ def describe_trends(
         report["notices"].append(
             f"Nothing rises or fades beyond chance among {counted(report['documents'], 'document')}."
         )
+    elif lists.forecasts[-1] and not forecast:
+        report["notices"].append(NO_FORECAST)
     return report
 
 

@@ -1,14 +1,39 @@
 """The concepts that rise, fade and trend among some dated documents."""
 
+from dataclasses import dataclass
+from itertools import pairwise
+
 from semplex.core.kernel import Array
 from semplex.indexer.snapshot import Snapshot
 from semplex.knowledge.trends.growth import FEWEST_DOCUMENTS, find_shifts
-from semplex.knowledge.trends.lists import follow
+from semplex.knowledge.trends.lists import f_score, follow
 from semplex.knowledge.trends.tally import Tally
 from semplex.search.trends.census import census_of
 from semplex.search.trends.choosing import Chooser
 from semplex.search.trends.reports import Shift
 from semplex.search.trends.timeline import Timeline
+
+TRIED_PERIODS = 30  # the last ones, on which the forecast is checked
+
+
+@dataclass(frozen=True)
+class Lists:
+    trending: dict[int, list[str]]  # by period that has documents
+    forecasts: list[list[str]]  # as made at the end of each of the last of these
+
+    @property
+    def series(self) -> list[list[str]]:
+        """Without the first period, which has no past to grow from."""
+        return list(self.trending.values())[1:]
+
+    @property
+    def lead(self) -> float:
+        """By how much the earlier forecasts beat "the same as last period", in their summed F-scores."""
+        steps = pairwise(list(self.trending.values())[-len(self.forecasts) :])
+        return sum(
+            f_score(forecast, actual) - f_score(last, actual)
+            for forecast, (last, actual) in zip(self.forecasts, steps, strict=False)
+        )
 
 
 class Study:
@@ -36,12 +61,15 @@ class Study:
             }
         return dict(sorted(shifts.items(), key=lambda item: -item[1]["score"]))
 
-    def lists(self, k: int) -> tuple[dict[int, list[str]], list[str]]:
-        """The trending list of each period that has documents, and the forecast of the next."""
-        lists = {}
+    def lists(self, k: int) -> Lists:
+        trending: dict[int, list[str]] = {}
+        forecasts: list[list[str]] = []
+        tried = self._tally.filled[-TRIED_PERIODS - 1 :]
         for step in follow(self._tally):
-            lists[step.period] = self._names(step.scores, k)
-        return lists, self._names(step.forecast, k)
+            trending[step.period] = self._names(step.scores, k)
+            if step.period >= tried[0]:
+                forecasts.append(self._names(step.forecast, k))
+        return Lists(trending, forecasts)
 
     def _names(self, scores: Array, k: int) -> list[str]:
         return list(map(self._chooser.name, self._chooser.best(scores, k)))
