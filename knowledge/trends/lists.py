@@ -80,7 +80,7 @@ def runs[T](lists: Sequence[Sequence[T]]) -> dict[T, list[int]]:
     """By item: the length of each unbroken run of lists that hold it."""
     lengths: dict[T, list[int]] = {}
     for previous, present in pairwise([(), *lists]):
-        for item in present:
+        for item in dict.fromkeys(present):
             own = lengths.setdefault(item, [])
             own.append(own.pop() + 1 if item in previous else 1)
     return lengths

@@ -103,7 +103,7 @@ def _spot(
             while len(found) < count + len(example_documents):
                 found, is_stressed = np.append(found, found), np.append(is_stressed, is_stressed)
             for position in range(begin, end):
-                node, at = np.int64(keys[position]), position + 1
+                node, at = int(keys[position]), position + 1
                 while node != ABSENT:
                     concept = ending[node]
                     if concept != ABSENT and places[concept] >= starts[row]:

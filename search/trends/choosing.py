@@ -21,7 +21,7 @@ LEAST_STRESS = 0.1  # is added, so that what nobody repeats can still be listed
 PASSING_STRESS = (
     0.3  # a word below this, as "work" and "novel" are, is listed only if its score is beyond chance
 )
-_CODE_BEFORE, _CODE_AFTER = re.compile(r"[/<&]$"), re.compile(r"[=>]|:\w")
+_CODE_BEFORE, _CODE_AFTER = re.compile(r"(?:[/<&]|\w\.)$"), re.compile(r"[=>]|:\w")
 
 
 class Chooser:

@@ -46,9 +46,8 @@ class Dates:
         own = self.order[marks[self.order]]
         if not len(own):
             return own
-        return self.order[
-            ((self.firsts >= self.firsts[own[0]]) & (self.lasts <= self.lasts[own].max()))[self.order]
-        ]
+        is_within = (self.firsts >= self.firsts[own[0]]) & (self.lasts <= self.lasts[own].max())
+        return np.asarray(self.order[is_within[self.order]])
 
 
 @dataclass(frozen=True)

@@ -14,13 +14,15 @@ from semplex.search import Engine, Excerpt, Results
 from semplex.search.exploring.reports import LeadingConcept
 from semplex.search.operators.columns import columns_of
 from semplex.search.operators.facets import FacetValue
-from semplex.search.operators.sorting import NEWEST, OLDEST, Sort, sorts_of
+from semplex.search.operators.sorting import NEWEST, OLDEST, TRENDING, Sort, sorts_of
+from semplex.search.trends.popularity import rising_in
 from semplex.web.pages.addresses import passage_url
 from semplex.web.pages.depth import choose_depth
 from semplex.web.pages.listings import split_snippet
 from semplex.web.pages.paging import Paging
 from semplex.web.pages.presentation import marker
 from semplex.web.pages.subnet_drawing import draw_subnet
+from semplex.web.pages.timeline import Bar, Chart, draw_timeline
 from semplex.web.parameters import LARGEST_OFFSET, Question, whole_number
 from semplex.web.unfinished import finish_last_word
 
@@ -29,6 +31,7 @@ LAST_PAGE = LARGEST_OFFSET // HITS_PER_PAGE
 PASSAGES = 3  # under a hit, at most
 GREATEST_LAG = 6.0  # log-odds behind its best passage
 SUGGESTIONS = 9
+RISING = 6  # concepts
 
 _suggestions: WeakKeyDictionary[Snapshot, list[LeadingConcept]] = WeakKeyDictionary()
 
@@ -57,7 +60,11 @@ def _welcome(engine: Engine, question: Question) -> str:
     if snapshot not in _suggestions:
         _suggestions[snapshot] = engine.concepts(SUGGESTIONS)["concepts"] if snapshot.knowledge else []
     return render_template(
-        "welcome.html", question=question, documents=snapshot.document_count, concepts=_suggestions[snapshot]
+        "welcome.html",
+        question=question,
+        documents=snapshot.document_count,
+        concepts=_suggestions[snapshot],
+        rising=[shift["concept"] for shift in rising_in(snapshot).values()][:RISING],
     )
 
 
@@ -81,6 +88,8 @@ def _results(engine: Engine, question: Question) -> str:
         marked=marker(results, engine.snapshot.analyser),
         passage_url=partial(passage_url, engine.snapshot),
         facets=_narrowing_facets(results, question),
+        chart=_timeline(results),
+        narrowed=_narrowed,
         depth=depth,
         sorts=_sorts(results, question, engine.snapshot, number == 1),
         drawing=draw_subnet(results.subnet, expansions, engine.snapshot.analyser),
@@ -97,11 +106,23 @@ def worth_showing(passages: list[Excerpt]) -> list[Excerpt]:
     return list(shown.values())
 
 
+def _timeline(results: Results) -> Chart | None:
+    """None unless a click on it would narrow the matches."""
+    chart = draw_timeline(results.timeline)
+    return chart if chart and sum(bar.documents > 0 for bar in chart.bars) > 1 else None
+
+
+def _narrowed(question: Question, bar: Bar) -> Question:
+    """The bar's filter takes the place of one for a period that holds it."""
+    wider = {f"date:{bar.first[:end]}" for end in (4, 7) if bar.last.startswith(bar.first[:end])}
+    return question.but(filters=(*(one for one in question.filters if one not in wider), bar.filter))
+
+
 def _sorts(results: Results, question: Question, snapshot: Snapshot, is_first_page: bool) -> list[Sort]:
     """Those that can change the order of the matches, and the one in use."""
     sorts = sorts_of(snapshot)[: None if results.matches > 1 else 1]
     if not _dates_differ(results, snapshot, is_first_page):
-        sorts = tuple(sort for sort in sorts if sort.name not in (NEWEST, OLDEST))
+        sorts = tuple(sort for sort in sorts if sort.name not in (NEWEST, OLDEST, TRENDING))
     if question.sort in {sort.name for sort in sorts}:
         return list(sorts)
     labels = {sort.name: sort for sort in sorts_of(snapshot)}

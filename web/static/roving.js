@@ -11,7 +11,7 @@ function keepOneStop(group, stop) {
 export function prepareGroups(root) {
   for (const group of root.querySelectorAll("[data-roving]")) {
     group.role = "toolbar";
-    group.ariaOrientation = "vertical";
+    group.ariaOrientation = group.dataset.roving || "vertical";
     keepOneStop(group, itemsOf(group)[0]);
   }
 }

@@ -1,0 +1,5 @@
+// Makes the timeline one stop for Tab.
+
+import { prepareGroups } from "./roving.js";
+
+prepareGroups(document);
