@@ -22,17 +22,23 @@ MOST_PERIODS = 120  # the last ones
 LIST_LENGTH = 10
 
 
-def known_at(snapshot, unit, label):
+def known_at(engine, unit, label):
     """At the end of a period: its trending list, the forecast, and whether users would have seen that."""
-    lists = Study(snapshot, Timeline.whole(periods_of(snapshot, unit, label))).lists(LIST_LENGTH)
-    return list(lists.trending.values())[-1], lists.forecasts[-1], lists.lead > 0
+    lists = Study(engine.snapshot, Timeline.whole(periods_of(engine.snapshot, unit, label))).lists(
+        LIST_LENGTH
+    )
+    return (
+        list(lists.trending.values())[-1],
+        lists.forecasts[-1],
+        bool(engine.trends("", unit, label)["next"]),
+    )
 
 
-def scores(snapshot, by):
+def scores(engine, by):
     """By period that has a list: the F-scores of the forecast and of the list before, and if it was shown."""
-    periods = periods_of(snapshot, by)
+    periods = periods_of(engine.snapshot, by)
     labels = [label for label, size in zip(periods.labels, periods.members.sizes, strict=True) if size]
-    known = [known_at(snapshot, periods.unit, label) for label in labels[1:][-MOST_PERIODS - 1 :]]
+    known = [known_at(engine, periods.unit, label) for label in labels[1:][-MOST_PERIODS - 1 :]]
     return [
         (f_score(forecast, actual), f_score(last, actual), is_shown)
         for (last, forecast, is_shown), (actual, _, _) in pairwise(known)
@@ -55,7 +61,7 @@ def main():
     parser.add_argument("index")
     parser.add_argument("--by", choices=["year", "month", "day"])
     arguments = parser.parse_args()
-    if not (rows := scores(Engine.open(arguments.index).snapshot, arguments.by)):
+    if not (rows := scores(Engine.open(arguments.index).pinned(), arguments.by)):
         parser.exit(1, "Too few periods have a trending list.\n")
     compare("periods", rows)
     if shown := [row for row in rows if row[-1]]:

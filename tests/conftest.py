@@ -135,3 +135,38 @@ def leave_tombstones():
         patch.setattr("semplex.indexer.segments.compaction.QUICK_BYTES", 0)
 
     return apply
+
+
+@pytest.fixture(scope="session")
+def chronicle_records():
+    """Forty notes a year from 2000 to 2011, but none in 2003.
+
+    In the year 2000 + n, 2n of them are on solar panels and 22 - 2n on steam engines. Ten are on the
+    harbour. Eight are on a comet in 2005, 2006 and 2009.
+    """
+    records = []
+    for year in set(range(12)) - {3}:
+        subjects = ["solar panels"] * (2 * year) + ["steam engines"] * (22 - 2 * year) + ["harbour"] * 10
+        subjects += ["comet" if year in (5, 6, 9) else "garden"] * 8
+        records += [
+            {
+                "_id": f"{2000 + year}-{number}",
+                "text": f"We looked at the {subject}. Note {year}{number} is about the {subject}.",
+                "date": f"{2000 + year}-{number % 12 + 1:02}-{number % 28 + 1:02}",
+                "subject": subject,
+            }
+            for number, subject in enumerate(subjects)
+        ]
+    return records
+
+
+@pytest.fixture(scope="session")
+def chronicle(chronicle_records, tmp_path_factory):
+    """An engine over those notes, indexed once. Do not change it."""
+    from semplex.indexer import update_index
+    from semplex.search import Engine
+
+    source = tmp_path_factory.mktemp("chronicle") / "notes.jsonl"
+    source.write_text("".join(json.dumps(record) + "\n" for record in chronicle_records))
+    update_index(source.with_name("index"), [source], vectors=False)
+    return Engine.open(source.with_name("index"))

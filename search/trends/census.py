@@ -1,6 +1,7 @@
 """Which concepts each dated document of a commit mentions. It is taken on first use, and never stored."""
 
 from dataclasses import dataclass, field
+from threading import Lock
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -36,13 +37,15 @@ class Census:
 
 
 _taken: WeakKeyDictionary[Snapshot, Census] = WeakKeyDictionary()
+_taking = Lock()  # requests that come together share one pass over the words
 
 
 def census_of(snapshot: Snapshot) -> Census:
     """The snapshot must have a segment."""
-    if snapshot not in _taken:
-        _taken[snapshot] = _take(snapshot)
-    return _taken[snapshot]
+    with _taking:
+        if snapshot not in _taken:
+            _taken[snapshot] = _take(snapshot)
+        return _taken[snapshot]
 
 
 def _take(snapshot: Snapshot) -> Census:

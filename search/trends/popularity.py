@@ -1,6 +1,7 @@
 """What is rising in the whole collection, and each document's trend-aware popularity (Roy's equation 11)."""
 
-from weakref import WeakKeyDictionary
+from threading import Thread
+from weakref import WeakKeyDictionary, WeakSet
 
 import numpy as np
 
@@ -14,11 +15,13 @@ from semplex.search.trends.study import Study
 from semplex.search.trends.timeline import Timeline
 
 MOST_RISING = 50  # concepts
+QUICK_WORDS = 5_000_000  # so many are counted in about half a second
 TREND_WEIGHT = 0.75  # gamma
 IN_PASSING = 0.25  # the weight of a concept that a document mentions once, and not in its title
 HALF_LIFE = 0.25  # the share of the documents that are newer than one whose score is halved
 
 _rising: WeakKeyDictionary[Snapshot, dict[int, Shift]] = WeakKeyDictionary()
+_started: WeakSet[Snapshot] = WeakSet()
 
 
 def rising_in(snapshot: Snapshot) -> dict[int, Shift]:
@@ -29,6 +32,16 @@ def rising_in(snapshot: Snapshot) -> dict[int, Shift]:
             Study(snapshot, timeline).shifts(True, MOST_RISING) if len(timeline.periods) > 1 else {}
         )
     return _rising[snapshot]
+
+
+def rising_without_delay(snapshot: Snapshot) -> list[str]:
+    """Their names. The first call for a large commit starts the work, and there are none until it is done."""
+    words = sum(len(segment.content.stream.codes) for segment in snapshot.segments)
+    if words > QUICK_WORDS and snapshot not in _started:
+        _started.add(snapshot)
+        Thread(target=rising_in, args=(snapshot,), name="semplex-trends", daemon=True).start()
+    rising = _rising.get(snapshot, {}) if words > QUICK_WORDS else rising_in(snapshot)
+    return [shift["concept"] for shift in rising.values()]
 
 
 def popularity(snapshot: Snapshot, documents: Array) -> Array:

@@ -30,7 +30,8 @@ def describe_trends(
     timeline = timeline_of(found, by, until) if found else Timeline.whole(periods_of(snapshot, by, until))
     study = Study(snapshot, timeline) if np.count_nonzero(timeline.members.sizes) > 1 else None
     lists = study.lists(k) if study else Lists({}, [[]])
-    forecast = lists.forecasts[-1] if lists.lead > 0 else []
+    rising, fading = (list(study.shifts(way, k).values()) if study else [] for way in (True, False))
+    forecast = lists.forecasts[-1] if lists.lead > 0 and (rising or fading) else []
     report: TrendsReport = {
         "query": found.query.typed if found else "",
         "by": timeline.periods.unit,
@@ -40,13 +41,13 @@ def describe_trends(
             {**one, "trending": lists.trending.get(at, [])} for at, one in enumerate(timeline.describe())
         ],
         "volatility": volatility(lists.series),
-        "rising": list(study.shifts(True, k).values()) if study else [],
-        "fading": list(study.shifts(False, k).values()) if study else [],
+        "rising": rising,
+        "fading": fading,
         "lasting": _lasting(lists.series)[:k],
         "next": forecast,
         "next_period": timeline.periods.following if forecast else None,
     }
-    if study and not (report["rising"] or report["fading"]):
+    if study and not (rising or fading):
         report["notices"].append(
             f"Nothing rises or fades beyond chance among {counted(report['documents'], 'document')}."
         )

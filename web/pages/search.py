@@ -15,7 +15,7 @@ from semplex.search.exploring.reports import LeadingConcept
 from semplex.search.operators.columns import columns_of
 from semplex.search.operators.facets import FacetValue
 from semplex.search.operators.sorting import NEWEST, OLDEST, TRENDING, Sort, sorts_of
-from semplex.search.trends.popularity import rising_in
+from semplex.search.trends.popularity import rising_without_delay
 from semplex.web.pages.addresses import passage_url
 from semplex.web.pages.depth import choose_depth
 from semplex.web.pages.listings import split_snippet
@@ -64,7 +64,7 @@ def _welcome(engine: Engine, question: Question) -> str:
         question=question,
         documents=snapshot.document_count,
         concepts=_suggestions[snapshot],
-        rising=[shift["concept"] for shift in rising_in(snapshot).values()][:RISING],
+        rising=rising_without_delay(snapshot)[:RISING],
     )
 
 
