@@ -7,6 +7,7 @@ import numpy as np
 from semplex.core.kernel import Array
 from semplex.core.strings import ABSENT
 from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.text.analyser import Analyser
 from semplex.knowledge.trends.growth import beyond_chance
 from semplex.knowledge.trends.tally import Tally
 from semplex.search.exploring.mentions import Mention
@@ -21,6 +22,7 @@ LEAST_STRESS = 0.1  # is added, so that what nobody repeats can still be listed
 PASSING_STRESS = (
     0.3  # a word below this, as "work" and "novel" are, is listed only if its score is beyond chance
 )
+_WIDE_STOP = re.compile("[。、，；：！？（）]")  # these part no words in the stream
 _CODE_BEFORE, _CODE_AFTER = re.compile(r"(?:[/<&]|\w\.)$"), re.compile(r"[=>]|:\w")
 
 
@@ -64,11 +66,7 @@ class Chooser:
         """As the collection writes it. Empty if it is no noun, or is a unit, a month or a piece of code."""
         number, names = self._numbers.item(concept), self._census.names
         if number not in names:
-            quotations = quote(self._mentions(number))
-            name = usual_name(quotations)
-            is_activity = " " in name and name.lower().endswith("ing")  # the tagger takes these for verbs
-            is_named = is_activity or is_noun(quotations, self._snapshot.analyser)
-            names[number] = name if is_named and not (is_measure(quotations) or _is_code(quotations)) else ""
+            names[number] = _fit_name(quote(self._mentions(number)), self._snapshot.analyser)
         return names[number]
 
     def _candidates(self, scores: Array, k: int) -> tuple[list[int], dict[int, float]]:
@@ -86,6 +84,14 @@ class Chooser:
             for document, position in pairs
             if document != ABSENT
         ]
+
+
+def _fit_name(quotations: list[Quotation], analyser: Analyser) -> str:
+    name = usual_name(quotations)
+    if is_measure(quotations) or _is_code(quotations) or _WIDE_STOP.search(name):
+        return ""
+    is_activity = " " in name and name.lower().endswith("ing")  # the tagger takes these for verbs
+    return name if is_activity or is_noun(quotations, analyser) else ""
 
 
 def _is_code(quotations: list[Quotation]) -> bool:

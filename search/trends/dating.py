@@ -73,7 +73,7 @@ class Periods:
     @property
     def following(self) -> str:
         """The label of the period after the last."""
-        return str(self.values[-1] + 1)
+        return str(_moved(self.values[-1:], 1)[0])
 
     def among(self, marks: Array) -> Ragged:
         """The marked members."""
@@ -82,7 +82,7 @@ class Periods:
     @property
     def is_unfinished(self) -> bool:
         """Whether the last period may get more documents: it is not over today, or on the day `until`."""
-        end = (self.values[-1:] + 1).astype(UNITS["day"]) - 1
+        end = _last_days(self.values[-1:])
         is_cut = self.until is not None and (end > self.until).any()
         return bool(is_cut or (end >= np.datetime64(date.today())).any())
 
@@ -131,8 +131,12 @@ def _cut(dates: Dates, documents: Array, by: str | None, until: np.datetime64 | 
     values = firsts.astype(UNITS[unit])
     is_precise = values == lasts.astype(UNITS[unit])
     values, vague, documents = values[is_precise], documents[~is_precise], documents[is_precise]
-    early = int(np.searchsorted(values, values[-1] - MOST_PERIODS, side="right")) if len(values) else 0
-    span = np.arange(values[early], values[-1] + 1) if len(values) else values
+    early = int(np.count_nonzero(values <= _moved(values[-1:], -MOST_PERIODS)))
+    span = (
+        np.arange(values[early].astype(int), values[-1].astype(int) + 1).astype(values.dtype)
+        if len(values)
+        else values
+    )
     members = Ragged(documents[early:], np.append(np.searchsorted(values[early:], span), len(values) - early))
     return Periods(unit, span, members, strays, vague, documents[:early], until)
 
@@ -175,7 +179,15 @@ def _as_dates(days: Array) -> Array:
     """From the numbers YYYYMMDD, in which every month ends on 31."""
     numbers = np.nan_to_num(days).astype(np.int64)
     months = ((numbers // YEAR - 1970) * 12 + numbers // 100 % 100 - 1).astype(UNITS["month"])
-    ends = (months + 1).astype(UNITS["day"]) - 1
-    dates = np.minimum(months.astype(UNITS["day"]) + numbers % 100 - 1, ends)
+    dates = np.minimum(_moved(months.astype(UNITS["day"]), numbers % 100 - 1), _last_days(months))
     dates[np.isnan(days)] = np.datetime64("NaT", "D")
     return np.asarray(dates)
+
+
+def _last_days(periods: Array) -> Array:
+    return _moved(_moved(periods, 1).astype(UNITS["day"]), -1)
+
+
+def _moved(dates: Array, steps: Array | int) -> Array:
+    """By steps of their own unit."""
+    return np.asarray((dates.astype(np.int64) + steps).astype(dates.dtype))

@@ -15,6 +15,7 @@ from semplex.search.trends.study import Study
 from semplex.search.trends.timeline import Timeline
 
 MOST_RISING = 50  # concepts
+FEWEST_FOR_SUGGESTIONS = 30  # dated documents; fewer hardly show a rise, and need not wait for the kernels
 QUICK_WORDS = 5_000_000  # so many are counted in about half a second
 TREND_WEIGHT = 0.75  # gamma
 IN_PASSING = 0.25  # the weight of a concept that a document mentions once, and not in its title
@@ -36,6 +37,8 @@ def rising_in(snapshot: Snapshot) -> dict[int, Shift]:
 
 def rising_without_delay(snapshot: Snapshot) -> list[str]:
     """Their names. The first call for a large commit starts the work, and there are none until it is done."""
+    if len(dates_of(snapshot).order) < FEWEST_FOR_SUGGESTIONS:
+        return []
     words = sum(len(segment.content.stream.codes) for segment in snapshot.segments)
     if words > QUICK_WORDS and snapshot not in _started:
         _started.add(snapshot)

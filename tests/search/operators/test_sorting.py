@@ -126,10 +126,10 @@ def test_the_year_is_that_of_the_date_where_no_field_has_the_name(engine_of):
     engine = of_values(engine_of, ["2001-01-01", None, "2001-06-01", "2003"], "date")
     assert ids(engine, sort="-year") == list("3021")
     assert ids(engine, sort="-date") == ids(engine, sort="newest") == list("3201")
-    assert [one.name for one in sorts_of(engine.snapshot)] == ["relevance", "newest", "oldest"]
+    assert [one.name for one in sorts_of(engine.snapshot)] == ["relevance", "newest", "oldest", "trending"]
 
 
-@pytest.mark.parametrize("field", ["relevance", "newest", "erank"])
+@pytest.mark.parametrize("field", ["relevance", "newest", "erank", "trending"])
 def test_a_field_with_the_name_of_a_sort_is_reached_by_a_sign(engine_of, field):
     engine = of_values(engine_of, [2, 3, 1], field)
     assert [ids(engine, sort=one.name) for one in sorts_of(engine.snapshot)] == [
