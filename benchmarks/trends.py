@@ -1,20 +1,22 @@
 """The forecast of each period's trending list, against "the same as last period".
 
-    python benchmarks/trends.py INDEX [--by year|month|day]
+    python benchmarks/trends.py INDEX [--by year|month|day] [--speed]
 
 Each list and each forecast is made with no later document counted. The forecast is scored in every period,
 also where `semplex trends --until` would have withheld it.
 """
 
 import argparse
+from functools import partial
 from itertools import pairwise
 from statistics import mean
+from time import process_time
 
 from scipy.stats import wilcoxon
 
 from semplex.knowledge.trends.lists import f_score
 from semplex.search import Engine
-from semplex.search.trends.dating import periods_of
+from semplex.search.trends.dating import UNITS, periods_of
 from semplex.search.trends.study import Study
 from semplex.search.trends.timeline import Timeline
 
@@ -56,12 +58,32 @@ def compare(name, rows):
     )
 
 
+def time_calls(engine):
+    """In CPU seconds. Run it twice after installing, as the first run compiles the kernels."""
+    first, later = (engine.search(query) for query in ("water", "system"))
+    calls = {
+        "a search's timeline, the first": lambda: first.timeline,
+        "a search's timeline, a later one": lambda: later.timeline,
+        "trends, the first": engine.trends,
+        **{f"trends by {unit}": partial(engine.trends, by=unit) for unit in UNITS},
+    }
+    for name, call in calls.items():
+        started = process_time()
+        call()
+        print(f"{process_time() - started:7.3f}  {name}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("index")
-    parser.add_argument("--by", choices=["year", "month", "day"])
+    parser.add_argument("--by", choices=UNITS)
+    parser.add_argument("--speed", action="store_true", help="time the calls instead")
     arguments = parser.parse_args()
-    if not (rows := scores(Engine.open(arguments.index).pinned(), arguments.by)):
+    engine = Engine.open(arguments.index).pinned()
+    if arguments.speed:
+        time_calls(engine)
+        return
+    if not (rows := scores(engine, arguments.by)):
         parser.exit(1, "Too few periods have a trending list.\n")
     compare("periods", rows)
     if shown := [row for row in rows if row[-1]]:

@@ -54,11 +54,12 @@ def trends(
 def _print_periods(report: TrendsReport) -> None:
     """Those without any document are passed over."""
     periods = [one for one in report["periods"] if one["all"]]
-    sizes = [one["share"] if report["query"] else one["documents"] for one in periods]
+    has_shares = any(one["documents"] < one["all"] for one in periods)
+    sizes = [one["share"] if has_shares else one["documents"] for one in periods]
     greatest, width = max(sizes), len(f"{report['documents']:,}")
     click.secho(f"{counted(report['documents'], 'document')}, by {report['by']}", bold=True)
     for one, size in zip(periods, sizes, strict=True):
-        share = f" {one['share']:>6.1%}" if report["query"] else ""
+        share = f" {one['share']:>6.1%}" if has_shares else ""
         bar = "#" * max(round(BAR_WIDTH * size / greatest), size > 0)
         names = "(so far) " * one["unfinished"] + ", ".join(one["trending"][:TRENDING_SHOWN])
         click.echo(

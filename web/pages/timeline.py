@@ -30,6 +30,10 @@ class Bar:
     has_tick: bool
 
     @property
+    def is_hollow(self) -> bool:
+        return self.documents > 0 and (self.is_unfinished or self.is_thin)
+
+    @property
     def label(self) -> str:
         return self.first if self.first == self.last else f"{self.first} to {self.last}"
 

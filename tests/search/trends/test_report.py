@@ -127,7 +127,7 @@ def test_without_the_knowledge_stage_words_still_trend(engine_of, chronicle_reco
     ("language", "sentence", "old", "new"),
     [
         ("german", "Wir haben die {} gesehen.", "Dampfmaschine", "Wärmepumpe"),
-        ("english", "{}。第一", "蒸汽机", "太阳能"),
+        ("english", "{}。", "蒸汽机", "太阳能"),
     ],
 )
 def test_other_languages(engine_of, language, sentence, old, new):
