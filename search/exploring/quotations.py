@@ -70,10 +70,13 @@ def is_noun(quotations: Sequence[Quotation], analyser: Analyser) -> bool:
         return False
     if analyser.language != DEFAULT_LANGUAGE:
         return True
-    nouns = 0
+    nouns = 0  # the tagger takes the end of "machine learning" for a verb
     for quotation in quotations:
         previous, own, _ = _tags(quotation, analyser)
-        nouns += own[-1] in NOUN_TAGS and not (own[0] == "VERB" and previous in BEFORE_A_VERB)
+        is_activity = len(own) > 1 and own[-2] in NOUN_TAGS and quotation.name.lower().endswith("ing")
+        nouns += (own[-1] in NOUN_TAGS or is_activity) and not (
+            own[0] == "VERB" and previous in BEFORE_A_VERB
+        )
     return 2 * nouns > len(quotations)
 
 

@@ -19,7 +19,8 @@ NO_DATES = (
     "No document has a date. Dates come from a `date` or `year` field, front matter, a mail's header "
     "or a file's own properties, and not from the time at which a file was last changed."
 )
-NO_FORECAST = "There is no forecast: so far it has done no better here than “the same as last period”."
+CLEAR_LEAD = 1.65  # which chance gives one time in twenty
+NO_FORECAST = "There is no forecast: so far it has not clearly beaten “the same as last period”."
 
 
 def describe_trends(
@@ -31,7 +32,7 @@ def describe_trends(
     study = Study(snapshot, timeline) if np.count_nonzero(timeline.members.sizes) > 1 else None
     lists = study.lists(k) if study else Lists({}, [[]])
     rising, fading = (list(study.shifts(way, k).values()) if study else [] for way in (True, False))
-    forecast = lists.forecasts[-1] if lists.lead > 0 and (rising or fading) else []
+    forecast = lists.forecasts[-1] if lists.lead >= CLEAR_LEAD and (rising or fading) else []
     report: TrendsReport = {
         "query": found.query.typed if found else "",
         "by": timeline.periods.unit,

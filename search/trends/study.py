@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from math import hypot
 
 from semplex.core.kernel import Array
 from semplex.indexer.snapshot import Snapshot
@@ -28,12 +29,13 @@ class Lists:
 
     @property
     def lead(self) -> float:
-        """By how much the earlier forecasts beat "the same as last period", in their summed F-scores."""
+        """By how much the earlier forecasts beat "the same as last period", in standard deviations."""
         steps = pairwise(list(self.trending.values())[-len(self.forecasts) :])
-        return sum(
+        leads = [
             f_score(forecast, actual) - f_score(last, actual)
             for forecast, (last, actual) in zip(self.forecasts, steps, strict=False)
-        )
+        ]
+        return sum(leads) / (hypot(*leads) or 1)
 
 
 class Study:

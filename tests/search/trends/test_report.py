@@ -65,11 +65,11 @@ def test_until_gives_what_the_earlier_documents_alone_give(chronicle, chronicle_
 
 def test_a_forecast_is_shown_only_if_it_has_won(chronicle, monkeypatch):
     lists = {0: [], 1: ["a"], 2: ["b"], 3: ["c"]}
-    assert Lists(lists, [["b"], ["c"], ["d"]]).lead == 2
+    assert Lists(lists, [["b"], ["c"], ["d"]]).lead == pytest.approx(2 / 2**0.5)
     assert Lists({0: [], 1: ["a"], 2: ["a"]}, [["b"], ["a"]]).lead == -1
-    monkeypatch.setattr(Lists, "lead", 0.1)
+    monkeypatch.setattr(Lists, "lead", 1.7)
     assert (chronicle.trends()["next"][0], chronicle.trends()["next_period"]) == ("solar panels", "2012")
-    monkeypatch.setattr(Lists, "lead", 0)
+    monkeypatch.setattr(Lists, "lead", 1.6)
     assert chronicle.trends()["next"] == []
     assert "no forecast" in chronicle.trends()["notices"][0]
 
