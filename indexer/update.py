@@ -61,7 +61,7 @@ def update_index(
     the index has them. A new index recognises its `language`, as does "auto"; naming another one
     rebuilds the index. `model` is a sentence model,
     by its name on the hub or its folder. `ocr` says whether scans and pictures are read.
-    `vocabularies` are RDF files or lists of synonyms; like sources, they are remembered until `forget`
+    `vocabularies` are RDF files, lists of synonyms or WordNet's folder; they are remembered until `forget`
     names them. `cluster` is the address of a Dask scheduler, whose workers then extract, embed and
     recognise, in this update only. A source that is unavailable keeps its documents, and gets a note.
     A SemplexError leaves the last commit as it was.

@@ -12,6 +12,7 @@ from semplex.core.ragged import Ragged
 from semplex.core.strings import ABSENT, Strings
 from semplex.knowledge.semnet import CO_OCCURS, RELATIONS, SYNONYM, SemNet
 from semplex.knowledge.senses import Senses, term_of
+from semplex.knowledge.synsets import Synsets
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,7 @@ class MergedBase(KnowledgeBase):
     stated: Strings  # the concepts that a vocabulary or a definition names
     spellings: Ragged  # beside stated: how it writes them, in UTF-8
     acronyms: Coded  # the terms of the acronyms and phrases that the collection defines
+    synsets: Synsets = field(default_factory=Synsets, kw_only=True)  # WordNet, if it is a vocabulary
 
     @cached_property
     def associations(self) -> SemNet:

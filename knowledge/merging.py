@@ -1,4 +1,4 @@
-"""Merges a thesaurus into semNet, joining concepts by their terms (Roy 2013, algorithm 2)."""
+"""Merges a thesaurus into semNet, joining concepts by their keys (Roy 2013, algorithm 2)."""
 
 import numpy as np
 
@@ -17,16 +17,24 @@ from semplex.knowledge.semnet import (
     SemNet,
     stratify,
 )
-from semplex.knowledge.taxonomy import resnik_costs
+from semplex.knowledge.taxonomy import are_in_line, resnik_costs
 from semplex.knowledge.thesaurus import Thesaurus
 
 EDGE = np.dtype([("one", "i4"), ("other", "i4"), ("cost", "f4"), ("likelihood", "f4"), ("relation", "u1")])
 
 
 def merge(
-    mined: KnowledgeBase, thesaurus: Thesaurus, passages: Array, members: Ragged, acronyms: Coded
+    mined: KnowledgeBase,
+    thesaurus: Thesaurus,
+    passages: Array,
+    members: Ragged,
+    acronyms: Coded,
+    stated_count: int,
 ) -> MergedBase:
-    """Mined concepts keep their numbers and strata. `passages` and `members` are by thesaurus entry."""
+    """Mined concepts keep their numbers and strata. `passages` and `members` are by thesaurus entry.
+
+    Queries are searched for the first `stated_count` entries. The others are WordNet's, in one sense each.
+    """
     concepts, codes = Strings.of_rows(Ragged.join([mined.concepts.text, thesaurus.names.text]))
     numbers, old = codes[len(mined.concepts) :], mined.semnet
     new = np.flatnonzero(mined.concepts.find_rows(thesaurus.names.text) == ABSENT)
@@ -55,15 +63,17 @@ def merge(
         senses=mined.senses,
         edge_relations=edges["relation"].copy(),
         mined_count=len(mined.concepts),
-        stated=thesaurus.names,
-        spellings=thesaurus.labels,
+        stated=Strings.of_rows(thesaurus.names.text.take(np.arange(stated_count)))[0],
+        spellings=thesaurus.labels.take(np.arange(stated_count)),
         acronyms=acronyms,
+        synsets=thesaurus.synsets,
     )
 
 
 def _stated_edges(thesaurus: Thesaurus, counts: Array) -> Array:
     """Between entries, in both directions, with the closer relations first."""
     broader, related, groups = thesaurus.broader, thesaurus.related, thesaurus.groups
+    related = related[~are_in_line(broader, len(counts), related)]
     meanings = counts.astype(np.float64)  # a mention of a synonym counts for the preferred label
     preferred = groups.values[groups.starts[groups.rows]]
     np.add.at(meanings, preferred, counts[groups.values] * (groups.values != preferred))

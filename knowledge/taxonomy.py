@@ -29,6 +29,14 @@ def resnik_costs(broader: Array, counts: Array, pairs: Array) -> Array:
     return 1 - similarities
 
 
+def are_in_line(broader: Array, count: int, pairs: Array) -> Array:
+    """Marks the pairs of which one is above the other. SKOS forbids those to be `related` as well."""
+    ancestors = _ancestors(broader, count).tocoo()
+    lower, upper = ancestors.row.astype(np.int64), ancestors.col.astype(np.int64)
+    lines = np.concatenate([lower << 32 | upper, upper << 32 | lower])
+    return np.isin(pairs[:, 0].astype(np.int64) << 32 | pairs[:, 1], lines)
+
+
 def _ancestors(broader: Array, count: int) -> Any:
     """A sparse matrix that marks, in each concept's row, itself and all that is above it."""
     parents = sparse.csr_array((np.ones(len(broader), bool), tuple(broader.T)), shape=(count, count))

@@ -2,28 +2,30 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import permutations
 
 import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
-from semplex.core.strings import Strings
+from semplex.core.strings import Strings, encode
+from semplex.knowledge.synsets import Synsets
 
 LARGEST_CLIQUE = 40  # in a larger group, labels are synonyms of the preferred one only
 
 
 @dataclass(frozen=True)
 class Thesaurus:
-    """Labels with the same terms are one entry."""
+    """Labels with the same name are one entry."""
 
-    names: Strings  # an entry's terms, joined by spaces
+    names: Strings  # an entry's words, or once it is renamed the keys of its concept
     labels: Ragged  # by entry: how it was first written, in UTF-8
     groups: Ragged  # the entries of one meaning, the preferred first
     votes: Array  # by group: how often it was stated
     broader: Array  # rows of an entry and its parent
     related: Array  # rows of two entries
+    synsets: Synsets = field(default_factory=Synsets)  # WordNet, whose words have several meanings each
 
     @staticmethod
     def join(pieces: Sequence[Thesaurus]) -> Thesaurus:
@@ -40,6 +42,25 @@ class Thesaurus:
             votes=np.concatenate([piece.votes for piece in pieces]),
             broader=np.concatenate([new[piece.broader] for piece, new in both]),
             related=np.concatenate([new[piece.related] for piece, new in both]),
+            synsets=max((piece.synsets for piece in pieces), key=len),
+        )
+
+    @property
+    def written(self) -> list[str]:
+        return [self.labels[entry].tobytes().decode() for entry in range(len(self.labels))]
+
+    def renamed(self, names: Sequence[str]) -> Thesaurus:
+        """Entries that get the same name become one, which has no link to itself."""
+        table, codes = Strings.of_rows(encode(names))
+        groups = Ragged(codes[self.groups.values], self.groups.starts)
+        is_first = np.zeros(len(groups.values), bool)
+        is_first[np.unique(groups.rows.astype(np.int64) << 32 | groups.values, return_index=True)[1]] = True
+        broader, related = (
+            pairs[pairs[:, 0] != pairs[:, 1]] for pairs in (codes[self.broader], codes[self.related])
+        )
+        labels = self.labels.take(np.unique(codes, return_index=True)[1])
+        return replace(
+            self, names=table, labels=labels, groups=groups.where(is_first), broader=broader, related=related
         )
 
     def synonyms(self) -> tuple[Array, Array]:

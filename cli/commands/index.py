@@ -46,8 +46,8 @@ from semplex.cli.options import index_option, json_option, sources_argument
     "vocabularies",
     multiple=True,
     type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="An RDF thesaurus or ontology, or a list of synonyms. May be repeated; remembered.",
+    metavar="PATH",
+    help="An RDF vocabulary, a list of synonyms, or WordNet's folder. May be repeated; remembered.",
 )
 @click.option("--id-column", metavar="NAME", default="", help="The id of the records in the SOURCEs named.")
 @click.option("--title-column", metavar="NAME", default="", help="Their title.")

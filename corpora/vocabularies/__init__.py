@@ -1,1 +1,1 @@
-"""Readers of thesauri, ontologies and lists of synonyms."""
+"""Readers of thesauri, ontologies, lists of synonyms and WordNet."""

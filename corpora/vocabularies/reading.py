@@ -8,6 +8,7 @@ from semplex.corpora.files.decoding import printable
 from semplex.corpora.vocabularies.rdf import RDF_FORMATS, read_rdf
 from semplex.corpora.vocabularies.synonyms import read_synonyms
 from semplex.corpora.vocabularies.vocabulary import Vocabulary
+from semplex.corpora.vocabularies.wordnet import REQUIRED, TAG_COUNTS
 
 SYNONYM_SUFFIXES = (".txt", ".csv", ".tsv", ".syn", "")
 
@@ -19,7 +20,10 @@ def read_vocabulary(path: Path, languages: Collection[str]) -> Vocabulary:
         return read_rdf(path, RDF_FORMATS[suffix], languages)
     if suffix in SYNONYM_SUFFIXES:
         return read_synonyms(path)
+    if path.name in (*REQUIRED, TAG_COUNTS):
+        raise SemplexError(f"{printable(path)} is one file of WordNet. Name its folder.")
     raise SemplexError(
         f"{printable(path)} is in no format of vocabulary. "
-        f"Give RDF ({', '.join(RDF_FORMATS)}), or a .txt file with a group of synonyms on each line."
+        f"Give RDF ({', '.join(RDF_FORMATS)}), a .txt file with a group of synonyms on each line, "
+        "or WordNet's folder."
     )

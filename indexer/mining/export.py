@@ -3,15 +3,19 @@
 import json
 import os
 from collections.abc import Iterator
+from itertools import chain, count
 from pathlib import Path
 from urllib.parse import quote
 
 import numpy as np
 
 from semplex.core.errors import SemplexError
+from semplex.core.kernel import Array
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.languages import LANGUAGES
-from semplex.knowledge.base import KnowledgeBase
+from semplex.knowledge.base import KnowledgeBase, MergedBase
+from semplex.knowledge.semnet import BROADER, CO_OCCURS, RELATED
+from semplex.knowledge.senses import SENSE_MARK
 
 PREAMBLE = "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n"
 NAMESPACE = "urn:semplex:concept:"
@@ -37,7 +41,8 @@ def export_knowledge(index: str | os.PathLike[str], part: str = "semnet") -> Ite
 def _semnet(snapshot: Snapshot, knowledge: KnowledgeBase) -> Iterator[str]:
     """A certain synonym is an alternative label, and an ambiguous one a close match."""
     language = next(code for code, name in LANGUAGES.items() if name == snapshot.analyser.language)
-    addresses = [f"<{NAMESPACE}{quote(name, safe='')}>" for name in knowledge.concepts.tolist()]
+    addresses = [f"<{NAMESPACE}{quote(name, safe='')}>" for name in _local_names(knowledge)]
+    is_forbidden = _related_in_line(knowledge)
 
     def literal(concept: int) -> str:  # every JSON string is a Turtle string
         return f"{json.dumps(knowledge.label(concept), ensure_ascii=False)}@{language}"
@@ -47,12 +52,39 @@ def _semnet(snapshot: Snapshot, knowledge: KnowledgeBase) -> Iterator[str]:
         neighbours, costs = (array.tolist() for array in knowledge.semnet.edges(concept))
         yield "\n"
         yield f"{address} a skos:Concept ;\n"
-        for neighbour, cost, relation in zip(neighbours, costs, knowledge.relations(concept), strict=True):
+        edges = zip(neighbours, costs, knowledge.relations(concept), strict=True)
+        for edge, (neighbour, cost, relation) in enumerate(
+            edges, knowledge.semnet.neighbours.starts[concept]
+        ):
             if relation == "synonym" and cost == 0:
                 yield f"  skos:altLabel {literal(neighbour)} ;\n"
-            else:
+            elif not is_forbidden[edge]:
                 yield f"  {PROPERTIES[relation]} {addresses[neighbour]} ;\n"
         yield f"  skos:prefLabel {literal(concept)} .\n"
+
+
+def _local_names(knowledge: KnowledgeBase) -> Iterator[str]:
+    """A further sense of a stem goes by its word, and by a number too if that is another concept's name."""
+    names = knowledge.concepts.tolist()
+    taken = set(names)
+    for name in names:
+        if SENSE_MARK in name:
+            plain = " ".join(key.rpartition(SENSE_MARK)[2] for key in name.split(" "))
+            name = next(one for one in chain([plain], (f"{plain}-{n}" for n in count(2))) if one not in taken)
+            taken.add(name)
+        yield name
+
+
+def _related_in_line(knowledge: KnowledgeBase) -> Array:
+    """Marks the edges that would make a concept `related` to one above or below it, which SKOS forbids."""
+    neighbours = knowledge.semnet.neighbours
+    if not isinstance(knowledge, MergedBase):
+        return np.zeros(len(neighbours.values), bool)
+    from semplex.knowledge.taxonomy import are_in_line  # it imports scipy
+
+    pairs, relations = np.column_stack([neighbours.rows, neighbours.values]), knowledge.edge_relations
+    in_line = are_in_line(pairs[relations == BROADER], len(neighbours), pairs)
+    return np.asarray(in_line & np.isin(relations, (CO_OCCURS, RELATED)))
 
 
 def _simplexes(snapshot: Snapshot, knowledge: KnowledgeBase) -> Iterator[str]:

@@ -1,36 +1,29 @@
-"""The labels of vocabularies and acronyms: where a query has them, and which documents do."""
+"""The labels of vocabularies and acronyms, and the documents that have them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
-from semplex.core.strings import ABSENT, encode
-from semplex.indexer.segments.phrases import find_phrases
+from semplex.core.strings import ABSENT, Strings, encode
+from semplex.indexer.mining.capitals import CASE_SAMPLE, CASELESS, are_mostly_acronyms, cases_in, is_acronym
+from semplex.indexer.segments.phrases import find_phrases, keys_of_words
+from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.text.analyser import STOP_MARK, tokens
-from semplex.knowledge.base import MergedBase
-from semplex.knowledge.naming import Named
+from semplex.indexer.text.analyser import STOP_MARK, fold
 from semplex.knowledge.sample import SPACE
-from semplex.knowledge.semnet import SYNONYM
-
-LONGEST_LABEL = 8  # words
-MOST_WORDS = 200  # of a query, that are searched for labels
-CASE_SAMPLE = 12  # documents that are read to tell an acronym from an ordinary word
-LEAST_CAPITALISED = 0.7
+from semplex.knowledge.senses import Senses, form_of, term_of
 
 
 class Label(NamedTuple):
-    concept: int
     written: str  # as its vocabulary or definition has it
-    terms: list[str]
+    keys: tuple[str, ...]
 
-    @staticmethod
-    def of(concept: int, knowledge: MergedBase) -> Label:
-        (entry,) = knowledge.stated.find([knowledge.concepts[concept]]).tolist()
-        return Label(concept, knowledge.spellings[entry].tobytes().decode(), knowledge.terms(concept))
+    @property
+    def terms(self) -> list[str]:
+        return list(map(term_of, self.keys))
 
     @property
     def keywords(self) -> list[str]:
@@ -38,65 +31,111 @@ class Label(NamedTuple):
 
     @property
     def is_acronym(self) -> bool:
-        return len(self.terms) == 1 and self.written[1:] != self.written[1:].lower()
+        return len(self.keys) == 1 and is_acronym(self.written)
+
+    def spells(self, word: str) -> bool:
+        """Whether a folded word has the letters of this acronym, or of its plural."""
+        return form_of(word) in (letters := fold(self.written), letters + "s")
 
 
-def synonyms_of(concept: int, knowledge: MergedBase) -> list[tuple[int, float]]:
-    """Each synonym and the certainty that it means the same, the most certain first."""
-    neighbours, costs = knowledge.semnet.edges(concept)
-    begin = knowledge.semnet.neighbours.starts[concept]
-    is_synonym = knowledge.edge_relations[begin : begin + len(costs)] == SYNONYM
-    return list(zip(neighbours[is_synonym].tolist(), (1 - costs[is_synonym]).tolist(), strict=True))
+class Typed(NamedTuple):
+    """A label in a query."""
 
-
-def typed_labels(text: str, snapshot: Snapshot) -> Iterator[tuple[Label, int, int]]:
-    """The labels that have synonyms, with their characters: the longest match first, from the left.
-
-    A stop word, or an acronym that the collection uses as an ordinary word, counts only in capitals.
-    """
-    knowledge = snapshot.knowledge
-    if not isinstance(knowledge, MergedBase):
-        return
-    found = list(tokens(text))[:MOST_WORDS]
-    terms = [snapshot.analyser.terms(word)[0] for word, _, _ in found]
-    named = Named.find(knowledge.stated, encode(terms), np.ones(len(terms), bool), LONGEST_LABEL)
-    labels: dict[tuple[int, int], tuple[Label, int, int]] = {}
-    for first, last, entry in named.tolist():
-        concept = knowledge.concepts.find([knowledge.stated[entry]]).item()
-        if not synonyms_of(concept, knowledge):
-            continue
-        label, start, end = Label.of(concept, knowledge), found[first][1], found[last - 1][2]
-        is_stressed = text[start:end].removesuffix("s").isupper() and (len(terms) == 1 or not text.isupper())
-        if (label.is_acronym and is_stressed) or not is_ordinary(label, snapshot):
-            labels[first, last] = label, start, end
-    if labels:
-        named = named.where(np.array([(first, last) in labels for first, last, _ in named.tolist()]))
-        yield from (labels[first, last] for first, last, _ in named.longest_first().tolist())
-
-
-def is_ordinary(label: Label, snapshot: Snapshot) -> bool:
-    """Whether it is only stop words, like `WHO`, or an acronym that documents often have in lower case."""
-    if not label.keywords or not label.is_acronym:
-        return not label.keywords
-    documents, _ = holders(label.terms, snapshot)
-    acronym, verdicts = label.written.removesuffix("s").encode(), []
-    for document in documents[:: max(1, len(documents) // CASE_SAMPLE)].tolist():
-        segment, row = snapshot.locate(document)
-        parts, text = segment.content.parts, segment.content.text
-        written = text.values[text.starts[parts[row]] : text.starts[parts[row + 1]]].tobytes()
-        verdicts.append(acronym in written)
-    return sum(verdicts) < LEAST_CAPITALISED * len(verdicts)
+    label: Label
+    start: int  # its characters
+    end: int
+    synonyms: list[tuple[Label, float]]  # with the certainty that each means the same, the most certain first
+    is_stated: bool = True  # by a vocabulary of the user's own or by a definition, and not by WordNet
 
 
 def holders(terms: Sequence[str], snapshot: Snapshot, gap: int = SPACE) -> tuple[Array, Array]:
     """The live documents that have the terms as a phrase, ascending, and how often each does."""
-    documents, counts = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
+    return _counted(_mentions(terms, snapshot, gap))
+
+
+def label_holders(label: Label, snapshot: Snapshot) -> tuple[Array, Array]:
+    """As `holders`, but an acronym must be in capitals, and a word in the label's sense of its stem."""
+    assert snapshot.knowledge
+    senses = snapshot.knowledge.senses
+    return _counted(
+        (
+            segment,
+            base,
+            _in_capitals(label, segment, found)
+            if label.is_acronym
+            else _in_sense(label, senses, segment, found),
+        )
+        for segment, base, found in _mentions(label.terms, snapshot, SPACE)
+    )
+
+
+def is_ordinary(label: Label, snapshot: Snapshot, choose: Callable[[Array], Array] | None = None) -> bool:
+    """Whether it is only stop words, like `WHO`, or an acronym that documents often have in lower case.
+
+    Of the documents with its letters, `choose` gives the places of those that decide. With none, all do.
+    """
+    if not label.keywords or not label.is_acronym:
+        return not label.keywords
+    documents, parts = _last_spellings(label, snapshot)
+    places = choose(documents) if choose else documents[:0]
+    places = places if len(places) else np.arange(0, len(documents), max(1, len(documents) // CASE_SAMPLE))
+    owners = np.searchsorted(snapshot.bases, documents[places], side="right") - 1
+    cases = [_cases(label, snapshot.segments[one], parts[places[owners == one]]) for one in np.unique(owners)]
+    return (
+        bool(cases) and not are_mostly_acronyms(np.concatenate(cases), np.zeros(len(places), int), 1).item()
+    )
+
+
+def _mentions(terms: Sequence[str], snapshot: Snapshot, gap: int) -> Iterator[tuple[Segment, int, Array]]:
+    """Each segment that may have the phrase, its base, and the positions in its live documents."""
     for segment, base in snapshot:
         numbers = segment.postings.terms.find(terms)
         if ABSENT not in numbers:
             phrase = Ragged(numbers, np.array([0, len(numbers)]))
-            found = find_phrases(segment, phrase, np.full(len(numbers), gap, np.uint8))
-            rows, frequencies = np.unique(segment.content.rows_at(found.values), return_counts=True)
-            documents.append(rows[segment.live[rows]] + base)
-            counts.append(frequencies[segment.live[rows]])
-    return np.concatenate(documents).astype(np.int32), np.concatenate(counts)
+            found = find_phrases(segment, phrase, np.full(len(numbers), gap, np.uint8)).values
+            yield (
+                segment,
+                base,
+                found[segment.live[segment.content.rows_at(found)]] if segment.files.tombstones else found,
+            )
+
+
+def _counted(mentions: Iterator[tuple[Segment, int, Array]]) -> tuple[Array, Array]:
+    documents = [segment.content.rows_at(positions) + base for segment, base, positions in mentions]
+    return np.unique(np.concatenate([np.empty(0, np.int64), *documents]).astype(np.int32), return_counts=True)
+
+
+def _in_sense(label: Label, senses: Senses, segment: Segment, positions: Array) -> Array:
+    for at in np.flatnonzero(senses.terms.find(label.terms) != ABSENT).tolist():
+        codes, places = np.unique(segment.content.stream.codes[positions + at], return_inverse=True)
+        has_key = Strings.of([label.keys[at]]).find_rows(keys_of_words(segment, codes, senses)) != ABSENT
+        positions = positions[has_key[places]]
+    return positions
+
+
+def _in_capitals(label: Label, segment: Segment, positions: Array) -> Array:
+    """Text without any capital gets the benefit of the doubt."""
+    positions = _spelled(label, segment, positions)
+    parts, places = np.unique(segment.content.stream.parts_at(positions), return_inverse=True)
+    return np.asarray(positions[_cases(label, segment, parts)[places] >= CASELESS])
+
+
+def _spelled(label: Label, segment: Segment, positions: Array) -> Array:
+    stream = segment.content.stream
+    codes, places = np.unique(stream.codes[positions], return_inverse=True)
+    return np.asarray(positions[np.array(list(map(label.spells, stream.table.take(codes))), bool)[places]])
+
+
+def _last_spellings(label: Label, snapshot: Snapshot) -> tuple[Array, Array]:
+    """The documents with the acronym's letters in any case, and the last part of each that has them."""
+    documents, parts = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
+    for segment, base, positions in _mentions(label.terms, snapshot, SPACE):
+        positions = _spelled(label, segment, positions)[::-1]
+        rows, lasts = np.unique(segment.content.rows_at(positions), return_index=True)
+        documents.append(rows + base)
+        parts.append(segment.content.stream.parts_at(positions[lasts]))
+    return np.concatenate(documents).astype(np.int32), np.concatenate(parts)
+
+
+def _cases(label: Label, segment: Segment, parts: Array) -> Array:
+    return cases_in(segment, parts, encode([label.written]), np.zeros(len(parts), np.int32))

@@ -37,8 +37,7 @@ class Retrieved:
 def retrieve(searcher: Searcher, query: Query) -> Retrieved | None:
     """None if neither the words, nor their meaning, nor their synonyms find anything."""
     reading, bm25 = query.reading, searcher.bm25
-    labelled = reading.text if "synonym" in query.weights else ""
-    synonyms = Synonyms(labelled, reading.terms, searcher, reading.allowed, query.without)
+    synonyms = Synonyms(query, searcher)
     first = by_keyword = bm25.top(query.terms, DEPTH, reading.allowed)
     if vectors := _match_vectors(searcher, query):
         vectors = with_unembedded(vectors, query.terms, by_keyword)

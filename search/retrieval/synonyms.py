@@ -1,17 +1,18 @@
 """Lets a synonym stand in, at a discount, for the typed words that a document lacks."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.indexer.text.analyser import STOP_MARK
-from semplex.knowledge.base import MergedBase
 from semplex.search.expansion.paths import Expansion
+from semplex.search.query import Query
 from semplex.search.ranked import Ranked
-from semplex.search.retrieval.bm25 import Terms
-from semplex.search.retrieval.labels import Label, holders, is_ordinary, synonyms_of, typed_labels
+from semplex.search.retrieval.context import Context
+from semplex.search.retrieval.labels import Label, Typed, is_ordinary, label_holders
+from semplex.search.retrieval.typed import typed_labels
 from semplex.search.searcher import Searcher
 
 MOST_LABELS = 16  # of a query
@@ -24,17 +25,17 @@ UNAMBIGUOUS = 0.7  # a less certain synonym counts only in documents that have a
 class Synonyms:
     """The synonyms of one query, and the allowed documents that they match."""
 
-    def __init__(
-        self, text: str, terms: Terms, searcher: Searcher, allowed: Array, without: Collection[str]
-    ) -> None:
-        self._terms, self._searcher, self._allowed, self._without = terms, searcher, allowed, without
+    def __init__(self, query: Query, searcher: Searcher) -> None:
+        self._terms, self._allowed = query.reading.terms, query.reading.allowed
+        self._searcher, self._without = searcher, query.without
         self._whole: Label | None = None  # the label that is all of the query
         self.expansions: list[Expansion] = []
         self.documents = np.empty(0, np.int32)  # ascending
         self._values = np.empty(0)
-        labels = {label.concept: label for label, _, _ in typed_labels(text, searcher.snapshot)}
-        for label in islice(labels.values(), MOST_LABELS):
-            if matches := list(islice(self._matches(label), MOST_SYNONYMS)):
+        text = query.reading.text if "synonym" in query.weights else ""
+        found = typed_labels(text, searcher.snapshot, Context(searcher, query.terms)) if text else []
+        for typed in islice({one.label.keys: one for one in found}.values(), MOST_LABELS):
+            if matches := list(islice(self._matches(typed), MOST_SYNONYMS)):
                 self._add(*_combined(matches, np.maximum))
         # If the query is one label with synonyms, the documents that must stay above them, ascending.
         self.typed_documents = self._typed_documents()
@@ -58,7 +59,7 @@ class Synonyms:
     def _typed_documents(self) -> Array:
         if not self._whole or not len(self.documents):
             return self.documents[:0]
-        documents, _ = holders(self._whole.terms, self._searcher.snapshot)
+        documents, _ = label_holders(self._whole, self._searcher.snapshot)
         return np.asarray(documents[self._allowed[documents]])
 
     def _add(self, documents: Array, values: Array) -> None:
@@ -66,24 +67,22 @@ class Synonyms:
             [(self.documents, self._values), (documents, values)], np.add
         )
 
-    def _matches(self, label: Label) -> Iterator[tuple[Array, Array]]:
+    def _matches(self, typed: Typed) -> Iterator[tuple[Array, Array]]:
         """For each synonym that adds something: the documents, and their scores."""
-        bm25, snapshot = self._searcher.bm25, self._searcher.snapshot
-        assert isinstance(snapshot.knowledge, MergedBase)
+        bm25, snapshot, label = self._searcher.bm25, self._searcher.snapshot, typed.label
         own = bm25.look_up(dict.fromkeys(label.keywords or label.terms, 1.0))
         rest = [name for name in self._terms.names if name not in label.terms and name[0] != STOP_MARK]
         context = bm25.look_up(dict.fromkeys(rest, 1.0))
         if not rest and label.keywords:
             self._whole = label
-        for concept, certainty in synonyms_of(label.concept, snapshot.knowledge):
-            synonym = Label.of(concept, snapshot.knowledge)
+        for synonym, certainty in typed.synonyms:
             if (
                 certainty < LEAST_CERTAINTY
                 or synonym.written in self._without
                 or not _adds_words(synonym, label)
             ):
                 continue
-            documents, counts = holders(synonym.terms, snapshot)
+            documents, counts = label_holders(synonym, snapshot)
             if not len(documents) or is_ordinary(synonym, snapshot):
                 continue
             idf = bm25.idf(np.array([len(documents)])).item()

@@ -13,7 +13,7 @@ from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import STOP_MARK, Token, tokens, words
 from semplex.indexer.text.languages import DEFAULT_LANGUAGE
 from semplex.search.meaning.model import model_of
-from semplex.search.retrieval.labels import typed_labels
+from semplex.search.retrieval.typed import spans_with_synonyms
 from semplex.search.spelling.channel import COST_PER_LETTER, TRANSPOSITION
 from semplex.search.spelling.compounds import is_compound
 from semplex.search.spelling.dictionary import candidates, novelty
@@ -59,7 +59,7 @@ def correct(text: str, snapshot: Snapshot) -> Correction | None:
     plain = list(_plain_words(text, snapshot))
     if not snapshot.document_count or not (suspects := _absent(plain, snapshot)):
         return None
-    labels = [range(start, end) for _, start, end in typed_labels(text, snapshot)]
+    labels = spans_with_synonyms(text, snapshot)
     suspects = [token for token in suspects if not any(token[1] in label for label in labels)]
     if model := model_of(snapshot):  # its vocabulary has the everyday words that a small collection lacks
         if len(suspects) >= max(FOREIGN_WORDS, len(plain) / 2) and model.is_multilingual:

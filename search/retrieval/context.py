@@ -1,0 +1,42 @@
+"""What the rest of a query says about the meaning of one of its words."""
+
+from functools import cached_property
+
+import numpy as np
+
+from semplex.core.kernel import Array
+from semplex.search.expansion.senses import presence_in_contexts
+from semplex.search.retrieval.bm25 import Terms
+from semplex.search.retrieval.labels import Label
+from semplex.search.searcher import Searcher
+
+WITNESSES = 8  # documents that tell an acronym from a word
+CONTEXT_DOCUMENTS = 30
+
+
+class Context:
+    """`terms` are weighed by the subnet, and lack the words that only voice the request."""
+
+    def __init__(self, searcher: Searcher, terms: Terms) -> None:
+        self._searcher, self.terms = searcher, terms
+
+    def witnesses(self, label: Label, documents: Array) -> Array:
+        """The places of the best matches among these documents that have another word of the query."""
+        impacts = self._searcher.bm25.impacts(self.terms, documents)
+        is_other = [name not in label.terms for name in self.terms.names]
+        places = np.flatnonzero(impacts[:, is_other].any(axis=1))
+        return np.asarray(
+            places[np.argsort(-impacts[places] @ self.terms.weights, kind="stable")[:WITNESSES]]
+        )
+
+    @cached_property
+    def company(self) -> dict[str, float]:
+        """By term: the share of the passages that match the query best which have it. Filters have no say."""
+        snapshot, knowledge = self._searcher.snapshot, self._searcher.knowledge
+        documents = np.sort(self._searcher.bm25.top(self.terms, CONTEXT_DOCUMENTS, snapshot.live).documents)
+        if not knowledge or not len(documents):
+            return {}
+        presence = presence_in_contexts(snapshot, self.terms, documents, knowledge.idf)
+        keywords = np.flatnonzero(presence)
+        keywords = keywords[np.argsort(presence[keywords], kind="stable")]  # a term's commonest sense counts
+        return dict(zip(knowledge.keyword_terms(keywords), presence[keywords].tolist(), strict=True))
