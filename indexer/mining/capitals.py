@@ -10,18 +10,20 @@ from semplex.core.strings import ABSENT, Strings, encode
 from semplex.indexer.segments.phrases import keys_of_words
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
-from semplex.knowledge.senses import SENSE_MARK, Senses, term_of
+from semplex.indexer.text.analyser import fold
+from semplex.knowledge.senses import SENSE_MARK, Senses, form_of, term_of
 
-# How a passage has an acronym such as AIDS: only as "aid", as "aids", as "aids" where nothing has a capital,
-# or as "AIDS".
-OTHER_FORM, ORDINARY, CASELESS, CAPITALS = range(4)
+# How a passage has an acronym such as AIDS: only as "aid", in "www.aids.org", as "aids", as "aids" where
+# nothing has a capital, or as "AIDS". The highest counts.
+OTHER_FORM, IN_ADDRESS, ORDINARY, CASELESS, CAPITALS = range(5)
 LONGEST_ACRONYM = 10  # characters
-CASE_SAMPLE = 64  # mentions that are read
-LEAST_CAPITALISED = 0.7
+CASE_SAMPLE = 128  # mentions that are read
+LEAST_CAPITALISED = 0.7  # of the documents
 
-_PLURAL = ord("s")
+_PLURAL, _BLANK = b"s "
 _IS_LETTER = np.array([byte < 128 and chr(byte).isalnum() for byte in range(256)])
-_LOWER, _UPPER = (np.frombuffer(case(bytes(range(256))), np.uint8) for case in (bytes.lower, bytes.upper))
+_IS_JOINT = np.array([chr(byte) in "./:_@" for byte in range(256)])
+_LOWER = np.frombuffer(bytes(range(256)).lower(), np.uint8)
 
 
 def is_acronym(label: str) -> bool:
@@ -35,36 +37,64 @@ def acronym_key(term: str, word: str) -> str:
     return term + SENSE_MARK + word.upper()
 
 
-def is_acronym_key(key: str) -> bool:
-    return key.partition(SENSE_MARK)[2].isupper()
+def acronym_of(key: str) -> str:
+    """`CAT` for `cat@CAT`, and nothing for the key of a word."""
+    form = key.partition(SENSE_MARK)[2]
+    return form if form.isupper() else ""
 
 
-def cases_in(segment: Segment, parts: Array, acronyms: Ragged, rows: Array) -> Array:
-    """How each part of the segment's text has the row of UTF-8 `acronyms` that is named beside it."""
-    text = segment.content.text
-    return _cases(text.values, text.starts, parts.astype(np.int64), acronyms.values, acronyms.starts, rows)
+def spells(word: str, acronym: str) -> bool:
+    """Whether a folded word has the letters of the acronym, or of its plural."""
+    return form_of(word) in (letters := fold(acronym), letters + "s")
 
 
-def are_mostly_acronyms(cases: Ragged) -> Array:
-    """By row of cases. Caseless text counts as the acronym if no mention is in capitals."""
-    capitals, caseless = (cases.where(cases.values == case).sizes for case in (CAPITALS, CASELESS))
-    return np.asarray(np.where(capitals > 0, capitals, caseless) >= LEAST_CAPITALISED * cases.sizes)
+def spelled(acronym: str, segment: Segment, positions: Array) -> Array:
+    """The positions that have its letters, in any case."""
+    stream = segment.content.stream
+    codes, places = np.unique(stream.codes[positions], return_inverse=True)
+    is_spelled = np.array([spells(word, acronym) for word in stream.table.take(codes)], bool)
+    return np.asarray(positions[is_spelled[places]])
 
 
-def cases_of_keys(acronyms: Sequence[str], keys: Sequence[str], snapshot: Snapshot, senses: Senses) -> Ragged:
-    """For each acronym, its cases at a sample of the live mentions of the key beside it."""
-    written, terms = encode(acronyms), encode(list(map(term_of, keys)))
-    table, wanted = Strings.of_rows(encode(keys))
-    cases, rows = [np.empty(0, np.uint8)], [np.empty(0, np.int32)]
+def in_capitals(acronym: str, segment: Segment, positions: Array) -> Array:
+    """The positions whose passage has it as an acronym. One without any capital gets the benefit of doubt."""
+    positions = spelled(acronym, segment, positions)
+    parts, places = np.unique(segment.content.stream.parts_at(positions), return_inverse=True)
+    cases = _cases_in(segment, parts, encode([acronym]), np.zeros(len(parts), np.int32))
+    return np.asarray(positions[cases[places] >= CASELESS])
+
+
+def are_mostly_acronyms(acronyms: Sequence[str], snapshot: Snapshot, samples: Sequence[Ragged]) -> Array:
+    """Whether most documents of a sample have each in capitals, or if none does, have no capitals at all.
+
+    `samples` has, for each segment, a row of positions for each acronym.
+    """
+    written, counts = encode(acronyms), np.zeros((len(acronyms), CAPITALS + 1), int)
+    for segment, sample in zip(snapshot.segments, samples, strict=True):
+        content, rows = segment.content, sample.rows
+        documents, places = np.unique(
+            rows.astype(np.int64) << 32 | content.rows_at(sample.values), return_inverse=True
+        )
+        cases = np.zeros(len(documents), np.uint8)
+        np.maximum.at(
+            cases, places, _cases_in(segment, content.stream.parts_at(sample.values), written, rows)
+        )
+        np.add.at(counts, (documents >> 32, cases), 1)
+    marked = np.where(counts[:, CAPITALS] > 0, counts[:, CAPITALS], counts[:, CASELESS])
+    return np.asarray(marked >= LEAST_CAPITALISED * (counts.sum(axis=1) - counts[:, IN_ADDRESS]))
+
+
+def sample_keys(keys: Sequence[str], snapshot: Snapshot, senses: Senses) -> list[Ragged]:
+    """For each segment, a row of live mentions for each key: about CASE_SAMPLE in all."""
+    terms, (table, wanted) = encode(list(map(term_of, keys))), Strings.of_rows(encode(keys))
+    samples = []
     for segment in snapshot.segments:
-        stream, size = segment.content.stream, CASE_SAMPLE * segment.word_count / max(snapshot.word_count, 1)
+        size = CASE_SAMPLE * segment.word_count / max(snapshot.word_count, 1)
         sample = _sample(segment, segment.postings.terms.find_rows(terms), size)
-        codes, places = np.unique(stream.codes[sample.values], return_inverse=True)
+        codes, places = np.unique(segment.content.stream.codes[sample.values], return_inverse=True)
         has_key = table.find_rows(keys_of_words(segment, codes, senses))[places] == wanted[sample.rows]
-        sample = sample.where(has_key & segment.live[segment.content.rows_at(sample.values)])
-        cases.append(cases_in(segment, stream.parts_at(sample.values), written, sample.rows))
-        rows.append(sample.rows)
-    return Ragged.grouped(np.concatenate(rows), np.concatenate(cases), len(acronyms))
+        samples.append(sample.where(has_key & segment.live[segment.content.rows_at(sample.values)]))
+    return samples
 
 
 def _sample(segment: Segment, terms: Array, size: float) -> Ragged:
@@ -78,18 +108,24 @@ def _sample(segment: Segment, terms: Array, size: float) -> Ragged:
     return Ragged(positions.values[begins[rows] + steps.values * counts[rows] // sizes[rows]], steps.starts)
 
 
+def _cases_in(segment: Segment, parts: Array, acronyms: Ragged, rows: Array) -> Array:
+    """How each part of the segment's text has the row of UTF-8 `acronyms` that is named beside it."""
+    text = segment.content.text
+    return _cases(text.values, text.starts, parts.astype(np.int64), acronyms.values, acronyms.starts, rows)
+
+
 @kernel
 def _cases(
     text: Array, starts: Array, parts: Array, letters: Array, letter_starts: Array, rows: Array
 ) -> Array:
     cases = np.full(len(parts), OTHER_FORM, np.uint8)
     for place in range(len(parts)):
-        first, last = starts[parts[place]], starts[parts[place] + 1]
-        begin, end, has_case = letter_starts[rows[place]], letter_starts[rows[place] + 1], False
-        for at in range(first, last):
-            has_case |= text[at] != _LOWER[text[at]]
-            if _LOWER[text[at]] == _LOWER[letters[begin]] and (at == first or not _IS_LETTER[text[at - 1]]):
-                cases[place] = max(cases[place], _case_at(text, at, last, letters, begin, end))
+        passage, has_case = text[starts[parts[place]] : starts[parts[place] + 1]], False
+        acronym = letters[letter_starts[rows[place]] : letter_starts[rows[place] + 1]]
+        for at in range(len(passage) - len(acronym) + 1):
+            has_case |= passage[at] != _LOWER[passage[at]]
+            if _LOWER[passage[at]] == _LOWER[acronym[0]] and (at == 0 or not _IS_LETTER[passage[at - 1]]):
+                cases[place] = max(cases[place], _case_at(passage, at, acronym))
                 if cases[place] == CAPITALS:
                     break
         if cases[place] == ORDINARY and not has_case:
@@ -98,13 +134,19 @@ def _cases(
 
 
 @inlined
-def _case_at(text: Array, at: int, last: int, letters: Array, begin: int, end: int) -> int:
-    case = CAPITALS
-    for place in range(begin, end):
-        if at == last or _LOWER[text[at]] != _LOWER[letters[place]]:
+def _case_at(passage: Array, at: int, acronym: Array) -> int:
+    is_exact, has_inner_capital = True, False
+    for place in range(len(acronym)):
+        byte = passage[at + place]
+        if _LOWER[byte] != _LOWER[acronym[place]]:
             return OTHER_FORM
-        if text[at] != letters[place] and text[at] != _UPPER[letters[place]]:
-            case = ORDINARY
-        at += 1
-    at += at < last and text[at] == _PLURAL
-    return OTHER_FORM if at < last and _IS_LETTER[text[at]] else case
+        is_exact &= byte == acronym[place]
+        has_inner_capital |= place > 0 and byte != _LOWER[byte]
+    end = at + len(acronym)
+    end += end < len(passage) and passage[end] == _PLURAL
+    if end < len(passage) and _IS_LETTER[passage[end]]:
+        return OTHER_FORM
+    if is_exact or has_inner_capital:
+        return CAPITALS
+    is_joined = end + 1 < len(passage) and _IS_JOINT[passage[end]] and passage[end + 1] > _BLANK
+    return IN_ADDRESS if is_joined or (at > 0 and _IS_JOINT[passage[at - 1]]) else ORDINARY

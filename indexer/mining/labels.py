@@ -6,7 +6,7 @@ from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
 from semplex.core.strings import ABSENT, Strings, encode
 from semplex.corpora.vocabularies.vocabulary import Vocabulary
-from semplex.indexer.mining.capitals import acronym_key, are_mostly_acronyms, cases_of_keys, is_acronym
+from semplex.indexer.mining.capitals import acronym_key, are_mostly_acronyms, is_acronym, sample_keys
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import STOP_MARK, Analyser, head_of, words
 from semplex.knowledge.senses import Senses
@@ -66,10 +66,10 @@ def concept_names(labels: list[str], snapshot: Snapshot, senses: Senses) -> list
     """An acronym is the concept of its word only if the documents mostly mean it by that word."""
     names, apart = keys_of(labels, snapshot.analyser, senses)
     others = {name: labels[place].lower() for place, name in enumerate(names) if place not in apart}
-    cases = cases_of_keys([labels[at] for at in apart], [names[at] for at in apart], snapshot, senses)
-    for (place, key), is_usual, mentions in zip(
-        apart.items(), are_mostly_acronyms(cases), cases.sizes, strict=True
-    ):
+    samples = sample_keys([names[at] for at in apart], snapshot, senses)
+    are_usual = are_mostly_acronyms([labels[at] for at in apart], snapshot, samples)
+    counts = sum((sample.sizes for sample in samples), np.zeros(len(apart), int))
+    for (place, key), is_usual, mentions in zip(apart.items(), are_usual, counts, strict=True):
         name, word = names[place], labels[place].lower()
         is_meant = is_usual and name[0] != STOP_MARK and (mentions or name not in others)
         if not is_meant or others.setdefault(name, word) != word:

@@ -18,7 +18,7 @@ from semplex.corpora.vocabularies.vocabulary import Vocabulary
 from semplex.corpora.vocabularies.wordnet import database_files, read_wordnet
 from semplex.indexer.job import Job
 from semplex.indexer.mining.acronyms import MOST_DEFINITIONS, find_acronyms
-from semplex.indexer.mining.capitals import is_acronym_key
+from semplex.indexer.mining.capitals import acronym_of
 from semplex.indexer.mining.concepts import GRAPH_SAMPLE_WORDS
 from semplex.indexer.mining.labels import concept_names, keys_of, thesaurus_of
 from semplex.indexer.mining.wordnet import analyse_wordnet, relations_among
@@ -143,7 +143,7 @@ def _count_passages(snapshot: Snapshot, keys: Coded, count: int) -> Array:
     An acronym that is a concept of its own gets none: those of its term are another word's.
     """
     phrases, counts = keys.codes.take(np.arange(count)), np.zeros(count)
-    terms = encode([key if is_acronym_key(key) else term_of(key) for key in keys.table.tolist()])
+    terms = encode([key if acronym_of(key) else term_of(key) for key in keys.table.tolist()])
     for segment in snapshot.segments:
         numbers = segment.postings.terms.find_rows(terms)[phrases.values]
         gaps = np.full(len(numbers), PUNCTUATION, np.uint8)

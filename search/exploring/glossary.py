@@ -11,8 +11,9 @@ from semplex.core.errors import SemplexError
 from semplex.core.kernel import Array
 from semplex.core.limits import check_length
 from semplex.core.strings import ABSENT, encode
+from semplex.indexer.mining.capitals import acronym_key, is_acronym
 from semplex.indexer.snapshot import Snapshot
-from semplex.indexer.text.analyser import STOP_MARK, words
+from semplex.indexer.text.analyser import STOP_MARK, fold, words
 from semplex.knowledge.base import KnowledgeBase
 from semplex.knowledge.sample import PUNCTUATION, SPACE
 from semplex.knowledge.senses import term_of
@@ -113,7 +114,8 @@ class Glossary:
         """The concept with this name, or ABSENT."""
         keys = self.keys(name)
         first = next((at for at, key in enumerate(keys) if key[0] != STOP_MARK), 0)  # "the Beatles"
-        found: list[int] = self.knowledge.find([keys, keys[first:]]).tolist()
+        acronyms = [[acronym_key(term_of(keys[0]), fold(name))]] if keys and is_acronym(name) else []
+        found: list[int] = self.knowledge.find([*acronyms, keys, keys[first:]]).tolist()
         known = next((concept for concept in found if concept != ABSENT and self.name(concept)), ABSENT)
         if known != ABSENT or not keys:
             return known

@@ -8,6 +8,7 @@ import numpy as np
 from semplex.core.kernel import Array
 from semplex.core.ragged import Ragged
 from semplex.core.strings import ABSENT, Strings
+from semplex.indexer.mining.capitals import acronym_of, in_capitals
 from semplex.indexer.segments.phrases import find_phrases, keys_of_words
 from semplex.indexer.segments.segment import Segment
 from semplex.knowledge.sample import SPACE
@@ -84,6 +85,8 @@ def _positions(segment: Segment, keys: Sequence[str], senses: Senses, gap: int) 
     else:
         gaps = np.full(len(terms), gap, np.uint8)
         positions = find_phrases(segment, Ragged.of([numbers.tolist()]), gaps).values
+    if acronym := acronym_of(keys[0]):
+        positions, senses = in_capitals(acronym, segment, positions), Senses()
     for at in np.flatnonzero(senses.terms.find(terms) != ABSENT).tolist():
         codes, places = np.unique(segment.content.stream.codes[positions + at], return_inverse=True)
         is_meant = Strings.of([keys[at]]).find_rows(keys_of_words(segment, codes, senses)) != ABSENT

@@ -21,13 +21,12 @@ class Context:
         self._searcher, self.terms = searcher, terms
 
     def witnesses(self, label: Label, documents: Array) -> Array:
-        """The places of the best matches among these documents that have another word of the query."""
+        """The best matches among these documents that have another word of the query."""
         impacts = self._searcher.bm25.impacts(self.terms, documents)
         is_other = [name not in label.terms for name in self.terms.names]
         places = np.flatnonzero(impacts[:, is_other].any(axis=1))
-        return np.asarray(
-            places[np.argsort(-impacts[places] @ self.terms.weights, kind="stable")[:WITNESSES]]
-        )
+        best = np.argsort(-impacts[places] @ self.terms.weights, kind="stable")[:WITNESSES]
+        return np.asarray(documents[places[best]])
 
     @cached_property
     def company(self) -> dict[str, float]:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from semplex.core.strings import ABSENT, encode
-from semplex.indexer.mining.capitals import acronym_key
+from semplex.indexer.mining.capitals import acronym_key, spells
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import Token, tokens
 from semplex.knowledge.base import MergedBase
@@ -83,7 +83,7 @@ def _stated_labels(
     acronyms = [(at // 2, at // 2 + 1, entry) for at, entry in entries if entry != ABSENT]
     for first, last, entry in sorted(dict.fromkeys(acronyms + named), key=lambda run: (run[0], -run[1])):
         label = _label(entry, knowledge)
-        if not label.is_acronym or label.spells(words[first]):
+        if not label.is_acronym or spells(words[first], label.written):
             yield label, first, last
 
 
