@@ -1,21 +1,25 @@
-"""Prints nDCG@10 without vectors, with and without a vocabulary that fits each collection.
+"""Prints what WordNet does to nDCG@10 on the judged collections, and what vocabularies that fit them do.
 
-python benchmarks/vocabularies.py
+    python benchmarks/vocabularies.py --cache DIR [--wordnet DIR]
+
+The indexes in the cache get no vocabulary: copies of them do.
 """
 
-import os
+import argparse
+import shutil
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import fmean
 
 import pytrec_eval
+from judged import DATA, OUTSIDE_MEAN, collections, indexed, print_header, print_row
 
 from semplex.indexer import update_index
 from semplex.search import Engine
-from semplex.search.evaluation import read_queryset
+from semplex.search.ranking.weights import COLUMNS, default_weights
 
-DATA = Path(os.environ.get("SEMPLEX_DATA", Path(__file__).parents[2] / "shared" / "data"))
-VOCABULARIES = {
+FITTING = {
     "cranfield": "nasa-thesaurus.ttl.gz",
     "cacm": "acm-ccs2012-synonyms.ttl",
     "nfcorpus": "do-cancer-slim.owl",
@@ -23,37 +27,66 @@ VOCABULARIES = {
 K = 10
 
 
-def measure(index, queryset):
-    """By judged query: its top hits, and their nDCG."""
-    engine = Engine.open(index)
-    tops = {
-        query: [hit.id for hit in engine.search(queryset.queries[query], K, operators=False).hits]
-        for query in queryset.judgments
-    }
-    run = {query: {id: float(K - rank) for rank, id in enumerate(top)} for query, top in tops.items()}
+@contextmanager
+def with_vocabulary(engine, vocabulary):
+    with tempfile.TemporaryDirectory() as copy:
+        shutil.copytree(engine.snapshot.folder, copy, dirs_exist_ok=True)
+        update_index(copy, vocabularies=[vocabulary])
+        yield Engine.open(copy).pinned()
+
+
+def measure(engine, queryset, has_vectors):
+    """The nDCG of each judged query."""
+    engine, run = engine.with_weights(default_weights(has_vectors)), {}
+    for query in queryset.judgments:
+        hits = engine.search(queryset.queries[query], K, operators=False).hits
+        run[query] = {hit.id: float(K - rank) for rank, hit in enumerate(hits)}
     scores = pytrec_eval.RelevanceEvaluator(queryset.judgments, {f"ndcg_cut.{K}"}).evaluate(run)
-    return tops, [scores.get(query, {}).get(f"ndcg_cut_{K}", 0.0) for query in tops]
+    return [scores.get(query, {}).get(f"ndcg_cut_{K}", 0.0) for query in run]
 
 
-def compare(collection, vocabulary, index):
-    queryset = read_queryset(collection)
-    update_index(index, [collection], vectors=False)
-    old_tops, before = measure(index, queryset)
-    update_index(index, vocabularies=[vocabulary])
-    new_tops, after = measure(index, queryset)
-    changed = sum(old_tops[query] != new_tops[query] for query in old_tops)
+def tally(before, after):
+    """How many queries got better, and how many worse."""
     gains = [new - old for old, new in zip(before, after, strict=True)]
-    better, worse = sum(gain > 0 for gain in gains), sum(gain < 0 for gain in gains)
-    return f"{fmean(before):.4f} | {fmean(after):.4f} | {changed} of {len(before)} | {better} | {worse}"
+    return f"{sum(gain > 0 for gain in gains)} / {sum(gain < 0 for gain in gains)}"
+
+
+def print_wordnet(tasks, folder):
+    scores = {has_vectors: {} for has_vectors in (False, True)}
+    for name, (plain, queryset) in tasks.items():
+        with with_vocabulary(plain, folder) as engine:
+            for has_vectors, own in scores.items():
+                own[name] = [measure(one, queryset, has_vectors) for one in (plain, engine)]
+    print_header(tasks)
+    for has_vectors, own in scores.items():
+        for side, label in enumerate((COLUMNS[has_vectors], "and WordNet")):
+            print_row(label, {name: fmean(pair[side]) for name, pair in own.items()}, ".4f")
+        print(f"| queries better / worse | {' | '.join(tally(*pair) for pair in own.values())} | |")
+
+
+def print_fitting(tasks):
+    print("| collection | vocabulary | without | with | queries better / worse |\n" + "| --- " * 5 + "|")
+    for name in filter(tasks.__contains__, FITTING):
+        plain, queryset = tasks[name]
+        with with_vocabulary(plain, DATA / "vocabularies" / FITTING[name]) as engine:
+            before, after = (measure(one, queryset, False) for one in (plain, engine))
+        figures = f"{fmean(before):.4f} | {fmean(after):.4f} | {tally(before, after)}"
+        print(f"| {name} | {FITTING[name]} | {figures} |")
 
 
 def main():
-    print("| collection | vocabulary | without | with | top ten changed | better | worse |")
-    print("| --- " * 7 + "|")
-    for name, file in VOCABULARIES.items():
-        with tempfile.TemporaryDirectory() as index:
-            figures = compare(DATA / "judged" / name, DATA / "vocabularies" / file, index)
-        print(f"| {name} | {file} | {figures} |")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--cache", type=Path, required=True, help="a folder to keep the indexes in")
+    parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"), help="its folder")
+    arguments = parser.parse_args()
+    tasks = {
+        name: (indexed(arguments.cache / name, source), queryset)
+        for name, source, queryset in collections()
+        if name not in OUTSIDE_MEAN
+    }
+    print_wordnet(tasks, arguments.wordnet)
+    print()
+    print_fitting(tasks)
 
 
 if __name__ == "__main__":

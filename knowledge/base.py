@@ -71,10 +71,13 @@ class MergedBase(KnowledgeBase):
     spellings: Ragged  # beside stated: how it writes them, in UTF-8
     acronyms: Coded  # the terms of the acronyms and phrases that the collection defines
     synsets: Synsets = field(default_factory=Synsets, kw_only=True)  # WordNet, if it is a vocabulary
+    # Beside edge_relations, if WordNet has added to them: its own edges expand no query.
+    is_association: Array = field(default_factory=lambda: np.empty(0, bool), kw_only=True)
 
     @cached_property
     def associations(self) -> SemNet:
-        semnet, kept = self.semnet, self.edge_relations != SYNONYM
+        semnet = self.semnet
+        kept = self.is_association if len(self.is_association) else self.edge_relations != SYNONYM
         costs, likelihoods = semnet.costs[kept], semnet.likelihoods[kept]
         return replace(semnet, neighbours=semnet.neighbours.where(kept), costs=costs, likelihoods=likelihoods)
 

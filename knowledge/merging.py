@@ -1,5 +1,7 @@
 """Merges a thesaurus into semNet, joining concepts by their keys (Roy 2013, algorithm 2)."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from semplex.core.coded import Coded
@@ -17,24 +19,16 @@ from semplex.knowledge.semnet import (
     SemNet,
     stratify,
 )
-from semplex.knowledge.taxonomy import are_in_line, resnik_costs
+from semplex.knowledge.taxonomy import resnik_costs
 from semplex.knowledge.thesaurus import Thesaurus
 
 EDGE = np.dtype([("one", "i4"), ("other", "i4"), ("cost", "f4"), ("likelihood", "f4"), ("relation", "u1")])
 
 
 def merge(
-    mined: KnowledgeBase,
-    thesaurus: Thesaurus,
-    passages: Array,
-    members: Ragged,
-    acronyms: Coded,
-    stated_count: int,
+    mined: KnowledgeBase, thesaurus: Thesaurus, passages: Array, members: Ragged, acronyms: Coded
 ) -> MergedBase:
-    """Mined concepts keep their numbers and strata. `passages` and `members` are by thesaurus entry.
-
-    Queries are searched for the first `stated_count` entries. The others are WordNet's, in one sense each.
-    """
+    """Mined concepts keep their numbers and strata. `passages` and `members` are by thesaurus entry."""
     concepts, codes = Strings.of_rows(Ragged.join([mined.concepts.text, thesaurus.names.text]))
     numbers, old = codes[len(mined.concepts) :], mined.semnet
     new = np.flatnonzero(mined.concepts.find_rows(thesaurus.names.text) == ABSENT)
@@ -63,17 +57,45 @@ def merge(
         senses=mined.senses,
         edge_relations=edges["relation"].copy(),
         mined_count=len(mined.concepts),
-        stated=Strings.of_rows(thesaurus.names.text.take(np.arange(stated_count)))[0],
-        spellings=thesaurus.labels.take(np.arange(stated_count)),
+        stated=thesaurus.names,
+        spellings=thesaurus.labels,
         acronyms=acronyms,
         synsets=thesaurus.synsets,
+    )
+
+
+def with_shown_relations(merged: MergedBase, thesaurus: Thesaurus) -> MergedBase:
+    """Adds relations among mined concepts that people see, and that leave its `associations` as they are.
+
+    Where there is an edge already, it keeps its cost, and takes the new relation if it had none.
+    """
+    numbers, semnet = merged.concepts.find_rows(thesaurus.names.text), merged.semnet
+    added = _stated_edges(thesaurus, semnet.passages[numbers])
+    added["one"], added["other"] = numbers[added["one"]], numbers[added["other"]]
+    keys, firsts = np.unique(_keys(added), return_index=True)
+    added, edges = added[firsts], _edges_of(semnet)
+    edges["relation"], edge_keys = merged.edge_relations, _keys(edges)
+    is_named = np.isin(edge_keys, keys) & (merged.edge_relations == CO_OCCURS)
+    edges["relation"][is_named] = added["relation"][np.searchsorted(keys, edge_keys[is_named])]
+    added = added[~np.isin(keys, edge_keys)]
+    edges = np.concatenate([edges, added])
+    edges = edges[order := _order(edges)]
+    return replace(
+        merged,
+        semnet=replace(
+            semnet,
+            neighbours=Ragged.grouped(edges["one"], edges["other"], len(merged.concepts)),
+            costs=edges["cost"].copy(),
+            likelihoods=edges["likelihood"].copy(),
+        ),
+        edge_relations=edges["relation"].copy(),
+        is_association=np.append(merged.edge_relations != SYNONYM, np.zeros(len(added), bool))[order],
     )
 
 
 def _stated_edges(thesaurus: Thesaurus, counts: Array) -> Array:
     """Between entries, in both directions, with the closer relations first."""
     broader, related, groups = thesaurus.broader, thesaurus.related, thesaurus.groups
-    related = related[~are_in_line(broader, len(counts), related)]
     meanings = counts.astype(np.float64)  # a mention of a synonym counts for the preferred label
     preferred = groups.values[groups.starts[groups.rows]]
     np.add.at(meanings, preferred, counts[groups.values] * (groups.values != preferred))
@@ -93,9 +115,7 @@ def _stated_edges(thesaurus: Thesaurus, counts: Array) -> Array:
 
 def _with_mined_edges(stated: Array, semnet: SemNet) -> Array:
     """One edge for each pair, by concept and cheapest first. A stated one replaces a mined one."""
-    neighbours = semnet.neighbours
-    mined = _edges(np.column_stack([neighbours.rows, neighbours.values]), semnet.costs, CO_OCCURS)
-    mined["likelihood"] = semnet.likelihoods
+    mined = _edges_of(semnet)
     keys, firsts = np.unique(_keys(stated), return_index=True)
     stated = stated[firsts]
     is_stated = np.isin(mined["one"], stated["one"])
@@ -105,7 +125,18 @@ def _with_mined_edges(stated: Array, semnet: SemNet) -> Array:
     is_cheaper = (twins["cost"] < stated["cost"][places]) & (stated["relation"][places] != SYNONYM)
     stated["cost"][places[is_cheaper]] = twins["cost"][is_cheaper]
     edges = np.concatenate([mined[~is_stated], stated])
-    return edges.take(np.argsort(2.0 * edges["one"] + edges["cost"], kind="stable"))  # costs are at most 1
+    return edges.take(_order(edges))
+
+
+def _order(edges: Array) -> Array:
+    return np.argsort(2.0 * edges["one"] + edges["cost"], kind="stable")  # costs are at most 1
+
+
+def _edges_of(semnet: SemNet) -> Array:
+    neighbours = semnet.neighbours
+    edges = _edges(np.column_stack([neighbours.rows, neighbours.values]), semnet.costs, CO_OCCURS)
+    edges["likelihood"] = semnet.likelihoods
+    return edges
 
 
 def _edges(pairs: Array, costs: Array, relation: int) -> Array:

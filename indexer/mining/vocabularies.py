@@ -71,23 +71,25 @@ def merge_vocabularies(snapshot: Snapshot, mined: KnowledgeBase) -> MergedBase |
     stored, acronyms = snapshot.manifest.thesaurus, _acronyms(snapshot.segments)
     if not stored and not len(acronyms.groups):
         return None
-    from semplex.knowledge.merging import merge  # it imports scipy
+    from semplex.knowledge.merging import merge, with_shown_relations  # it imports scipy
 
     given = load(snapshot.folder, stored, Thesaurus) if stored else thesaurus_of(Vocabulary())
     names = concept_names(given.written + acronyms.written, snapshot, mined.senses)
     given, acronyms = given.renamed(names[: len(given.names)]), acronyms.renamed(names[len(given.names) :])
-    stated = thesaurus = Thesaurus.join([given, acronyms])
-    if len(given.synsets):
-        is_stated = stated.names.find_rows(mined.concepts.text) != ABSENT
-        thesaurus = Thesaurus.join([stated, relations_among(mined, given.synsets, is_stated)])
+    thesaurus = Thesaurus.join([given, acronyms])
     keys = Coded.of(name.split(" ") for name in thesaurus.names.tolist())
     # An acronym's definitions stand in for its passages, which would take long to count.
     votes = thesaurus.votes[thesaurus.groups.rows]
     passages = np.bincount(thesaurus.groups.values, votes, len(thesaurus.names)).astype(np.float64)
     passages[: len(given.names)] = _count_passages(snapshot, keys, len(given.names))
     passages = np.ceil(passages * min(1, GRAPH_SAMPLE_WORDS / max(snapshot.word_count, 1)))
-    defined = _indexed_terms(acronyms.names, snapshot)
-    return merge(mined, thesaurus, passages, _members(keys, mined), defined, len(stated.names))
+    merged = merge(
+        mined, thesaurus, passages, _members(keys, mined), _indexed_terms(acronyms.names, snapshot)
+    )
+    if not len(given.synsets):
+        return merged
+    is_stated = thesaurus.names.find_rows(mined.concepts.text) != ABSENT
+    return with_shown_relations(merged, relations_among(mined, given.synsets, is_stated))
 
 
 def have_acronyms_changed(snapshot: Snapshot) -> bool:

@@ -87,7 +87,7 @@ def _assemble(kind: Any, prefix: str, arrays: dict[str, Array]) -> Any:
             if not any(key.startswith(f"{prefix}{name}.") for key in arrays):
                 continue  # an older format lacks it, and it has a default
             values[name] = _assemble(field_type, f"{prefix}{name}.", arrays)
-        else:
+        elif prefix + name in arrays:
             array = arrays[prefix + name]
             values[name] = array if array.ndim else array.item()
     return kind(**values)

@@ -28,6 +28,13 @@ class Context:
         best = np.argsort(-impacts[places] @ self.terms.weights, kind="stable")[:WITNESSES]
         return np.asarray(documents[places[best]])
 
+    def held(self, label: Label, documents: Array) -> Array:
+        """By document: the share that it has of the rest of the query, or 1 if there is no rest."""
+        weights = self.terms.weights * [name not in label.terms for name in self.terms.names]
+        if not weights.any():
+            return np.ones(len(documents))
+        return np.asarray((self._searcher.bm25.impacts(self.terms, documents) > 0) @ weights / weights.sum())
+
     @cached_property
     def company(self) -> dict[str, float]:
         """By term: the share of the passages that match the query best which have it. Filters have no say."""

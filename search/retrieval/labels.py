@@ -20,6 +20,7 @@ NO_SENSES = Senses()
 class Label(NamedTuple):
     written: str  # as its vocabulary or definition has it
     keys: tuple[str, ...]
+    is_from_wordnet: bool = False  # and so a guess, beside what the user or a document has stated
 
     @property
     def terms(self) -> list[str]:
@@ -41,7 +42,6 @@ class Typed(NamedTuple):
     start: int  # its characters
     end: int
     synonyms: list[tuple[Label, float]]  # with the certainty that each means the same, the most certain first
-    is_stated: bool = True  # by a vocabulary of the user's own or by a definition, and not by WordNet
 
 
 def holders(terms: Sequence[str], snapshot: Snapshot, gap: int = SPACE) -> tuple[Array, Array]:

@@ -20,6 +20,7 @@ MOST_SYNONYMS = 12  # of a label, among those that documents have
 DISCOUNT = 0.7
 LEAST_CERTAINTY = 0.1
 UNAMBIGUOUS = 0.7  # a less certain synonym counts only in documents that have another word of the query
+LEAST_HELD = 0.6  # of the rest of the query, by a document in which one of WordNet's synonyms counts
 
 
 class Synonyms:
@@ -28,12 +29,13 @@ class Synonyms:
     def __init__(self, query: Query, searcher: Searcher) -> None:
         self._terms, self._allowed = query.reading.terms, query.reading.allowed
         self._searcher, self._without = searcher, query.without
+        self._context = Context(searcher, query.terms)
         self._whole: Label | None = None  # the label that is all of the query
         self.expansions: list[Expansion] = []
         self.documents = np.empty(0, np.int32)  # ascending
         self._values = np.empty(0)
         text = query.reading.text if "synonym" in query.weights else ""
-        found = typed_labels(text, searcher.snapshot, Context(searcher, query.terms)) if text else []
+        found = typed_labels(text, searcher.snapshot, self._context) if text else []
         for typed in islice({one.label.keys: one for one in found}.values(), MOST_LABELS):
             if matches := list(islice(self._matches(typed), MOST_SYNONYMS)):
                 self._add(*_combined(matches, np.maximum))
@@ -76,11 +78,8 @@ class Synonyms:
         if not rest and label.keywords:
             self._whole = label
         for synonym, certainty in typed.synonyms:
-            if (
-                certainty < LEAST_CERTAINTY
-                or synonym.written in self._without
-                or not _adds_words(synonym, label)
-            ):
+            adds_words = not set(synonym.keywords) <= set(label.terms)
+            if certainty < LEAST_CERTAINTY or synonym.written in self._without or not adds_words:
                 continue
             documents, counts = label_holders(synonym, snapshot)
             if not len(documents) or is_ordinary(synonym, snapshot):
@@ -89,7 +88,10 @@ class Synonyms:
             stakes = np.where((own.frequencies > 0) & bool(label.keywords), np.minimum(own.weights, idf), idf)
             missing = (bm25.impacts(own, documents) == 0) @ stakes if label.keywords else stakes.sum()
             values = DISCOUNT * certainty * missing * counts / (counts + bm25.norms[documents])
-            if certainty < UNAMBIGUOUS and context.weights.any():
+            if synonym.is_from_wordnet:
+                held = self._context.held(label, documents)
+                values *= held * (held >= LEAST_HELD)
+            elif certainty < UNAMBIGUOUS and context.weights.any():
                 values *= bm25.scores(context, documents) > 0
             if (is_match := (values > 0) & self._allowed[documents]).any():
                 new = tuple(term for term in synonym.keywords if term not in self._terms.names)
@@ -99,10 +101,6 @@ class Synonyms:
                     Expansion(synonym.written, DISCOUNT * certainty, path, new, stands_for)
                 )
                 yield documents[is_match], values[is_match]
-
-
-def _adds_words(synonym: Label, label: Label) -> bool:
-    return not set(synonym.keywords) <= set(label.terms)
 
 
 def _combined(matches: list[tuple[Array, Array]], operation: np.ufunc) -> tuple[Array, Array]:

@@ -58,7 +58,8 @@ def spans_with_synonyms(text: str, snapshot: Snapshot) -> list[range]:
     return [
         range(typed.start, typed.end)
         for typed in typed_labels(text, snapshot)
-        if typed.is_stated or any(len(label_holders(synonym, snapshot)[0]) for synonym, _ in typed.synonyms)
+        if not typed.label.is_from_wordnet
+        or any(len(label_holders(synonym, snapshot)[0]) for synonym, _ in typed.synonyms)
     ]
 
 

@@ -21,13 +21,9 @@ from semplex.search.retrieval.labels import Label, Typed
 
 LONGEST_LEMMA = 5  # words
 SHORTEST_WORD = 3  # letters. Shorter ones are symbols, unless they are acronyms
-TYPED_WEIGHT, COMPANY_WEIGHT = (
-    2.0,
-    0.5,
-)  # as evidence: another word of the query, and one of its best passages
-LEAST_PROBABILITY = 0.3  # of a sense whose synonyms count
-LEAST_SHARE = 0.1
-SCALE = 1.0
+TYPED_WEIGHT = 2.0  # of another word of the query, as evidence of a sense
+COMPANY_WEIGHT = 0.5  # of a word that all of its best passages have
+LEAST_CERTAINTY = 0.3
 
 
 def wordnet_labels(
@@ -50,16 +46,11 @@ def wordnet_labels(
         start, end = found[first][1], found[last - 1][2]
         certainties = _synonyms(synsets, senses[row], Ragged(chances, senses.starts)[row])
         names, _ = keys_of(list(certainties), snapshot.analyser, knowledge.senses)
-        labels = [
-            Label(written, tuple(name.split())) for written, name in zip(certainties, names, strict=True)
-        ]
-        typed = Label(
-            text[start:end] if stressed[first] else " ".join(text[start:end].lower().split()),
-            tuple(keys[first:last]),
-        )
-        synonyms = [(label, certainties[label.written]) for label in labels if label.terms != typed.terms]
-        if synonyms:
-            yield Typed(typed, start, end, sorted(synonyms, key=lambda pair: -pair[1]), is_stated=False)
+        written = " ".join(text[start:end].split())
+        typed = Label(written if stressed[first] else written.lower(), tuple(keys[first:last]), True)
+        labels = [Label(one, tuple(name.split()), True) for one, name in zip(certainties, names, strict=True)]
+        if synonyms := [(one, certainties[one.written]) for one in labels if one.terms != typed.terms]:
+            yield Typed(typed, start, end, synonyms)
 
 
 def _lemmas(
@@ -94,12 +85,10 @@ def _chances(synsets: Synsets, senses: Ragged, evidence: dict[str, float], own: 
 def _synonyms(synsets: Synsets, senses: Array, chances: Array) -> dict[str, float]:
     """By lemma: the chance that the typed word has a meaning, times the chance that this lemma has it too."""
     certainties: dict[str, float] = defaultdict(float)
-    is_likely = chances >= LEAST_PROBABILITY
-    for synset, chance in zip(
-        synsets.synsets_of(senses[is_likely]), chances[is_likely].tolist(), strict=True
-    ):
+    for synset, chance in zip(synsets.synsets_of(senses), chances.tolist(), strict=True):
         members = np.arange(*synsets.lemmas.codes.starts[synset : synset + 2])
         for written, share in zip(synsets.written(members), synsets.shares[members].tolist(), strict=True):
-            if (len(written) >= SHORTEST_WORD or is_acronym(written)) and share >= LEAST_SHARE:
-                certainties[written] += SCALE * chance * share
-    return certainties
+            if len(written) >= SHORTEST_WORD or is_acronym(written):
+                certainties[written] += chance * share
+    best_first = sorted(certainties.items(), key=lambda pair: -pair[1])
+    return {written: min(certainty, 1) for written, certainty in best_first if certainty >= LEAST_CERTAINTY}
