@@ -19,7 +19,7 @@ from semplex.knowledge.semnet import (
     SemNet,
     stratify,
 )
-from semplex.knowledge.taxonomy import resnik_costs
+from semplex.knowledge.taxonomy import are_in_line, resnik_costs
 from semplex.knowledge.thesaurus import Thesaurus
 
 EDGE = np.dtype([("one", "i4"), ("other", "i4"), ("cost", "f4"), ("likelihood", "f4"), ("relation", "u1")])
@@ -96,6 +96,7 @@ def with_shown_relations(merged: MergedBase, thesaurus: Thesaurus) -> MergedBase
 def _stated_edges(thesaurus: Thesaurus, counts: Array) -> Array:
     """Between entries, in both directions, with the closer relations first."""
     broader, related, groups = thesaurus.broader, thesaurus.related, thesaurus.groups
+    related = related[~are_in_line(broader, len(counts), related)]
     meanings = counts.astype(np.float64)  # a mention of a synonym counts for the preferred label
     preferred = groups.values[groups.starts[groups.rows]]
     np.add.at(meanings, preferred, counts[groups.values] * (groups.values != preferred))

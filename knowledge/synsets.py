@@ -20,7 +20,7 @@ INFLECTIONS = (
     ("ing", "e", VERB), ("ing", "", VERB),
     ("er", "", ADJECTIVE), ("est", "", ADJECTIVE), ("er", "e", ADJECTIVE), ("est", "e", ADJECTIVE),
 )  # fmt: skip
-SHORTEST_BASE = 3  # letters. "gas" is no plural of Ga
+SHORTEST_WORD = 3  # letters. Shorter lemmas are symbols or acronyms: "gas" is no plural of Ga
 
 _no_rows, _no_strings, _no_numbers = partial(Ragged.of, []), partial(Coded.of, []), partial(np.empty, 0)
 
@@ -67,4 +67,4 @@ class Synsets:
 
 
 def _is_inflected(phrase: str, ending: str, replaced: str) -> bool:
-    return len(phrase) - len(ending) + len(replaced) >= SHORTEST_BASE and not phrase.endswith("ss")
+    return len(phrase) - len(ending) + len(replaced) >= SHORTEST_WORD and not phrase.endswith("ss")

@@ -77,8 +77,8 @@ def read_wordnet(folder: Path, languages: Collection[str]) -> WordNet:
 
     for (_, part), offsets in senses.items():
         number_of((part, max(offsets)))
-    if not synsets:
-        raise SemplexError(f"The WordNet in {printable(folder)} is empty. {REMEDY}")
+    if empty := set(range(len(PARTS))) - {part for part, _ in numbers}:
+        raise SemplexError(f"{printable(files[f'data.{PARTS[min(empty)]}'])} is empty. {REMEDY}")
     ranks = [[rank_of(lemma, *address) for lemma in lemmas] for address, lemmas, _, _ in synsets]
     return WordNet(
         parts=[part for (part, _), *_ in synsets],

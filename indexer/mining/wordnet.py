@@ -14,12 +14,12 @@ from semplex.indexer.text.chunks import Chunks
 from semplex.indexer.text.stream import Stream
 from semplex.knowledge.base import KnowledgeBase
 from semplex.knowledge.disambiguation import probabilities
-from semplex.knowledge.synsets import NOUN, Synsets
+from semplex.knowledge.synsets import NOUN, SHORTEST_WORD, Synsets
 from semplex.knowledge.thesaurus import Thesaurus
 
 UNTAGGED = 0.5  # added to the count of a lemma's first sense; a later one gets it divided by its rank squared
-NEIGHBOUR_WEIGHT = 0.5  # of a neighbour in semNet, as evidence of a concept's sense
-LEAST_PROBABILITY = 0.7  # of the sense in which a concept joins WordNet
+NEIGHBOUR_WEIGHT = 0.15  # as evidence of a concept's sense. Its neighbours in semNet repeat one another
+LEAST_PROBABILITY = 0.8  # of the sense in which a concept joins WordNet
 
 
 def analyse_wordnet(wordnet: WordNet, analyser: Analyser) -> Synsets:
@@ -71,7 +71,8 @@ def relations_among(mined: KnowledgeBase, synsets: Synsets, is_stated: Array) ->
 
 def _usual_meanings(mined: KnowledgeBase, synsets: Synsets) -> tuple[Array, Array]:
     """The concepts that clearly have one sense of a noun, and its synset."""
-    senses = synsets.find([mined.label(concept) for concept in range(len(mined.concepts))])
+    labels = map(mined.label, range(len(mined.concepts)))
+    senses = synsets.find([label if len(label) >= SHORTEST_WORD else "" for label in labels])
     terms = synsets.glosses.table.find(mined.keyword_terms(np.arange(len(mined.idf))))
     neighbours = mined.semnet.neighbours
     keywords = mined.members.take(neighbours.values)

@@ -9,40 +9,40 @@ from semplex.search.expansion.senses import presence_in_contexts
 from semplex.search.retrieval.bm25 import Terms
 from semplex.search.retrieval.labels import Label
 from semplex.search.searcher import Searcher
+from semplex.search.subnet import Node
 
 WITNESSES = 8  # documents that tell an acronym from a word
 CONTEXT_DOCUMENTS = 30
 
 
 class Context:
-    """`terms` are weighed by the subnet, and lack the words that only voice the request."""
-
-    def __init__(self, searcher: Searcher, terms: Terms) -> None:
-        self._searcher, self.terms = searcher, terms
+    def __init__(self, searcher: Searcher, terms: Terms, subnet: list[Node]) -> None:
+        self._searcher, self._terms = searcher, terms
+        self.sought = {term for node in subnet for term in node.terms}  # the others voice the request
 
     def witnesses(self, label: Label, documents: Array) -> Array:
         """The best matches among these documents that have another word of the query."""
-        impacts = self._searcher.bm25.impacts(self.terms, documents)
-        is_other = [name not in label.terms for name in self.terms.names]
+        impacts = self._searcher.bm25.impacts(self._terms, documents)
+        is_other = [name not in label.terms for name in self._terms.names]
         places = np.flatnonzero(impacts[:, is_other].any(axis=1))
-        best = np.argsort(-impacts[places] @ self.terms.weights, kind="stable")[:WITNESSES]
+        best = np.argsort(-impacts[places] @ self._terms.weights, kind="stable")[:WITNESSES]
         return np.asarray(documents[places[best]])
 
     def held(self, label: Label, documents: Array) -> Array:
         """By document: the share that it has of the rest of the query, or 1 if there is no rest."""
-        weights = self.terms.weights * [name not in label.terms for name in self.terms.names]
+        weights = self._terms.weights * [name not in label.terms for name in self._terms.names]
         if not weights.any():
             return np.ones(len(documents))
-        return np.asarray((self._searcher.bm25.impacts(self.terms, documents) > 0) @ weights / weights.sum())
+        return np.asarray((self._searcher.bm25.impacts(self._terms, documents) > 0) @ weights / weights.sum())
 
     @cached_property
     def company(self) -> dict[str, float]:
         """By term: the share of the passages that match the query best which have it. Filters have no say."""
         snapshot, knowledge = self._searcher.snapshot, self._searcher.knowledge
-        documents = np.sort(self._searcher.bm25.top(self.terms, CONTEXT_DOCUMENTS, snapshot.live).documents)
+        documents = np.sort(self._searcher.bm25.top(self._terms, CONTEXT_DOCUMENTS, snapshot.live).documents)
         if not knowledge or not len(documents):
             return {}
-        presence = presence_in_contexts(snapshot, self.terms, documents, knowledge.idf)
+        presence = presence_in_contexts(snapshot, self._terms, documents, knowledge.idf)
         keywords = np.flatnonzero(presence)
         keywords = keywords[np.argsort(presence[keywords], kind="stable")]  # a term's commonest sense counts
         return dict(zip(knowledge.keyword_terms(keywords), presence[keywords].tolist(), strict=True))

@@ -29,7 +29,7 @@ class Synonyms:
     def __init__(self, query: Query, searcher: Searcher) -> None:
         self._terms, self._allowed = query.reading.terms, query.reading.allowed
         self._searcher, self._without = searcher, query.without
-        self._context = Context(searcher, query.terms)
+        self._context = Context(searcher, query.terms, query.subnet)
         self._whole: Label | None = None  # the label that is all of the query
         self.expansions: list[Expansion] = []
         self.documents = np.empty(0, np.int32)  # ascending

@@ -15,12 +15,11 @@ from semplex.indexer.text.analyser import STOP_MARK, Token, head_of
 from semplex.knowledge.base import MergedBase
 from semplex.knowledge.disambiguation import probabilities
 from semplex.knowledge.naming import Named
-from semplex.knowledge.synsets import Synsets
+from semplex.knowledge.synsets import SHORTEST_WORD, Synsets
 from semplex.search.retrieval.context import Context
 from semplex.search.retrieval.labels import Label, Typed
 
 LONGEST_LEMMA = 5  # words
-SHORTEST_WORD = 3  # letters. Shorter ones are symbols, unless they are acronyms
 TYPED_WEIGHT = 2.0  # of another word of the query, as evidence of a sense
 COMPANY_WEIGHT = 0.5  # of a word that all of its best passages have
 LEAST_CERTAINTY = 0.3
@@ -34,7 +33,7 @@ def wordnet_labels(
     assert isinstance(knowledge, MergedBase)
     synsets, words = knowledge.synsets, [head_of(word) for word, _, _ in found]
     terms = [snapshot.analyser.terms(word)[0] for word in words]
-    wanted = [term[0] != STOP_MARK and (not context or term in context.terms.names) for term in terms]
+    wanted = [term[0] != STOP_MARK and (not context or term in context.sought) for term in terms]
     runs, senses = _lemmas(words, wanted, stressed, synsets)
     if not runs:
         return

@@ -125,3 +125,21 @@ def test_exported_simplexes_and_erank_name_documents(sample_index, sample):
     for simplex in simplexes:
         text = (sample / "articles" / simplex["documents"][0]).read_text().lower()
         assert all(word[:2] in text for word in simplex["keywords"])
+
+
+@pytest.mark.parametrize(
+    "pair", ["<urn:car> skos:related <urn:vehicle>", "<urn:vehicle> skos:related <urn:car>"]
+)
+def test_related_does_not_count_beside_broader(index, tmp_path, pair):
+    before = Snapshot.open(index).knowledge.semnet.costs.tolist()
+    (tmp_path / "v.ttl").write_text(f"{TURTLE}{pair} .")
+    update_index(index)
+    assert (edges(index, "car")["vehicle"], edges(index, "vehicl")["car"]) == ("broader", "narrower")
+    assert Snapshot.open(index).knowledge.semnet.costs.tolist() == before
+
+
+def test_related_does_not_count_beside_a_chain_of_broader(index, tmp_path):
+    chain = '<urn:thing> skos:prefLabel "thing" ; skos:narrower <urn:vehicle> ; skos:related <urn:car> .'
+    (tmp_path / "v.ttl").write_text(TURTLE + chain)
+    update_index(index)
+    assert edges(index, "thing") == {"vehicle": "narrower"}

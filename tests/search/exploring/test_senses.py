@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from semplex.indexer import update_index
+from semplex.indexer import export_knowledge, update_index
 from semplex.search import Engine
 
 SUBJECTS = {
@@ -72,3 +72,15 @@ def test_in_an_encyclopedia(encyclopedia, name, own, foreign):
     report = encyclopedia.concept(name, 24)
     neighbours = [one["concept"] for one in report["neighbours"]]
     assert (report["concept"], own in neighbours, foreign in neighbours) == (name, True, False)
+
+
+def test_a_vocabulary_joins_each_label_to_its_own_sense(engine_of, tmp_path):
+    (tmp_path / "synonyms.txt").write_text("animation, anime film\nanimal, critter")
+    engine = engine_of(list(records()), vocabularies=[tmp_path / "synonyms.txt"], vectors=False)
+    for subject, synonym in (("animation", "anime film"), ("animal", "critter")):
+        neighbours = engine.concept(subject)["neighbours"]
+        assert [one["concept"] for one in neighbours if one["relation"] == "synonym"] == [synonym]
+    assert {hit.id.partition("-")[0] for hit in engine.search("critter", 30).hits} == {"animal"}
+    semnet = "".join(export_knowledge(engine.snapshot.folder))
+    assert "concept:animation> a" in semnet or "concept:animal> a" in semnet
+    assert "%40" not in semnet
