@@ -12,8 +12,8 @@ TEXTS = {
     "car": "A car needs repair.",
     "repair": "An automobile needs repair.",
     "red": "The automobile is red.",
-    "lawsuit": "The lawyer lost the lawsuit.",
-    "wooing": "The lawyer knew nothing of the courtship of a woman before marriage.",
+    "lawsuit": "The law allows a lawsuit.",
+    "wooing": "The law knew nothing of the courtship of a woman before marriage.",
     "student": "The school has a new student.",
     "eye": "The student hurt an eye.",
     "couch": "The couch is soft.",
@@ -24,7 +24,7 @@ TEXTS = {
     "pupil": "A pupil widens.",
 }
 FILLER = {f"filler{n}": f"Gardens need water and sunlight number{n}." for n in range(30)}
-HERDS = {f"herd{n}": f"The cattle graze, the cows give milk, and a bull is near farm{n}." for n in range(6)}
+FLIGHTS = {f"flight{n}": f"A biplane is an airplane, or aeroplane, at field{n}." for n in range(6)}
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +33,7 @@ def folder(tmp_path_factory):
     if not WORDNET.is_dir():
         pytest.skip(f"no WordNet in {WORDNET}")
     folder = tmp_path_factory.mktemp("wordnet")
-    records = [{"_id": id, "text": text} for id, text in (TEXTS | FILLER | HERDS).items()]
+    records = [{"_id": id, "text": text} for id, text in (TEXTS | FILLER | FLIGHTS).items()]
     (folder / "records.jsonl").write_text("\n".join(map(json.dumps, records)))
     update_index(folder / "plain", [folder / "records.jsonl"], vectors=False)
     update_index(folder / "index", [folder / "records.jsonl"], vocabularies=[WORDNET], vectors=False)
@@ -67,7 +67,7 @@ def test_a_word_in_no_document_is_found_in_any_inflection(engine, query, id):
 
 
 def test_the_other_words_choose_the_sense(engine):
-    assert {"lawsuit", "courtship"} & synonyms(engine, "suit lawyer") == {"lawsuit"}
+    assert {"lawsuit", "courtship"} & synonyms(engine, "suit law") == {"lawsuit"}
     assert {"lawsuit", "courtship"} & synonyms(engine, "suit woman marriage") == {"courtship"}
     assert "student" in synonyms(engine, "pupil school")
     assert "student" not in synonyms(engine, "pupil iris eye")
@@ -89,8 +89,8 @@ def test_typos_are_still_mended(engine):
 
 
 def test_its_relations_are_shown_and_expand_no_query(engine, folder):
-    neighbours = {one["concept"]: one["relation"] for one in engine.concept("cattle")["neighbours"]}
-    assert neighbours["cows"] == "synonym"
+    neighbours = {one["concept"]: one["relation"] for one in engine.concept("airplane")["neighbours"]}
+    assert (neighbours["aeroplane"], neighbours["biplane"]) == ("synonym", "narrower")
     assert "skos:narrower" in "".join(export_knowledge(folder / "index"))
     own, plain = (one.snapshot.knowledge.associations for one in (engine, Engine.open(folder / "plain")))
     assert own.neighbours.values.tolist() == plain.neighbours.values.tolist()
