@@ -1,6 +1,6 @@
 """Prints what WordNet does to nDCG@10 on the judged collections, and what vocabularies that fit them do.
 
-    python benchmarks/vocabularies.py --cache DIR [--wordnet DIR]
+    python benchmarks/vocabularies.py --cache DIR [--wordnet DIR] [COLLECTION...]
 
 The indexes in the cache get no vocabulary: copies of them do.
 """
@@ -78,11 +78,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--cache", type=Path, required=True, help="a folder to keep the indexes in")
     parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"), help="its folder")
+    parser.add_argument("names", nargs="*", metavar="COLLECTION", help="only these")
     arguments = parser.parse_args()
     tasks = {
         name: (indexed(arguments.cache / name, source), queryset)
         for name, source, queryset in collections()
-        if name not in OUTSIDE_MEAN
+        if name not in OUTSIDE_MEAN and name in (arguments.names or [name])
     }
     print_wordnet(tasks, arguments.wordnet)
     print()

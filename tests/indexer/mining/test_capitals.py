@@ -66,3 +66,9 @@ def test_no_export_shows_a_key(engine):
     assert '"TEA"@en' in semnet
     assert "%40" not in semnet
     assert semnet.count("@") == semnet.count('"@en') + 1  # and one in the prefix
+
+
+def test_an_encyclopedia_keeps_its_words_and_its_acronyms_apart(encyclopedia):
+    assert [synonyms(encyclopedia, word) for word in ("Mars", "cat", "tea")] == [[], [], []]
+    assert "molecular adsorbents recirculation system" in synonyms(encyclopedia, "MARS")
+    assert "North Atlantic Treaty Organisation" in synonyms(encyclopedia, "nato")
