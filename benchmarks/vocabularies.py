@@ -1,6 +1,6 @@
 """Prints what WordNet does to nDCG@10 on the judged collections, and what vocabularies that fit them do.
 
-    python benchmarks/vocabularies.py --cache DIR [--wordnet DIR] [COLLECTION...]
+    python benchmarks/vocabularies.py --cache DIR [--no-vectors] [--wordnet DIR] [COLLECTION...]
 
 The indexes in the cache get no vocabulary: copies of them do.
 """
@@ -8,7 +8,6 @@ The indexes in the cache get no vocabulary: copies of them do.
 import argparse
 import shutil
 import tempfile
-from contextlib import contextmanager
 from pathlib import Path
 from statistics import fmean
 
@@ -17,7 +16,6 @@ from judged import DATA, OUTSIDE_MEAN, collections, indexed, print_header, print
 
 from semplex.indexer import update_index
 from semplex.search import Engine
-from semplex.search.ranking.weights import COLUMNS, default_weights
 
 FITTING = {
     "cranfield": "nasa-thesaurus.ttl.gz",
@@ -27,22 +25,27 @@ FITTING = {
 K = 10
 
 
-@contextmanager
-def with_vocabulary(engine, vocabulary):
-    with tempfile.TemporaryDirectory() as copy:
-        shutil.copytree(engine.snapshot.folder, copy, dirs_exist_ok=True)
-        update_index(copy, vocabularies=[vocabulary])
-        yield Engine.open(copy).pinned()
-
-
-def measure(engine, queryset, has_vectors):
+def measure(engine, queryset):
     """The nDCG of each judged query."""
-    engine, run = engine.with_weights(default_weights(has_vectors)), {}
+    run = {}
     for query in queryset.judgments:
         hits = engine.search(queryset.queries[query], K, operators=False).hits
         run[query] = {hit.id: float(K - rank) for rank, hit in enumerate(hits)}
     scores = pytrec_eval.RelevanceEvaluator(queryset.judgments, {f"ndcg_cut.{K}"}).evaluate(run)
     return [scores.get(query, {}).get(f"ndcg_cut_{K}", 0.0) for query in run]
+
+
+def compare(plain, queryset, vocabulary):
+    """The queries' nDCG without it, and with it."""
+    with tempfile.TemporaryDirectory() as copy:
+        shutil.copytree(plain.snapshot.folder, copy, dirs_exist_ok=True)
+        update_index(copy, vocabularies=[vocabulary])
+        return measure(plain, queryset), measure(Engine.open(copy), queryset)
+
+
+def without_vectors(folder, source):
+    update_index(folder, [source], vectors=False)
+    return Engine.open(folder)
 
 
 def tally(before, after):
@@ -52,24 +55,17 @@ def tally(before, after):
 
 
 def print_wordnet(tasks, folder):
-    scores = {has_vectors: {} for has_vectors in (False, True)}
-    for name, (plain, queryset) in tasks.items():
-        with with_vocabulary(plain, folder) as engine:
-            for has_vectors, own in scores.items():
-                own[name] = [measure(one, queryset, has_vectors) for one in (plain, engine)]
+    scores = {name: compare(*task, folder) for name, task in tasks.items()}
     print_header(tasks)
-    for has_vectors, own in scores.items():
-        for side, label in enumerate((COLUMNS[has_vectors], "and WordNet")):
-            print_row(label, {name: fmean(pair[side]) for name, pair in own.items()}, ".4f")
-        print(f"| queries better / worse | {' | '.join(tally(*pair) for pair in own.values())} | |")
+    for side, label in enumerate(("no vocabulary", "WordNet")):
+        print_row(label, {name: fmean(pair[side]) for name, pair in scores.items()}, ".4f")
+    print(f"| queries better / worse | {' | '.join(tally(*pair) for pair in scores.values())} | |")
 
 
 def print_fitting(tasks):
     print("| collection | vocabulary | without | with | queries better / worse |\n" + "| --- " * 5 + "|")
     for name in filter(tasks.__contains__, FITTING):
-        plain, queryset = tasks[name]
-        with with_vocabulary(plain, DATA / "vocabularies" / FITTING[name]) as engine:
-            before, after = (measure(one, queryset, False) for one in (plain, engine))
+        before, after = compare(*tasks[name], DATA / "vocabularies" / FITTING[name])
         figures = f"{fmean(before):.4f} | {fmean(after):.4f} | {tally(before, after)}"
         print(f"| {name} | {FITTING[name]} | {figures} |")
 
@@ -77,11 +73,13 @@ def print_fitting(tasks):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--cache", type=Path, required=True, help="a folder to keep the indexes in")
+    parser.add_argument("--no-vectors", action="store_true", help="use indexes that have none")
     parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"), help="its folder")
     parser.add_argument("names", nargs="*", metavar="COLLECTION", help="only these")
     arguments = parser.parse_args()
+    build, suffix = (without_vectors, "-no-vectors") if arguments.no_vectors else (indexed, "")
     tasks = {
-        name: (indexed(arguments.cache / name, source), queryset)
+        name: (build(arguments.cache / f"{name}{suffix}", source), queryset)
         for name, source, queryset in collections()
         if name not in OUTSIDE_MEAN and name in (arguments.names or [name])
     }

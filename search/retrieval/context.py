@@ -1,5 +1,6 @@
 """What the rest of a query says about the meaning of one of its words."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -27,6 +28,10 @@ class Context:
         places = np.flatnonzero(impacts[:, is_other].any(axis=1))
         best = np.argsort(-impacts[places] @ self._terms.weights, kind="stable")[:WITNESSES]
         return np.asarray(documents[places[best]])
+
+    def is_one_of_several(self, terms: Sequence[str]) -> bool:
+        """Whether documents have these terms, and others of the query too."""
+        return set(terms) & self.sought < set(self._terms.names)
 
     def held(self, label: Label, documents: Array) -> Array:
         """By document: the share that it has of the rest of the query, or 1 if there is no rest."""

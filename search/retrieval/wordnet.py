@@ -15,7 +15,7 @@ from semplex.indexer.text.analyser import STOP_MARK, Token, head_of
 from semplex.knowledge.base import MergedBase
 from semplex.knowledge.disambiguation import probabilities
 from semplex.knowledge.naming import Named
-from semplex.knowledge.synsets import SHORTEST_WORD, Synsets
+from semplex.knowledge.synsets import NOUN, SHORTEST_WORD, Synsets
 from semplex.search.retrieval.context import Context
 from semplex.search.retrieval.labels import Label, Typed
 
@@ -43,7 +43,12 @@ def wordnet_labels(
     keys = knowledge.keys(words, terms)
     for row, (first, last) in enumerate(runs):
         start, end = found[first][1], found[last - 1][2]
-        certainties = _synonyms(synsets, senses[row], Ragged(chances, senses.starts)[row])
+        own = Ragged(chances, senses.starts)[row]
+        if context and context.is_one_of_several(
+            terms[first:last]
+        ):  # other words for "used" bring only noise
+            own = own * (synsets.parts[synsets.synsets_of(senses[row])] == NOUN)
+        certainties = _synonyms(synsets, senses[row], own)
         names, _ = keys_of(list(certainties), snapshot.analyser, knowledge.senses)
         written = " ".join(text[start:end].split())
         typed = Label(written if stressed[first] else written.lower(), tuple(keys[first:last]), True)

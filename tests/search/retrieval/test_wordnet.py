@@ -20,6 +20,8 @@ TEXTS = {
     "mouse": "A mouse squeaks.",
     "beast": "A beast roars.",
     "bacteria": "Bacteria divide.",
+    "buy": "They buy a tent.",
+    "purchase": "They purchased a tent.",
     "suit": "A suit fits.",
     "pupil": "A pupil widens.",
 }
@@ -77,6 +79,12 @@ def test_a_synonym_counts_only_beside_the_rest_of_the_query(engine):
     found = ids(engine, "car repair")
     assert found[:2] == ["car", "repair"]
     assert "red" not in found
+
+
+def test_a_verb_gets_synonyms_only_alone_or_if_no_document_has_it(engine):
+    assert "purchase" in synonyms(engine, "buy")
+    assert "purchase" not in synonyms(engine, "buy tent")
+    assert "purchase" in synonyms(engine, "bought tent")
 
 
 def test_a_word_does_not_get_the_synonyms_of_another_with_its_stem(engine):
