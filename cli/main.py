@@ -23,7 +23,9 @@ from semplex.cli.commands import (
     export,
     index,
     links,
+    mcp,
     parse,
+    read,
     related,
     search,
     serve,
@@ -35,7 +37,7 @@ from semplex.cli.display.output import inert
 from semplex.core.errors import SemplexError
 
 INTERRUPTED = 128 + signal.SIGINT  # the exit status that shells give Ctrl-C
-LONG_RUNNING = ("demo", "index", "serve")  # they drop old commits, so they collect garbage as usual
+LONG_RUNNING = ("demo", "index", "mcp", "serve")  # they drop old commits, so they collect garbage as usual
 OBJECTS_BETWEEN_COLLECTIONS = 100_000  # in the other commands; Python's default is 700
 NO_KERNEL_CACHE = (
     "Compiled kernels cannot be kept, as neither the installation nor the home folder is writable. "
@@ -52,7 +54,9 @@ COMMANDS = {
     "export": export.export,
     "index": index.index,
     "links": links.links,
+    "mcp": mcp.mcp,
     "parse": parse.parse,
+    "read": read.read,
     "related": related.related,
     "search": search.search,
     "serve": serve.serve,

@@ -36,3 +36,7 @@ class Document(Struct, frozen=True, gc=False):
     passages: tuple[Passage, ...] = ()
     links: tuple[str, ...] = ()
     fields: dict[str, FieldValue] = {}
+
+
+def field_text(value: FieldValue) -> str:
+    return "; ".join(map(str, value)) if isinstance(value, list) else str(value)

@@ -2,8 +2,10 @@
 
 from semplex.core.errors import SemplexError
 from semplex.search.engine import Engine
+from semplex.search.exporting.formats import export
+from semplex.search.extensions import Candidate
 from semplex.search.highlight.excerpt import Excerpt
 from semplex.search.hit import Hit
 from semplex.search.results import Results
 
-__all__ = ["Engine", "Excerpt", "Hit", "Results", "SemplexError"]
+__all__ = ["Candidate", "Engine", "Excerpt", "Hit", "Results", "SemplexError", "export"]

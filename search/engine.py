@@ -1,8 +1,7 @@
 """The one way into an index, for Python, the command line and the web alike."""
 
 import os
-from collections.abc import Callable, Collection, Iterable
-from math import inf
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 
 from semplex.core.errors import SemplexError
@@ -29,19 +28,26 @@ from semplex.search.exploring.reports import (
     RelatedReport,
     TextReport,
 )
+from semplex.search.exploring.text import DocumentText, read_document
+from semplex.search.extensions import Candidate, Scorer
 from semplex.search.finding import Found, find
 from semplex.search.follower import Follower
+from semplex.search.hit import Hit
 from semplex.search.meaning.model import model_of
 from semplex.search.operators.sorting import RELEVANCE
 from semplex.search.query import understand, without_filters
+from semplex.search.ranking.fusion import FILTER, RELATED
+from semplex.search.ranking.reranking import Reranker
 from semplex.search.ranking.signals import SIGNALS
-from semplex.search.ranking.weights import Weights, index_weights, tuned_weights
+from semplex.search.ranking.weights import Weights, check_weights, index_weights, tuned_weights
 from semplex.search.results import Results
-from semplex.search.searcher import Searcher
+from semplex.search.retrieval.bm25 import K1, B
+from semplex.search.searcher import Searcher, varied
 from semplex.search.spelling.completion import Completion, complete
 from semplex.search.trends.report import describe_trends
 from semplex.search.trends.reports import TrendsReport
 
+HIGHEST_K1 = 1000
 MODES = ("full", "keyword", "deep")
 SORTS = ("relevance", "newest", "oldest")  # those that every collection has
 
@@ -49,8 +55,14 @@ SORTS = ("relevance", "newest", "oldest")  # those that every collection has
 class Engine:
     """Searches an index. Each call sees one whole commit. Safe to share among threads."""
 
-    def __init__(self, current: Callable[[], Searcher], weights: Weights | None = None) -> None:
-        self._current, self._weights = current, weights
+    def __init__(
+        self,
+        current: Callable[[], Searcher],
+        weights: Weights | None = None,
+        reranker: Reranker | None = None,
+    ) -> None:
+        """`weights` has those that differ from the index's."""
+        self._current, self._weights, self._reranker = current, weights or {}, reranker
 
     @staticmethod
     def open(index: str | os.PathLike[str]) -> Engine:
@@ -60,17 +72,38 @@ class Engine:
     def pinned(self) -> Engine:
         """An engine that stays on the present commit, for calls that must agree with one another."""
         searcher = self._current()
-        return Engine(lambda: searcher, self._weights)
+        return Engine(lambda: searcher, self._weights, self._reranker)
 
     def with_weights(self, weights: Weights) -> Engine:
-        """An engine that ranks by these signals alone, with these weights."""
-        if unknown := [
-            name for name, weight in weights.items() if name not in SIGNALS or not 0 <= weight < inf
-        ]:
-            raise SemplexError(
-                f"Cannot weigh {unknown[0]!r}. Give weights of 0 or more to {', '.join(SIGNALS)}."
-            )
-        return Engine(self._current, dict(weights))
+        """An engine with these weights, and the present ones for the other signals. 0 drops a signal."""
+        check_weights(weights, [*SIGNALS, *self._current().own_signals])
+        return Engine(self._current, {**self._weights, **weights}, self._reranker)
+
+    def with_bm25(self, k1: float = K1, b: float = B) -> Engine:
+        """An engine in which repeats of a word saturate by `k1`, and long documents are discounted by `b`."""
+        if not (0 < k1 <= HIGHEST_K1 and 0 <= b <= 1):
+            raise SemplexError(f"k1 must be above 0 and at most {HIGHEST_K1:,}, and b from 0 to 1.")
+        current = varied(self._current, lambda searcher: searcher.with_bm25(float(k1), float(b)))
+        return Engine(current, self._weights, self._reranker)
+
+    def with_signal(
+        self, name: str, signal: Callable[[str, Sequence[Candidate]], Iterable[float]], weight: float = 1.0
+    ) -> Engine:
+        """An engine whose full and deep mode add `signal(query, candidates)`. Values of 0 to 1 suit."""
+        if name in (*SIGNALS, RELATED, FILTER):
+            raise SemplexError(f"There is a signal {name!r} already. Give yours another name.")
+        if not self._current().has_full_mode:
+            raise SemplexError("Signals need full mode. Run `semplex index --knowledge`, or use a reranker.")
+        scorer = Scorer(f"The signal {name!r}", signal)
+        current = varied(self._current, lambda searcher: searcher.with_signal(name, scorer))
+        return Engine(current, self._weights, self._reranker).with_weights({name: weight})
+
+    def with_reranker(
+        self, reranker: Callable[[str, Sequence[Hit]], Iterable[float]], depth: int = 20
+    ) -> Engine:
+        """An engine that orders its best `depth` hits by `reranker(query, hits)`, highest first."""
+        own = Reranker(Scorer("The reranker", reranker), check_count(depth, "depth"))
+        return Engine(self._current, self._weights, own)
 
     @property
     def weights(self) -> Weights:
@@ -78,9 +111,8 @@ class Engine:
         return self._weights_for(self.snapshot)
 
     def _weights_for(self, snapshot: Snapshot) -> Weights:
-        if self._weights is not None:
-            return self._weights
-        return index_weights(snapshot.folder, model_of(snapshot) is not None)
+        stored = index_weights(snapshot.folder, model_of(snapshot) is not None)
+        return {**stored, **self._weights} if self._weights else stored
 
     @property
     def snapshot(self) -> Snapshot:
@@ -117,9 +149,15 @@ class Engine:
         found = find(searcher, understood, without_filters(searcher, understood, weights))
         if reader and found.scored:
             found = found.rescored(read_best(found.scored, reader))
-        ranked = found.best(offset + k) if sort == RELEVANCE else found.sorted(sort, offset + k)
-        page = ranked.take(slice(offset, None)) if offset else ranked
-        return Results(found, page, "full" if fallback else mode, passages, fallback)
+        mode = "full" if fallback else mode
+        if sort != RELEVANCE:
+            ranked = found.sorted(sort, offset + k)
+        elif own := self._reranker:
+            ranked = own.reorder(found, found.best(max(offset + k, own.depth)), mode, passages)
+        else:
+            ranked = found.best(offset + k)
+        page = ranked.take(slice(offset, offset + k)) if len(ranked) > k or offset else ranked
+        return Results(found, page, mode, passages, fallback)
 
     def complete(self, text: str, k: int = 10) -> list[Completion]:
         """At most `k` words, concepts and titles that complete what is being typed."""
@@ -133,6 +171,10 @@ class Engine:
             return None
         segment, row = snapshot.locate(number)
         return segment.content.document(row)
+
+    def read(self, id: str, offset: int = 0, k: int = 10) -> DocumentText:
+        """A document's fields, and at most `k` of its passages from number `offset` on."""
+        return read_document(self.snapshot, id, check_count(offset, "offset", least=0), check_count(k))
 
     def concept(self, name: str, k: int = 10) -> ConceptReport:
         """A concept's attributes, neighbours, simplexes and documents, or an error with suggestions."""

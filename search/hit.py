@@ -1,14 +1,33 @@
 """One result. Its stored text is read only when asked for."""
 
 from functools import cached_property
-from typing import Any
+from typing import TypedDict
 
 from semplex.corpora.document import FieldValue, Passage
 from semplex.corpora.formats.table import LISTINGS
+from semplex.indexer.segments.content import FIRST_PASSAGE
 from semplex.indexer.snapshot import Snapshot
-from semplex.search.highlight.excerpt import Excerpt
+from semplex.search.highlight.excerpt import Excerpt, MarkedPassage
 from semplex.search.highlight.marks import Span
 from semplex.search.highlight.passages import Highlights
+
+
+class HitReport(TypedDict):
+    id: str
+    title: str
+    score: float
+    snippet: str
+    marks: list[Span]
+    url: str
+    passage: int
+    heading: str
+    anchor: str
+    page: int | None
+    line: int | None
+    signals: dict[str, float]
+    fields: dict[str, FieldValue]
+    missing: list[str]
+    passages: list[MarkedPassage]
 
 
 class Hit:
@@ -62,6 +81,14 @@ class Hit:
             )
         return excerpts
 
+    def text(self, most: int) -> str:
+        """The whole document's, if that has at most so many bytes, or else that of `passages`."""
+        segment, row = self._snapshot.locate(self._document)
+        content = segment.content
+        begin, end = content.text.starts[[content.parts[row] + FIRST_PASSAGE, content.parts[row + 1]]]
+        passages = content.document(row).passages if end - begin <= most else self.passages
+        return "\n\n".join(passage.text for passage in passages)
+
     @property
     def missing(self) -> list[str]:
         """The typed words that the document lacks."""
@@ -92,10 +119,22 @@ class Hit:
         return self.passages[0].is_code
 
     @property
+    def heading(self) -> str:
+        return self.passages[0].heading
+
+    @property
+    def anchor(self) -> str:
+        return self.passages[0].anchor
+
+    @property
+    def page(self) -> int | None:
+        return self.passages[0].page
+
+    @property
     def line(self) -> int | None:
         return self.passages[0].line
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> HitReport:
         return {
             "id": self.id,
             "title": self.title,
@@ -104,9 +143,9 @@ class Hit:
             "marks": self.marks,
             "url": self.url,
             "passage": self.passage_number,
-            "heading": self.passage.heading,
-            "anchor": self.passage.anchor,
-            "page": self.passage.page or None,
+            "heading": self.heading,
+            "anchor": self.anchor,
+            "page": self.page,
             "line": self.line,
             "signals": self.signals,
             "fields": self.fields,

@@ -19,6 +19,9 @@ from semplex.search.operators.facets import FacetValue, count_facets
 from semplex.search.ranked import Ranked
 from semplex.search.trends.matches import timeline_of
 from semplex.search.trends.reports import Period
+from semplex.search.subnet import Node
+
+LONGEST_ECHO = 200  # characters of a corrected query, in its notice
 
 
 class Results:
@@ -31,7 +34,7 @@ class Results:
         searcher, query = found.searcher, found.query
         self.query, self.corrected, self.subnet = query.typed, query.corrected, query.subnet
         self.mode = mode if searcher.has_full_mode else "keyword"
-        self._found, self._fallback = found, fallback
+        self._found, self._fallback, self._documents = found, fallback, page.documents
         self._highlights = Highlights(searcher, query, found.scored, page.documents, passages)
         snapshot = searcher.snapshot
         columns = page.documents.tolist(), snapshot.identify_all(page.documents), page.scores.tolist()
@@ -61,6 +64,11 @@ class Results:
         return int(np.count_nonzero(self._found.matching))
 
     @property
+    def matches_shown(self) -> int:
+        """How many of `hits` are matches."""
+        return int(np.count_nonzero(self._found.matching[self._documents]))
+
+    @property
     def answered(self) -> bool | None:
         """Whether something seems to answer. Only deep mode can tell, and only of a question."""
         if self.mode != "deep":
@@ -82,6 +90,11 @@ class Results:
     def candidates(self) -> Ranked | None:
         """All that the signals scored, in no order, before weak hits were set below the matches."""
         return self._found.scored.fused if self._found.scored else None
+
+    @property
+    def nodes(self) -> list[Node]:
+        """The `subnet`, under its name in JSON."""
+        return self.subnet
 
     @property
     def expansions(self) -> list[Expansion]:

@@ -1,5 +1,7 @@
 """Assembles the WSGI application: pages, JSON API, guards and error responses."""
 
+from functools import partial
+
 from flask import Flask
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, default_exceptions
@@ -19,6 +21,7 @@ from semplex.web.evaluation.routes import evaluate_routes
 from semplex.web.pages.collection import collection_routes
 from semplex.web.pages.document import document_routes
 from semplex.web.pages.explore import explore_routes
+from semplex.web.pages.labels import label, stored_label
 from semplex.web.pages.original import original_routes
 from semplex.web.pages.presentation import FILTERS
 from semplex.web.pages.related import related_routes
@@ -35,7 +38,9 @@ def create_app(engine: Engine, access: Access = OWN_MACHINE, updater: Updater | 
     app.config["MAX_FORM_PARTS"] = MOST_FILES + 1  # and the token
     app.json = DiscreetJson(app)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.filters.update(FILTERS)
+    app.jinja_env.filters.update(
+        FILTERS, label=partial(label, engine), stored_label=partial(stored_label, engine)
+    )
     for routes in (
         search_routes,
         explore_routes,

@@ -125,15 +125,15 @@ class Collection:
             raise NotFoundError("The index has no document with this id. Search again, and grade a hit.")
         return self.judgments.grade(query, id, grade)
 
-    def evaluate(self, kind: str, files: Mapping[str, File]) -> Trial:
+    def evaluate(self, kind: str, files: Mapping[str, File], name: str = "") -> Trial:
         """Start a trial on the user's `grades`, the `sample`'s queries, or an `upload` of two files."""
         match kind:
             case "grades":
-                return self.trials.start(graded_source(self.judgments.read()))
+                return self.trials.start(graded_source(self.judgments.read()), name)
             case "sample":
-                return self.trials.start(sample_source())
+                return self.trials.start(sample_source(), name)
             case "upload":
-                return self.trials.start(uploaded_source(files))
+                return self.trials.start(uploaded_source(files), name)
         raise SemplexError("set must be grades, sample or upload.")
 
     def catch_up(self) -> None:

@@ -1,9 +1,12 @@
 """`semplex search`"""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+from click.core import ParameterSource
 
 from semplex.cli.display.hits import INDENT, print_hit
 from semplex.cli.display.output import inert, note, print_json
@@ -42,6 +45,12 @@ class SearchCommand(click.Command):
 @click.option("--facets", is_flag=True, help="Count the matches by type, year, folder and other fields.")
 @click.option("--literal", is_flag=True, help="Do not correct the spelling.")
 @click.option("--explain", is_flag=True, help="Show the concepts, the expansions and each signal's share.")
+@click.option(
+    "--format",
+    type=click.Choice(["text", "json", "csv", "bibtex", "ris"], case_sensitive=False),
+    default="text",
+    help="Any but text exports all the matches, or with -k the best of them.",
+)
 @index_option
 @json_option
 def search(
@@ -53,6 +62,7 @@ def search(
     facets: bool,
     literal: bool,
     explain: bool,
+    format: str,
     index: Path,
     as_json: bool,
 ) -> None:
@@ -69,7 +79,15 @@ def search(
 
     announce_compilation()
     prepare_mode(engine := Engine.open(index), mode)
-    results = engine.search(" ".join(words), k, mode, correct=not literal, sort=sort, passages=passages)
+    ask = partial(
+        engine.pinned().search, " ".join(words), mode=mode, correct=not literal, sort=sort, passages=passages
+    )
+    if format != "text":
+        if as_json and format != "json":
+            raise click.UsageError(f"--json and --format {format} ask for different things. Give one.")
+        _print_export(ask, k, format)
+        return
+    results = ask(k)
     if as_json:
         print_json(results.to_json(facets=facets))
         return
@@ -88,6 +106,18 @@ def search(
     if facets:
         _print_facets(results)
     click.echo(_summary(results))
+
+
+def _print_export(ask: Callable[[int], Results], k: int, format: str) -> None:
+    from semplex.search.exporting.formats import all_matches, export
+
+    is_limited = click.get_current_context().get_parameter_source("k") is not ParameterSource.DEFAULT
+    results = ask(k) if is_limited else all_matches(ask)
+    for notice in results.notices:
+        note(notice)
+    if not results.matches:
+        note("No document matches the whole query, so the export is empty.")
+    click.echo(export(results, format).encode(errors="replace"), nl=False)
 
 
 def _summary(results: Results) -> str:

@@ -18,8 +18,10 @@ _FRAGILE = re.compile(r"[\x00-\x1f\x7f-\x9f\ufeff]|\A\s|\s\Z|(?<=\d)\.(?=0\Z)|\\
 _ESCAPE = re.compile(r"\\u([0-9a-f]{4})")
 
 
-def queries_file(queries: Mapping[str, str]) -> str:
-    records = ({"_id": query, "text": text, "metadata": MARK} for query, text in queries.items())
+def queries_file(queries: Mapping[str, str], *, is_marked: bool = True) -> str:
+    records = (
+        {"_id": query, "text": text, "metadata": MARK if is_marked else {}} for query, text in queries.items()
+    )
     return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
 
 

@@ -77,8 +77,18 @@ def read_queries(queries: Path) -> dict[str, str]:
 
 
 def read_qrels(qrels: Path) -> QuerySet:
-    """Read judgments alone, to score saved runs. The text of each query is empty."""
-    return _read_judgments(qrels, None)
+    """Read judgments alone, to score saved runs. The text of each query is empty.
+
+    Grades that were given in semplex are known by the queries in their folder, and are read with those.
+    """
+    queries = qrels.absolute().parent.parent / "queries.jsonl"
+    is_own = (
+        qrels.suffix == ".tsv"
+        and queries.is_file()
+        and queries.stat().st_size
+        and is_marked(_lines(queries)[:1])
+    )
+    return read_query_files(queries, qrels) if is_own else _read_judgments(qrels, None)
 
 
 def _read_queries(path: Path, lines: list[str], topic_field: str | None) -> dict[str, str]:

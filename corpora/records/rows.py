@@ -16,6 +16,7 @@ MOST_CELL_LINES = 10_000  # in a TSV file, a quotation mark not closed by then i
 
 type Row = tuple[int, list[str]]  # a line number and the cells
 
+FORMULA = re.compile(r"'*\s*[-=+@]")  # an export puts an apostrophe before such a cell, to keep it text
 _DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)  # Excel's first line
 _FENCE = re.compile(r"```\w*")  # around a table pasted from Markdown
 _POINT_ZERO = re.compile(r"\d+\.0")

@@ -8,6 +8,7 @@ from semplex.search.evaluation.run import Run
 from semplex.search.evaluation.runfile import read_run, write_run
 from semplex.search.evaluation.scoring import Evaluation, evaluate, score_run, score_saved_run
 from semplex.search.evaluation.study import Experiment, Study, compare_runs
+from semplex.search.evaluation.systems import Table, compare_systems
 
 __all__ = [
     "Change",
@@ -18,9 +19,11 @@ __all__ = [
     "QuerySet",
     "Run",
     "Study",
+    "Table",
     "choose_metrics",
     "compare",
     "compare_runs",
+    "compare_systems",
     "evaluate",
     "read_qrels",
     "read_query_files",

@@ -1,11 +1,11 @@
 """Whether one system ranks better than another, on the same queries."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from math import sqrt
 from statistics import fmean, stdev
-from typing import Any
+from typing import TypedDict
 
 from scipy.special import stdtr, stdtrit
 
@@ -30,6 +30,41 @@ class Change:
     @property
     def difference(self) -> float:
         return self.after - self.before if abs(self.after - self.before) > TIE else 0.0
+
+    def to_json(self) -> ChangeReport:
+        return {
+            "query": self.query,
+            "text": self.text,
+            "before": self.before,
+            "after": self.after,
+            "difference": self.difference,
+        }
+
+
+class ChangeReport(TypedDict):
+    query: str
+    text: str
+    before: float
+    after: float
+    difference: float
+
+
+class ComparisonReport(TypedDict):
+    system: str
+    reference: str
+    metric: str
+    gain: str
+    reference_metrics: dict[str, float]
+    difference: float
+    confidence: float
+    interval: tuple[float, float] | None
+    test: str
+    p_value: float | None
+    verdict: str
+    wins: int
+    losses: int
+    ties: int
+    most_changed: list[ChangeReport]
 
 
 @dataclass(frozen=True)
@@ -92,7 +127,7 @@ class Comparison:
         """The `k` largest wins, then the `k` largest losses."""
         return self.wins[:k] + self.losses[:k]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> ComparisonReport:
         return {
             "system": self.system.run.name,
             "reference": self.reference.run.name,
@@ -108,7 +143,7 @@ class Comparison:
             "wins": len(self.wins),
             "losses": len(self.losses),
             "ties": self.ties,
-            "most_changed": [asdict(one) | {"difference": one.difference} for one in self.most_changed()],
+            "most_changed": [one.to_json() for one in self.most_changed()],
         }
 
     @cached_property

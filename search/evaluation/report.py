@@ -11,8 +11,12 @@ from semplex.search.evaluation.study import TITLES, Study
 
 
 def write_report(path: str | os.PathLike[str], study: Study) -> None:
+    write_text(Path(path), [render_report(study)])
+
+
+def render_report(study: Study) -> str:
     templates = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined)
     page = templates.get_template("report.html").render(
         study=study, titles=TITLES, change_chart=change_chart, interval_chart=interval_chart
     )
-    write_text(Path(path), [page.encode(errors="replace").decode()])
+    return page.encode(errors="replace").decode()

@@ -25,16 +25,22 @@ def write_run(path: str | os.PathLike[str], run: Run, judgments: Mapping[str, Gr
     White space separates the columns. So if any id holds some, white space and `%` are percent-encoded
     in all ids, and the judgments are written beside the run in that spelling. Returns their path if so.
     """
-    ids = set(
-        chain(run.rankings, judgments, *judgments.values(), *(one.documents for one in run.rankings.values()))
-    )
-    if not any(re.search(r"\s", id) for id in ids):
-        write_text(Path(path), _run_lines(run, str))
+    spell = spelling(judgments, run)
+    write_text(Path(path), run_lines(run, spell))
+    if spell is str:
         return None
     qrels = Path(f"{os.fspath(path)}{ESCAPED_QRELS_SUFFIX}")
-    write_text(Path(path), _run_lines(run, _escaped))
-    write_text(qrels, _qrels_lines(judgments))
+    write_text(qrels, qrels_lines(judgments, spell))
     return qrels
+
+
+def spelling(judgments: Mapping[str, Grades], *runs: Run) -> Callable[[str], str]:
+    """How files that go together write their ids."""
+    ranked = (
+        ids for run in runs for ids in (run.rankings, *(one.documents for one in run.rankings.values()))
+    )
+    ids = set(chain(judgments, *judgments.values(), *ranked))
+    return _escaped if any(re.search(r"\s", id) for id in ids) else str
 
 
 def read_run(path: Path, judgments: Mapping[str, Grades]) -> Run:
@@ -49,7 +55,7 @@ def read_run(path: Path, judgments: Mapping[str, Grades]) -> Run:
         for number, line in enumerate(lines, 1):
             if line.strip() and not line.startswith("# "):
                 with at_line(path, number):
-                    query, id, score = _hit(line.split())
+                    query, id, score = _hit(line)
                     hits = scores.setdefault(query, {})
                     if id in hits:
                         raise SemplexError(f"query {query!r} has the hit {id!r} above. Keep one row.")
@@ -63,10 +69,12 @@ def read_run(path: Path, judgments: Mapping[str, Grades]) -> Run:
     return Run(printable(path), "", (), rankings)
 
 
-def _hit(cells: list[str]) -> tuple[str, str, float]:
+def _hit(line: str) -> tuple[str, str, float]:
+    """Another program may have left the spaces in a document's id."""
     try:
-        query, _, id, _, text, _ = cells
-        score = float(text)
+        query, _, rest = line.split(None, 2)
+        id, rank, text, _ = rest.rsplit(None, 3)
+        score = float(text) if rank.isdecimal() or len(id.split()) == 1 else nan
     except ValueError:
         score = nan
     if isnan(score):
@@ -74,16 +82,16 @@ def _hit(cells: list[str]) -> tuple[str, str, float]:
     return query, id, score
 
 
-def _run_lines(run: Run, spell: Callable[[str], str]) -> Iterator[str]:
+def run_lines(run: Run, spell: Callable[[str], str]) -> Iterator[str]:
     for query, ranking in run.rankings.items():
         for rank, (id, score) in enumerate(zip(ranking.documents, _falling(ranking.scores), strict=True), 1):
             yield f"{spell(query)} Q0 {spell(id)} {rank} {score:.9g} {_escaped(run.name)}\n"
 
 
-def _qrels_lines(judgments: Mapping[str, Grades]) -> Iterator[str]:
+def qrels_lines(judgments: Mapping[str, Grades], spell: Callable[[str], str]) -> Iterator[str]:
     for query, grades in judgments.items():
         for id, grade in grades.items():
-            yield f"{_escaped(query)} 0 {_escaped(id)} {grade}\n"
+            yield f"{spell(query)} 0 {spell(id)} {grade}\n"
 
 
 def _falling(scores: Iterable[float]) -> Iterator[float]:

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from math import fsum
 from statistics import fmean
-from typing import Any
+from typing import TypedDict
+from urllib.parse import unquote
 
 from semplex.core.errors import SemplexError
 from semplex.core.strings import ABSENT
@@ -16,6 +18,17 @@ from semplex.search.evaluation.run import DEPTH, Run, run_queries
 from semplex.search.meaning.model import model_of
 
 EXAMPLES = 5  # ids named in a note
+
+
+class EvaluationReport(TypedDict):
+    queries: int
+    system: str
+    mode: str
+    stages: list[str]
+    metrics: dict[str, float]
+    gain: str
+    notes: list[str]
+    per_query: dict[str, dict[str, float]]
 
 
 @dataclass(frozen=True)
@@ -33,7 +46,7 @@ class Evaluation:
         rows = self.per_query.values()
         return {metric.name: fmean(row[metric.name] for row in rows) for metric in self.measures}
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> EvaluationReport:
         return {
             "queries": len(self.per_query),
             "system": self.run.name,
@@ -69,15 +82,21 @@ def evaluate(
     depth, operators = depth or depth_for(measures), operators or queryset.operators
     run = run_queries(engine, queryset.judged, mode, depth, drop_self, operators, on_query)
     fallbacks = _fallbacks(engine.snapshot, run, mode) if mode != "keyword" else ()
-    notes = (*fallbacks, *_notes(run, queryset, missing))
+    notes = (*fallbacks, *_notes(run, queryset, missing), *_own_ids(run, queryset, measures))
     return replace(score_run(run, queryset.judgments, measures), notes=notes)
 
 
 def as_indexed(engine: Engine, queryset: QuerySet) -> QuerySet:
-    """With the index's own spelling of each judged id: a file name's accents may be composed or not."""
-    snapshot = engine.snapshot
-    accented = {id for grades in queryset.judgments.values() for id in grades if not id.isascii()}
-    ids = {id: snapshot.identify(found) for id in accented if (found := snapshot.find_one(id)) != ABSENT}
+    """With the index's own spelling of each judged id.
+
+    A file name's accents may be composed or not, and TREC's files have its spaces percent-encoded.
+    """
+    snapshot, ids = engine.snapshot, {}
+    for id in {
+        id for grades in queryset.judgments.values() for id in grades if "%" in id or not id.isascii()
+    }:
+        if found := [one for one in map(snapshot.find_one, (id, unquote(id))) if one != ABSENT]:
+            ids[id] = snapshot.identify(found[0])
     judgments = {
         query: {ids.get(id, id): grade for id, grade in grades.items()}
         for query, grades in queryset.judgments.items()
@@ -113,7 +132,9 @@ def score_saved_run(run: Run, queryset: QuerySet, measures: tuple[Metric, ...] =
                 f"{_some(found)}. Choose the judgments of this run, or correct the ids."
             )
     queryset = replace(queryset, queries=dict.fromkeys(run.rankings, "") | queryset.queries)
-    notes = tuple(f"{run.name}: {note}" for note in _notes(run, queryset, []))
+    notes = tuple(
+        f"{run.name}: {note}" for note in (*_notes(run, queryset, []), *_own_ids(run, queryset, measures))
+    )
     return replace(score_run(run, judgments, measures), notes=notes)
 
 
@@ -167,6 +188,23 @@ def _notes(run: Run, queryset: QuerySet, missing: list[str]) -> Iterator[str]:
         yield f"{note} Lines in the judgments: {_some(lines)}." if lines else note
     if repeated := queryset.repeated:
         yield f"Repeated judgments, counted once: {len(repeated):,} (lines {_some(repeated)})."
+
+
+def _own_ids(run: Run, queryset: QuerySet, measures: tuple[Metric, ...]) -> Iterator[str]:
+    """BEIR's scorer drops a hit that has its query's id, unless it is told not to."""
+    metric, judgments = measures[0], queryset.judgments
+    changes = {}
+    for query in judgments.keys() & run.rankings.keys():
+        if query in (ids := run.rankings[query].documents.tolist()):
+            changes[query] = metric([id for id in ids if id != query], judgments[query]) - metric(
+                ids, judgments[query]
+            )
+    if changed := sorted(query for query, change in changes.items() if change):
+        yield (
+            f"Queries with a hit that has their own id: {len(changed):,} ({_some(changed)}). "
+            f"BEIR's scorer drops such hits by default, which changes {metric.name} by "
+            f"{fsum(changes.values()) / len(judgments):+.4f}. So does `semplex eval --drop-self`."
+        )
 
 
 def _some(ids: Collection[str | int]) -> str:

@@ -39,7 +39,7 @@ class Study:
 
     def to_json(self) -> dict[str, Any]:
         groups = {key: [comparison.to_json() for comparison in group] for key, group in self.groups.items()}
-        return self.subject.to_json() | {"notes": self.notes} | groups
+        return {**self.subject.to_json(), "notes": self.notes, **groups}
 
 
 @dataclass(frozen=True)
@@ -80,8 +80,7 @@ class Experiment:
         weights, metric = self.engine.weights, self.measures[0]
         for signal in weights:
             if signal in subject.run.signals:
-                rest = {name: weight for name, weight in weights.items() if name != signal}
-                run = self._run(self.engine.with_weights(rest), subject.run.mode, metric.k or DEPTH)
+                run = self._run(self.engine.with_weights({signal: 0}), subject.run.mode, metric.k or DEPTH)
                 yield self._compare(subject, replace(run, system=f"without {signal}", mode=""), (metric,))
 
     def _run(self, engine: Engine, mode: str, depth: int) -> Run:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from functools import cached_property
-from typing import Any
+from typing import TypedDict
 
 from semplex.corpora.document import Passage
 from semplex.search.highlight.marks import Marker, Span
@@ -11,6 +11,19 @@ from semplex.search.highlight.snippet import Judge, Snippet, cut_snippet
 from semplex.search.operators.quotes import quote_spans
 
 _BLANK_LINES = re.compile(r"\n{3,}")
+
+
+class PlacedPassage(TypedDict):
+    number: int
+    text: str
+    heading: str
+    anchor: str
+    page: int | None
+    line: int | None
+
+
+class MarkedPassage(PlacedPassage):
+    marks: list[Span]
 
 
 class Excerpt:
@@ -74,6 +87,13 @@ class Excerpt:
         quotes = self._marker.quotes
         return self.text if quote_spans(self.text, quotes) and not quote_spans(text, quotes) else text
 
-    def to_json(self) -> dict[str, Any]:
-        keys = "number", "text", "marks", "heading", "anchor", "page", "line"
-        return {key: getattr(self, key) for key in keys}
+    def to_json(self) -> MarkedPassage:
+        return {
+            "number": self.number,
+            "text": self.text,
+            "marks": self.marks,
+            "heading": self.heading,
+            "anchor": self.anchor,
+            "page": self.page,
+            "line": self.line,
+        }

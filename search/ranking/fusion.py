@@ -7,6 +7,7 @@ import numpy as np
 from semplex.core.kernel import Array
 from semplex.indexer.text.analyser import words
 from semplex.search.expansion.candidates import Expanded
+from semplex.search.extensions import own_signal
 from semplex.search.matching.demands import Demands
 from semplex.search.query import Query
 from semplex.search.ranked import Ranked
@@ -52,10 +53,14 @@ def score(evidence: Evidence) -> Scored:
 
 def _fuse(evidence: Evidence) -> Ranked:
     """The candidates, not yet in order."""
-    trust = _trust_in_words(evidence)
+    searcher, query, trust = evidence.searcher, evidence.query, _trust_in_words(evidence)
     columns: dict[str, Array] = {"bm25": np.zeros(len(evidence.candidates))}
-    for name, weight in evidence.query.weights.items():
-        if (need := SIGNALS[name].needs) in evidence.has:
+    for name, weight in query.weights.items():
+        if scorer := searcher.own_signals.get(name):
+            columns[name] = weight * own_signal(
+                scorer, query.reading.text, searcher.snapshot, evidence.candidates
+            )
+        elif (need := SIGNALS[name].needs) in evidence.has:
             columns[name] = weight * (1 if need in BY_MEANING else trust) * SIGNALS[name].measure(evidence)
     if (is_bare := np.sum(list(columns.values()), axis=0) < LEAST_SCORE).any():
         columns[RELATED] = LEAST_SCORE * is_bare

@@ -4,9 +4,11 @@ The defaults ship with the package. Those that a user has tuned are a plain file
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
+from math import inf
+from numbers import Real
 from pathlib import Path
 from typing import Annotated
 
@@ -31,6 +33,12 @@ class _Tuned(msgspec.Struct, frozen=True):
 def default_weights(has_vectors: bool) -> Weights:
     table = json.loads(files("semplex.search.ranking").joinpath(DEFAULTS).read_bytes())
     return dict(table[COLUMNS[has_vectors]])
+
+
+def check_weights(weights: Weights, signals: Collection[str]) -> None:
+    for name, weight in weights.items():
+        if name not in signals or not isinstance(weight, Real) or not 0 <= float(weight) < inf:
+            raise SemplexError(f"Cannot weigh {name!r}. Give weights of 0 or more to {', '.join(signals)}.")
 
 
 def index_weights(index: Path, has_vectors: bool) -> Weights:

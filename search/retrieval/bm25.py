@@ -50,11 +50,11 @@ class Terms(NamedTuple):
 class Bm25:
     """Scores the documents of one commit."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, k1: float = K1, b: float = B) -> None:
         self._snapshot = snapshot
         total = int(snapshot.lengths.sum(where=snapshot.live))
         average = total / snapshot.document_count if total else 1.0
-        self._norm_line = K1 * (1 - B), K1 * B / average
+        self._norm_line = k1 * (1 - b), k1 * b / average
         self.norms = (self._norm_line[0] + self._norm_line[1] * snapshot.lengths).astype(np.float32)
 
     def look_up(self, weights: Mapping[str, float]) -> Terms:

@@ -6,10 +6,12 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from semplex.core.errors import SemplexError
 from semplex.search import Engine
 from semplex.search.exploring.reports import DocumentReport, LinksReport, RelatedReport, TextReport
+from semplex.search.exploring.text import DocumentText
 from semplex.web.api.search import API_PREFIX, DEFAULT_K
 from semplex.web.parameters import LARGEST_K, given_ids, whole_number
 
 LARGEST_BODY_MB = 2
+MOST_SKIPPED = 100_000_000  # passages
 
 
 def document_api_routes(engine: Engine) -> Blueprint:
@@ -20,6 +22,14 @@ def document_api_routes(engine: Engine) -> Blueprint:
         if "id" not in request.args:
             raise SemplexError("id is missing. Give it as in /api/document?id=wings.md.")
         return engine.explore_document(request.args["id"], _k())
+
+    @routes.get("/read")
+    def read() -> DocumentText:
+        if "id" not in request.args:
+            raise SemplexError("id is missing. Give it as in /api/read?id=wings.md.")
+        return engine.read(
+            request.args["id"], whole_number("offset", default=0, least=0, most=MOST_SKIPPED), _k()
+        )
 
     @routes.get("/related")
     def related() -> RelatedReport:

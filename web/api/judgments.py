@@ -1,22 +1,37 @@
 """The JSON API for the user's grades."""
 
-from typing import Any
+from typing import TypedDict
 
 import msgspec
-from flask import Blueprint, request
+from flask import Blueprint, Response, abort, request
 
 from semplex.core.errors import SemplexError
 from semplex.indexer.judgments import GRADES
 from semplex.web.api.search import API_PREFIX
 from semplex.web.collection import Collection
+from semplex.web.evaluation.api import send_offer
+from semplex.web.evaluation.files import grade_files
 
 LARGEST_BODY = 200_000  # bytes; the longest query fits, however it is escaped
 
 
-class _Judgment(msgspec.Struct, frozen=True):
+class Judgment(msgspec.Struct, frozen=True):
     query: str
     id: str
     grade: int | None
+
+
+class Grades(TypedDict):
+    query: str
+    grades: dict[str, int]
+
+
+class GradedQuery(Grades):
+    id: str
+
+
+class AllGrades(TypedDict):
+    queries: list[GradedQuery]
 
 
 def judgment_api_routes(collection: Collection) -> Blueprint:
@@ -24,7 +39,8 @@ def judgment_api_routes(collection: Collection) -> Blueprint:
     routes.add_app_template_global(lambda: GRADES, "grade_names")
 
     @routes.get("/judgments")
-    def read() -> dict[str, Any]:
+    def read() -> Grades | AllGrades:
+        """The user's grades for the query `q`, or without it for every query."""
         judgments = collection.judgments
         if "q" in request.args:
             return {"query": request.args["q"], "grades": judgments.grades(request.args["q"])}
@@ -34,11 +50,19 @@ def judgment_api_routes(collection: Collection) -> Blueprint:
             "queries": [{"id": id, "query": text, "grades": queryset.judgments[id]} for id, text in graded]
         }
 
+    @routes.get("/judgments/<name>")
+    def file(name: str) -> Response:
+        """The user's grades as beir.zip or trec.zip."""
+        if not (graded := collection.judgments.read()).judgments:
+            abort(404, "There are no grades yet. Search, switch grading on, and grade some hits.")
+        return send_offer(grade_files(graded), name, "grades")
+
     @routes.put("/judgments")
-    def grade() -> dict[str, Any]:
+    def grade() -> Grades:
+        """Save a grade, or clear it with null."""
         request.max_content_length = LARGEST_BODY
         try:
-            judgment = msgspec.json.decode(request.get_data(), type=_Judgment)
+            judgment = msgspec.json.decode(request.get_data(), type=Judgment)
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise SemplexError(
                 f'{error}. Send JSON such as {{"query": "wings", "id": "stall.md", "grade": 2}}.'

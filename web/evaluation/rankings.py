@@ -1,11 +1,26 @@
 """One judged query's two rankings, side by side."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TypedDict
 
 from semplex.indexer.judgments import Judgments
 from semplex.search import Engine, Results
+from semplex.search.hit import HitReport
 from semplex.web.evaluation.trials import DEPTH, MEASURES, Trial
+
+
+class GradedHit(HitReport):
+    grade: int | None
+
+
+Side = TypedDict("Side", {"mode": str, "nDCG@10": float, "hits": list[GradedHit]})
+
+
+class RankingsReport(TypedDict):
+    query: str
+    keyword: Side
+    full: Side
+    missed: list[str]
 
 
 @dataclass(frozen=True)
@@ -40,13 +55,15 @@ class Rankings:
         relevant = (id for id, grade in self.grades.items() if grade > 0 and id not in shown)
         return sorted(relevant, key=lambda id: -self.grades[id])
 
-    def to_json(self) -> dict[str, Any]:
-        sides = {
-            mode: {
-                "mode": results.mode,
-                MEASURES[0].name: self.ndcg(mode),
-                "hits": [hit.to_json() | {"grade": self.grades.get(hit.id)} for hit in results.hits],
-            }
-            for mode, results in self.results.items()
+    def to_json(self) -> RankingsReport:
+        return {
+            "query": self.text,
+            "keyword": self._side("keyword"),
+            "full": self._side("full"),
+            "missed": self.missed,
         }
-        return {"query": self.text, **sides, "missed": self.missed}
+
+    def _side(self, mode: str) -> Side:
+        results = self.results[mode]
+        hits: list[GradedHit] = [{**hit.to_json(), "grade": self.grades.get(hit.id)} for hit in results.hits]
+        return {"mode": results.mode, "nDCG@10": self.ndcg(mode), "hits": hits}

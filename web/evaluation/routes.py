@@ -1,31 +1,45 @@
-"""The evaluation pages and their JSON twins: choose a query set, see its trial, open one query."""
+"""The evaluation pages: choose a query set, see its trial, open one query, review the grades."""
 
+from collections.abc import Callable
 from importlib import resources
-from typing import Any
 
-from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
+from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from semplex.core.errors import SemplexError
-from semplex.search.evaluation import QuerySet
+from semplex.search.evaluation import Change
 from semplex.search.evaluation.charts import change_chart, interval_chart
-from semplex.web.api.search import API_PREFIX
 from semplex.web.collection import Collection
 from semplex.web.errors import status_of
+from semplex.web.evaluation.api import (
+    evaluation_api_routes,
+    find_trial,
+    list_runs,
+    own_grades,
+    requested_query,
+    start_trial,
+)
+from semplex.web.evaluation.files import grade_files, trial_files
 from semplex.web.evaluation.querysets import LARGEST_FILE_MB, fitting_sample
 from semplex.web.evaluation.rankings import Rankings
-from semplex.web.evaluation.trials import KEPT_TRIALS, MOST_QUERIES, Trial, Trials
+from semplex.web.evaluation.trials import LONGEST_NAME, MOST_QUERIES, Trial
 from semplex.web.pages.paging import Paging
-from semplex.web.parameters import sent_files, whole_number
+from semplex.web.parameters import whole_number
 from semplex.web.security.privacy import without_paths
 
-QUERIES_PER_PAGE = 50
+QUERIES_PER_PAGE, GRADED_PER_PAGE = 50, 20
 MISSED_SHOWN = 10
+DEFAULT_ORDER = "-change"
+COLUMNS: dict[str, Callable[[Change], float]] = {
+    "keyword": lambda change: change.before,
+    "full": lambda change: change.after,
+    "change": lambda change: change.difference,
+}
 
 
 def evaluate_routes(collection: Collection) -> Blueprint:
     routes, engine, trials = Blueprint("evaluate", __name__), collection.engine, collection.trials
-    routes.register_blueprint(_api_routes(collection))
+    routes.register_blueprint(evaluation_api_routes(collection))
 
     @routes.get("/evaluate")
     def page() -> str:
@@ -34,28 +48,51 @@ def evaluate_routes(collection: Collection) -> Blueprint:
     @routes.post("/evaluate")
     def start() -> ResponseReturnValue:
         try:
-            started = _start(collection)
+            started = start_trial(collection)
         except SemplexError as error:
             return _choice(collection, str(error)), status_of(error)
         return redirect(url_for(".trial", id=started.id), 303)
 
+    @routes.get("/evaluate/grades")
+    def grades() -> str:
+        graded = collection.judgments.read()
+        paging = _paging(len(graded.judgments), GRADED_PER_PAGE)
+        queries = list(graded.judged.items())[::-1][paging.offset : paging.offset + paging.size]
+        return render_template(
+            "graded.html", graded=graded, queries=queries, paging=paging, files=grade_files(graded)
+        )
+
     @routes.get("/evaluate/<id>")
     def trial(id: str) -> str:
-        found = _find(trials, id)
+        found = find_trial(trials, id)
         if found.state == "failed":
             return _choice(collection, found.error)
-        return _outcome(found) if found.comparison else render_template("trial_progress.html", trial=found)
+        return (
+            _outcome(collection, found)
+            if found.comparison
+            else render_template("trial_progress.html", trial=found)
+        )
 
     @routes.post("/evaluate/<id>/stop")
     def stop(id: str) -> ResponseReturnValue:
-        _find(trials, id).stop()
+        find_trial(trials, id).stop()
+        return redirect(url_for(".page"), 303)
+
+    @routes.post("/evaluate/<id>/name")
+    def rename(id: str) -> ResponseReturnValue:
+        trials.rename(find_trial(trials, id).id, request.form.get("name", ""))
+        return redirect(url_for(".trial", id=id), 303)
+
+    @routes.post("/evaluate/<id>/delete")
+    def delete(id: str) -> ResponseReturnValue:
+        trials.shelf.delete(find_trial(trials, id).id)
         return redirect(url_for(".page"), 303)
 
     @routes.get("/evaluate/<id>/rankings")
     def rankings(id: str) -> str:
-        found = _find(trials, id)
-        query = _requested_query(found)
-        order = [change.query for change in found.comparison.changes] if found.comparison else [query]
+        found = find_trial(trials, id)
+        query = requested_query(found)
+        order = [change.query for change in _in_order(found)] or [query]
         both = Rankings.search(engine, found, query)
         missed = {name: engine.document(name) for name in both.missed[:MISSED_SHOWN]}
         return render_template(
@@ -70,79 +107,48 @@ def evaluate_routes(collection: Collection) -> Blueprint:
     return routes
 
 
-def _api_routes(collection: Collection) -> Blueprint:
-    routes = Blueprint("api", __name__, url_prefix=f"{API_PREFIX}/evaluations")
-    engine, trials = collection.engine, collection.trials
-
-    def describe(found: Trial) -> dict[str, Any]:
-        return found.to_json() | {"error": without_paths(found.error, engine.snapshot) or None}
-
-    @routes.post("")
-    def start() -> ResponseReturnValue:
-        started = _start(collection)
-        return describe(started), 202, {"Location": url_for(".trial", id=started.id)}
-
-    @routes.get("/<id>")
-    def trial(id: str) -> dict[str, Any]:
-        return describe(_find(trials, id))
-
-    @routes.delete("/<id>")
-    def stop(id: str) -> dict[str, Any]:
-        found = _find(trials, id)
-        found.stop()
-        return describe(found)
-
-    @routes.get("/<id>/rankings")
-    def rankings(id: str) -> dict[str, Any]:
-        found = _find(trials, id)
-        return Rankings.search(engine, found, _requested_query(found)).to_json()
-
-    return routes
-
-
-def _start(collection: Collection) -> Trial:
-    kind = request.values.get("set", "upload" if request.files else "grades")
-    return collection.evaluate(kind, dict(sent_files()))
-
-
 def _choice(collection: Collection, error: str = "") -> str:
-    """Grades that cannot be read are reported, and leave the other sets usable."""
-    engine, trials = collection.engine, collection.trials
-    try:
-        graded = collection.judgments.read()
-    except SemplexError as unreadable:
-        graded, error = QuerySet({}, {}), error or str(unreadable)
+    engine, trials, (graded, fault) = collection.engine, collection.trials, own_grades(collection)
     return render_template(
         "evaluate.html",
-        error=without_paths(error, engine.snapshot),
+        error=without_paths(error or fault, engine.snapshot),
         graded=graded,
         sample=fitting_sample(engine),
-        recent=[trial for trial in trials.recent if trial.state in ("running", "done")],
+        running=trials.running,
+        saved=list_runs(trials, graded),
         largest_file_mb=LARGEST_FILE_MB,
         most_queries=MOST_QUERIES,
     )
 
 
-def _outcome(trial: Trial) -> str:
-    count = len(trial.queryset.judgments)
-    number = whole_number("page", default=1, least=1, most=-(-count // QUERIES_PER_PAGE))
+def _outcome(collection: Collection, trial: Trial) -> str:
+    assert trial.comparison
+    sort = request.args.get("sort") or None
     return render_template(
         "trial.html",
         trial=trial,
-        paging=Paging(number, QUERIES_PER_PAGE, count),
-        link=lambda change: url_for(".rankings", id=trial.id, query=change.query),
+        error=without_paths(trial.error, collection.engine.snapshot),
+        outdated=collection.trials.outdated(trial, own_grades(collection)[0]),
+        files=trial_files(trial.queryset, trial.comparison),
+        changes=_in_order(trial),
+        sort=sort or DEFAULT_ORDER,
+        paging=_paging(len(trial.queryset.judgments), QUERIES_PER_PAGE),
+        link=lambda change: url_for(".rankings", id=trial.id, query=change.query, sort=sort),
+        longest_name=LONGEST_NAME,
         change_chart=change_chart,
         interval_chart=interval_chart,
     )
 
 
-def _find(trials: Trials, id: str) -> Trial:
-    return trials.find(id) or abort(
-        404, f"This evaluation is gone: the server keeps its last {KEPT_TRIALS} until it stops. Run it again."
+def _in_order(trial: Trial) -> list[Change]:
+    """As the request's `sort` says: a column, with `-` before it to descend."""
+    sort = request.args.get("sort") or DEFAULT_ORDER
+    if (column := sort.removeprefix("-")) not in COLUMNS:
+        raise SemplexError(f"sort must be one of {', '.join(COLUMNS)}, with - before it to descend.")
+    return sorted(
+        trial.comparison.changes if trial.comparison else (), key=COLUMNS[column], reverse=column != sort
     )
 
 
-def _requested_query(trial: Trial) -> str:
-    if (query := request.args.get("query", "")) not in trial.queryset.judgments:
-        abort(404, "The set has no judged query with this id. Choose one from the evaluation.")
-    return query
+def _paging(count: int, size: int) -> Paging:
+    return Paging(whole_number("page", default=1, least=1, most=Paging(1, size, count).last), size, count)

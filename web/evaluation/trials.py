@@ -4,19 +4,49 @@ import logging
 import secrets
 import threading
 from collections.abc import Callable
-from dataclasses import asdict
-from typing import Any
+from datetime import UTC, datetime
+from typing import NotRequired, TypedDict
+
+from msgspec.structs import replace
 
 from semplex.core.errors import SemplexError
+from semplex.core.limits import check_length
 from semplex.search import Engine
 from semplex.search.evaluation import Comparison, Metric, QuerySet, compare, evaluate
+from semplex.search.evaluation.comparison import Change, ComparisonReport
+from semplex.search.evaluation.scoring import EvaluationReport, as_indexed
 from semplex.web.evaluation.querysets import Source
+from semplex.web.evaluation.saved import (
+    Saved,
+    SavedRun,
+    Shelf,
+    Summary,
+    grades_fingerprint,
+    index_fingerprint,
+)
 
 DEPTH = 10
 MEASURES = tuple(Metric(family, DEPTH) for family in ("nDCG", "MRR", "P", "judged"))
 MOST_QUERIES = 10_000
-KEPT_TRIALS = 5
+KEPT_UNSAVED = 5  # those that failed or were stopped, for their pages
+LONGEST_NAME = 200  # characters
 PATIENCE_SECONDS = 1.0  # a trial that is done by then needs no progress bar
+
+
+class TrialReport(TypedDict):
+    id: str
+    set: str
+    name: str
+    started: str
+    state: str
+    searches: int
+    total_searches: int
+    error: NotRequired[str | None]
+    outdated: NotRequired[list[str]]
+    full: NotRequired[EvaluationReport]
+    keyword: NotRequired[EvaluationReport]
+    comparison: NotRequired[ComparisonReport]
+    changes: NotRequired[list[Change]]
 
 
 class _StoppedError(Exception):
@@ -26,13 +56,26 @@ class _StoppedError(Exception):
 class Trial:
     """`state` goes from `running` to `done` (with `comparison`), `failed` (with `error`) or `stopped`."""
 
-    def __init__(self, source: Source) -> None:
-        self.id, self.kind, self.name = secrets.token_hex(8), source.kind, source.name
+    def __init__(self, id: str, kind: str, name: str, started: datetime, index: str) -> None:
+        self.id, self.kind, self.name, self.started, self.index = id, kind, name, started, index
         self.state, self.error = "running", ""
         self.searches = 0
         self.queryset = QuerySet({}, {})
         self.comparison: Comparison | None = None
         self._stopping = threading.Event()
+
+    @staticmethod
+    def restored(saved: Saved) -> Trial:
+        trial = Trial(saved.id, saved.kind, saved.name, saved.started, saved.index)
+        trial.queryset = queryset = QuerySet(saved.queries, saved.judgments, operators=saved.operators)
+        full, keyword = (run.scored(queryset, MEASURES) for run in (saved.full, saved.keyword))
+        trial.comparison, trial.state = compare(full, keyword, queryset.queries), "done"
+        trial.searches = trial.total_searches
+        return trial
+
+    @property
+    def grades(self) -> str:
+        return grades_fingerprint(self.queryset)
 
     @property
     def total_searches(self) -> int:
@@ -47,14 +90,15 @@ class Trial:
         notes = self.comparison.system.notes
         return [*notes, *(f"Keyword: {one}" for one in self.comparison.reference.notes if one not in notes)]
 
-    def run(self, engine: Engine, read: Callable[[], QuerySet]) -> None:
+    def run(self, engine: Engine, read: Callable[[], QuerySet], shelf: Shelf) -> None:
         try:
-            self.queryset = _within_limit(read())
+            self.queryset = as_indexed(engine, _within_limit(read()))
             keyword, full = (
                 evaluate(engine, self.queryset, mode, measures=MEASURES, depth=DEPTH, on_query=self._count)
                 for mode in ("keyword", "full")
             )
-            self.comparison, self.state = compare(full, keyword, self.queryset.queries), "done"
+            self.comparison = self._kept(compare(full, keyword, self.queryset.queries), shelf)
+            self.state = "done"
         except _StoppedError:
             pass
         except SemplexError as error:
@@ -68,23 +112,37 @@ class Trial:
             self.state = "stopped"
             self._stopping.set()
 
-    def to_json(self) -> dict[str, Any]:
-        answer = {
+    def to_json(self) -> TrialReport:
+        answer: TrialReport = {
             "id": self.id,
             "set": self.kind,
             "name": self.name,
+            "started": self.started.isoformat(timespec="seconds"),
             "state": self.state,
             "searches": self.searches,
             "total_searches": self.total_searches,
         }
-        if not self.comparison:
-            return answer
-        return answer | {
-            "full": self.comparison.system.to_json(),
-            "keyword": self.comparison.reference.to_json(),
-            "comparison": self.comparison.to_json(),
-            "changes": [asdict(change) for change in self.comparison.changes],
-        }
+        if self.comparison:
+            answer["full"] = self.comparison.system.to_json()
+            answer["keyword"] = self.comparison.reference.to_json()
+            answer["comparison"] = self.comparison.to_json()
+            answer["changes"] = list(self.comparison.changes)
+        return answer
+
+    def _kept(self, comparison: Comparison, shelf: Shelf) -> Comparison:
+        """If it cannot be saved, it is shown all the same, and says so."""
+        queryset = self.queryset
+        saved = Saved(
+            id=self.id, kind=self.kind, name=self.name, started=self.started, index=self.index,
+            grades=self.grades, difference=comparison.difference, queries=queryset.judged,
+            judgments=queryset.judgments, operators=queryset.operators,
+            keyword=SavedRun.of(comparison.reference), full=SavedRun.of(comparison.system),
+        )  # fmt: skip
+        try:
+            shelf.save(saved)
+        except SemplexError as error:
+            self.error = str(error)
+        return comparison
 
     def _count(self) -> None:
         if self._stopping.is_set():
@@ -93,25 +151,59 @@ class Trial:
 
 
 class Trials:
-    """The latest few trials, in memory. Only the newest runs: starting one stops those before it."""
+    """Finished trials are saved. Only the newest runs: starting one stops those before it."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine, self._starting = engine, threading.Lock()
-        self.recent: tuple[Trial, ...] = ()  # the newest first
+        self.shelf = Shelf(engine.snapshot.folder)
+        self._latest: tuple[Trial, ...] = ()  # the newest first
 
-    def start(self, source: Source) -> Trial:
-        trial = Trial(source)
-        worker = threading.Thread(target=trial.run, args=(self._engine.pinned(), source.read), daemon=True)
+    @property
+    def running(self) -> list[Trial]:
+        return [trial for trial in self._latest if trial.state == "running"]
+
+    def start(self, source: Source, name: str = "") -> Trial:
+        engine, now = self._engine.pinned(), datetime.now(UTC)
+        trial = Trial(
+            secrets.token_hex(8), source.kind, _tidy(name or source.name), now, index_fingerprint(engine)
+        )
+        worker = threading.Thread(target=trial.run, args=(engine, source.read, self.shelf), daemon=True)
         with self._starting:
-            for earlier in self.recent:
+            for earlier in self._latest:
                 earlier.stop()
-            self.recent = (trial, *self.recent)[:KEPT_TRIALS]
+            self._latest = (trial, *self._latest)[:KEPT_UNSAVED]
         worker.start()
         worker.join(PATIENCE_SECONDS)
         return trial
 
     def find(self, id: str) -> Trial | None:
-        return next((trial for trial in self.recent if trial.id == id), None)
+        if saved := self.shelf.load(id):
+            return Trial.restored(saved)
+        return next(
+            (one for one in self._latest if one.id == id and (one.state != "done" or one.error)), None
+        )
+
+    def rename(self, id: str, name: str) -> None:
+        if not (saved := self.shelf.load(id)):
+            raise SemplexError("Only a finished run can be named. Wait for it, or run it again.")
+        self.shelf.save(replace(saved, name=_tidy(name)))
+
+    def outdated(self, run: Summary | Trial, grades: QuerySet) -> list[str]:
+        """Which of `index` and `grades` has changed since. `grades` are the user's own, as they are now."""
+        changes = {
+            "index": run.index != index_fingerprint(self._engine.pinned()),
+            "grades": run.kind == "grades"
+            and run.grades != grades_fingerprint(as_indexed(self._engine, grades)),
+        }
+        return [name for name, has_changed in changes.items() if has_changed]
+
+
+def _tidy(name: str) -> str:
+    name = " ".join(name.encode(errors="replace").decode().split())
+    check_length(name, "The name", LONGEST_NAME)
+    if not name:
+        raise SemplexError("The name is empty. Type one.")
+    return name
 
 
 def _within_limit(queryset: QuerySet) -> QuerySet:

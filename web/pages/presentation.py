@@ -7,7 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 from semplex.core.wording import counted, percent
-from semplex.corpora.document import FieldValue
+from semplex.corpora.document import field_text
 from semplex.indexer.text.analyser import Analyser
 from semplex.search import Results
 from semplex.search.highlight.marks import Span, find_marks
@@ -62,18 +62,9 @@ def with_code(message: str) -> Markup:
     )
 
 
-def label(title: str, id: str) -> str:
-    """What to call a document, also one without a title."""
-    return title.strip() or f"Document {id}"
-
-
 def is_web_address(url: str) -> bool:
     """Only these become links: `javascript:`, `data:` and every other scheme stay text."""
     return url.lower().startswith(("http://", "https://"))
-
-
-def field_text(value: FieldValue) -> str:
-    return "; ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
 def duration(seconds: float) -> str:
@@ -86,7 +77,7 @@ def signal_words(name: str) -> tuple[str, str]:
         return "Your filters", "It passes your filters."
     if name == RELATED:
         return "Related", "It shares a concept with your words or with the best matches."
-    return SIGNALS[name].label, SIGNALS[name].reason
+    return (SIGNALS[name].label, SIGNALS[name].reason) if name in SIGNALS else (name, "A signal of your own.")
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
@@ -94,7 +85,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     for function in (
         highlight,
         with_code,
-        label,
         is_web_address,
         field_text,
         counted,

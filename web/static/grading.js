@@ -6,7 +6,7 @@ import { getJson, send } from "./api.js";
 const API = new URL("../api/judgments", import.meta.url);
 const SETTING = "semplex.grading";
 const root = document.documentElement;
-const filled = new WeakSet();
+let filled = new WeakSet();
 let last = Promise.resolve(); // requests go one by one, so the last key pressed wins
 
 const isOn = () => root.classList.contains("grading") || document.querySelector(".always-grading") !== null;
@@ -48,7 +48,9 @@ function refresh() {
   const fresh = isOn() ? groups().filter((group) => !filled.has(group)) : [];
   if (!fresh.length) return;
   for (const group of fresh) filled.add(group);
-  enqueue(fresh[0], () => getJson(`${API}?${new URLSearchParams({ q: fresh[0].dataset.query })}`));
+  for (const [q, [group]] of Map.groupBy(fresh, (one) => one.dataset.query)) {
+    enqueue(group, () => getJson(`${API}?${new URLSearchParams({ q })}`));
+  }
 }
 
 function switchGrading(on) {
@@ -77,6 +79,14 @@ document.addEventListener(
   { capture: true },
 );
 
+/** A page that comes back, by Back or from behind another tab, may hold grades that have changed since. */
+function reload() {
+  filled = new WeakSet();
+  refresh();
+}
+
+addEventListener("pageshow", ({ persisted }) => persisted && reload());
+document.addEventListener("visibilitychange", () => document.hidden || reload());
 new MutationObserver(refresh).observe(document.body, { childList: true, subtree: true });
 root.classList.add("can-grade");
 switchGrading(location.hash === "#grade" || localStorage.getItem(SETTING) === "on");

@@ -15,7 +15,7 @@ from semplex.corpora.records.columns import Columns
 from semplex.corpora.records.guessing import SAMPLE, is_prose, record_documents
 from semplex.corpora.records.limits import leading
 from semplex.corpora.records.record import ID_KEYS, TEXT_KEYS, TITLE_KEYS, NumberedRecord, plain_name
-from semplex.corpora.records.rows import MalformedRowError, Row, are_float_ids, read_rows
+from semplex.corpora.records.rows import FORMULA, MalformedRowError, Row, are_float_ids, read_rows
 
 MOST_COLUMNS = 20_000  # each row is filled up to them all; Excel has 16,384
 
@@ -62,8 +62,12 @@ def _records(path: Path, rows: Iterator[Row], columns: Columns) -> Iterator[Numb
                     "Name every column, and quote each cell that holds the separator."
                 )
         if cells != header:  # joined files repeat it
-            record = dict.fromkeys(names, "") | dict(zip(names, cells, strict=False))
+            record = dict.fromkeys(names, "") | dict(zip(names, map(_unguarded, cells), strict=False))
             yield line, record | {name: record[name].removesuffix(".0") for name in float_ids}
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell
 
 
 def _float_id_columns(names: list[str], body: list[Row], columns: Columns) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -19,7 +20,7 @@ from semplex.corpora.records.record import TEXT_KEYS, NumberedRecord, plain_name
 LARGEST_MB = 256  # the file is held in memory, and its records are parsed one at a time
 MOST_RECORDS = 5_000_000
 REMEDY = "Save it as JSON Lines, which may have any size."
-ARRAY_KEYS = ("documents", "docs", "records", "items", "data", "results", "rows")
+ARRAY_KEYS = ("documents", "docs", "records", "items", "data", "results", "rows", "hits")
 
 _ARRAY = re.compile(rb"\s*\[")
 _ARRAY_OF_OBJECTS = re.compile(rb"\[\s*\{")
@@ -82,7 +83,24 @@ def _parsed(path: Path, items: Sequence[_Json]) -> Iterator[NumberedRecord]:
                 record = msgspec.json.decode(item)
             except (ValueError, RecursionError) as error:
                 raise SemplexError(_malformed(error)) from None
-        yield number, record
+        yield number, _from_hit(record) if _is_hit(record) else record
+
+
+def _is_hit(record: dict[str, Any]) -> bool:
+    """Whether semplex wrote it, as one result of a search."""
+    return {"id", "title", "snippet", "signals", "url"} <= record.keys() and isinstance(
+        record.get("fields"), dict
+    )
+
+
+def _from_hit(hit: dict[str, Any]) -> dict[str, Any]:
+    text = hit.get("text", hit["snippet"])
+    return {
+        "id": hit["id"],
+        "title": hit["title"],
+        "text": text,
+        "metadata": {"url": hit["url"], **hit["fields"]},
+    }
 
 
 def _malformed(error: Exception) -> str:

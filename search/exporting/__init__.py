@@ -1,0 +1,1 @@
+"""A search's matches as a file for another program."""
