@@ -10,7 +10,7 @@ import argparse
 import json
 from pathlib import Path
 
-from judged import collections, indexed, print_header, print_row
+from judged import collections, indexed, only, print_header, print_row
 
 import semplex.search.ranking
 from semplex.search.evaluation import evaluate
@@ -23,7 +23,7 @@ PULL = 5e-4  # toward equal weights, which carry over to other collections bette
 
 
 def ndcg(engine, queryset, weights):
-    return evaluate(engine.with_weights(weights), queryset, "full", depth=10).metrics["nDCG@10"]
+    return evaluate(only(engine, weights), queryset, "full", depth=10).metrics["nDCG@10"]
 
 
 def main():
@@ -42,8 +42,7 @@ def main():
         start = default_weights(has_vectors)
         prior = dict.fromkeys(start, 1.0) | PRIORS
         examples = {
-            name: Examples.collect(engine.with_weights(start), queries)
-            for name, (engine, queries) in tasks.items()
+            name: Examples.collect(only(engine, start), queries) for name, (engine, queries) in tasks.items()
         }
         table[column] = fit_weights(list(examples.values()), prior, PULL)
         left_out = {

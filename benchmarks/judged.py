@@ -49,3 +49,8 @@ def print_row(label, figures, form=".3f"):
     others = [figure for name, figure in figures.items() if name in OUTSIDE_MEAN]
     cells = [*(f"{one:{form}}" for one in judged), f"{fmean(judged):{form.replace('3', '4')}}"]
     print(f"| {' | '.join([label, *cells, *(f'{one:{form}}' for one in others)])} |", flush=True)
+
+
+def only(engine, weights):
+    """The engine with no other signals."""
+    return engine.with_weights(dict.fromkeys(engine.weights, 0) | dict(weights))

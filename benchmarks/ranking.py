@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import fmean, median
 
 import bm25s
-from judged import collections, indexed, print_header, print_row
+from judged import collections, indexed, only, print_header, print_row
 
 from semplex.search.evaluation import evaluate, score_run
 from semplex.search.evaluation.baselines import BASELINES, run_baselines
@@ -43,7 +43,7 @@ def search_bm25s(documents, queries, depth):
 def measure(tasks, weights, mode="full"):
     """By collection."""
     return {
-        name: evaluate(engine.with_weights(weights), queryset, mode, depth=K).metrics[METRIC]
+        name: evaluate(only(engine, weights), queryset, mode, depth=K).metrics[METRIC]
         for name, (engine, queryset) in tasks.items()
     }
 

@@ -39,7 +39,7 @@ class Unavailable(TypedDict):
     documents: int
 
 
-class Status(TypedDict):
+class Holdings(TypedDict):
     """The four counts of the knowledge stage are None without it."""
 
     documents: int
@@ -54,7 +54,6 @@ class Status(TypedDict):
     simplexes: int | None
     links: int | None
     endorsed: int | None
-    sources: list[str]
     unavailable: list[Unavailable]
     vocabularies: list[str]
     settings: dict[str, str | int | bool]
@@ -65,6 +64,10 @@ class Status(TypedDict):
     skipped: list[SkippedFile]
     left_out: list[LeftOutFiles]
     tuned: dict[str, dict[str, float]]  # by column and signal
+
+
+class Status(Holdings):
+    sources: list[str]
 
 
 def describe_index(snapshot: Snapshot, tuned: dict[str, dict[str, float]]) -> Status:

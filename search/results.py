@@ -1,11 +1,11 @@
 """What a search returns. The total and the facets are computed only when asked for."""
 
-from dataclasses import asdict
 from functools import cached_property
 from itertools import repeat
-from typing import Any
+from typing import NotRequired, TypedDict
 
 import numpy as np
+from msgspec import to_builtins
 
 from semplex.core.wording import percent
 from semplex.search.expansion.paths import Expansion
@@ -13,7 +13,7 @@ from semplex.search.finding import Found
 from semplex.search.highlight.marks import Span
 from semplex.search.highlight.passages import Highlights
 from semplex.search.highlight.stops import Stops, find_stops
-from semplex.search.hit import Hit
+from semplex.search.hit import Hit, HitReport
 from semplex.search.meaning.model import model_of
 from semplex.search.operators.facets import FacetValue, count_facets
 from semplex.search.ranked import Ranked
@@ -22,6 +22,20 @@ from semplex.search.trends.reports import Period
 from semplex.search.subnet import Node
 
 LONGEST_ECHO = 200  # characters of a corrected query, in its notice
+
+
+class SearchReport(TypedDict):
+    query: str
+    mode: str
+    total: int
+    matches: int
+    answered: bool | None
+    notices: list[str]
+    corrected: str | None
+    nodes: list[Node]
+    expansions: list[Expansion]
+    hits: list[HitReport]
+    facets: NotRequired[dict[str, list[FacetValue]]]
 
 
 class Results:
@@ -108,8 +122,9 @@ class Results:
         """Where the document of this id has what was typed."""
         return find_stops(self._found.searcher, self._found.query, id)
 
-    def to_json(self, *, facets: bool = False) -> dict[str, Any]:
-        answer: dict[str, Any] = {
+    def to_json(self, *, facets: bool = False) -> SearchReport:
+        """Plain dictionaries and lists throughout."""
+        answer: SearchReport = {
             "query": self.query,
             "mode": self.mode,
             "total": self.total,
@@ -117,10 +132,10 @@ class Results:
             "answered": self.answered,
             "notices": self.notices,
             "corrected": self.corrected,
-            "nodes": [asdict(node) for node in self.subnet],
-            "expansions": [asdict(expansion) for expansion in self.expansions],
+            "nodes": to_builtins(self.subnet),
+            "expansions": to_builtins(self.expansions),
             "hits": [hit.to_json() for hit in self.hits],
         }
         if facets:
-            answer["facets"] = {name: list(map(asdict, values)) for name, values in self.facets.items()}
+            answer["facets"] = to_builtins(self.facets)
         return answer

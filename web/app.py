@@ -13,6 +13,7 @@ from semplex.web.api.collection import collection_api_routes
 from semplex.web.api.concept import concept_api_routes
 from semplex.web.api.document import document_api_routes
 from semplex.web.api.judgments import judgment_api_routes
+from semplex.web.api.openapi import openapi_routes
 from semplex.web.api.search import api_routes
 from semplex.web.api.trends import trends_api_routes
 from semplex.web.collection import Collection
@@ -57,6 +58,7 @@ def create_app(engine: Engine, access: Access = OWN_MACHINE, updater: Updater | 
     collection = Collection(engine, updater)
     for changing_routes in (collection_routes, collection_api_routes, evaluate_routes, judgment_api_routes):
         app.register_blueprint(changing_routes(collection))
+    app.register_blueprint(openapi_routes(app))
     protect(app, access, engine.snapshot.folder)
     # Not sooner: a server that forks would lose the thread.
     app.before_request(lambda: None if why_locked() else collection.catch_up())

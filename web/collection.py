@@ -3,9 +3,7 @@
 import os
 import threading
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from semplex.core.errors import NotFoundError, SemplexError, TakenError
 from semplex.core.strings import ABSENT
@@ -14,12 +12,21 @@ from semplex.corpora.files.scan import SourceFile
 from semplex.indexer.judgments import Judgments
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.sources.catalogue import UPLOADED, Entry
-from semplex.indexer.sources.uploads import File, Uploads, list_uploads, upload_name
+from semplex.indexer.sources.uploads import File, Stored, Uploads, list_uploads, upload_name
 from semplex.indexer.stages import STAGES
 from semplex.indexer.updater import State, Updater
 from semplex.search import Engine
 from semplex.web.evaluation.querysets import graded_source, sample_source, uploaded_source
 from semplex.web.evaluation.trials import Trial, Trials
+from semplex.web.reports import (
+    CollectionStatus,
+    Progress,
+    RefusedFile,
+    SourceState,
+    StoredFile,
+    Uploaded,
+    UploadState,
+)
 
 NO_FILE_SENT = "No file was sent. Choose one, or send it as in `curl -F file=@notes.md`."
 
@@ -34,12 +41,12 @@ class Collection:
         self._lock = threading.Lock()
         self._has_caught_up = False
 
-    def status(self) -> dict[str, Any]:
+    def status(self) -> CollectionStatus:
         progress, engine = self.progress(), self.engine.pinned()  # in this order, idle means up to date
         snapshot, entries = engine.snapshot, _uploaded_entries(engine.snapshot)
         status, inventory = engine.status(), snapshot.catalogue.inventory
         away = {part["path"] for part in status["unavailable"]}
-        sources = [
+        sources: list[SourceState] = [
             {
                 "path": path,
                 "documents": inventory.count_documents(os.fsencode(path)),
@@ -53,7 +60,7 @@ class Collection:
         ]
         return {**status, "sources": sources, "uploads": uploads, "progress": progress}
 
-    def progress(self) -> dict[str, Any]:
+    def progress(self) -> Progress:
         """Cheap enough to ask for several times a second."""
         busy = bool(self._updater and self._updater.is_busy)
         state = self._updater.state if self._updater else State()
@@ -69,30 +76,31 @@ class Collection:
             "generation": self.engine.snapshot.manifest.generation,
         }
 
-    def upload(self, files: Iterable[File], may_number: bool = True) -> dict[str, list[dict[str, Any]]]:
+    def upload(self, files: Iterable[File], may_number: bool = True) -> Uploaded:
         """Store each file that can be read, and start indexing. One that is refused costs only itself."""
-        stored, refused = [], []
+        stored, refused = list[StoredFile](), list[RefusedFile]()
         with Uploads(self._index) as uploads:
             for file in files:
                 try:
-                    stored.append({"file": file.name, **asdict(uploads.store(file, may_number))})
+                    stored.append(_stored(file, uploads.store(file, may_number)))
                 except SemplexError as error:
-                    taken = {"taken": error.name} if isinstance(error, TakenError) else {}
-                    refused.append({"file": file.name, "reason": str(error), **taken})
+                    refused.append({"file": file.name, "reason": str(error)})
+                    if isinstance(error, TakenError):
+                        refused[-1]["taken"] = error.name
         if not stored and not refused:
             raise SemplexError(NO_FILE_SENT)
         if stored:
             self.update()
         return {"stored": stored, "refused": refused}
 
-    def replace(self, name: str, files: Sequence[File]) -> dict[str, list[dict[str, Any]]]:
+    def replace(self, name: str, files: Sequence[File]) -> Uploaded:
         """Put a new version in an upload's place. It keeps its id and its grades."""
         if len(files) != 1:
             raise SemplexError("Send one file at a time." if files else NO_FILE_SENT)
         with Uploads(self._index) as uploads:
             stored = uploads.replace(name, files[0])
         self.update()
-        return {"stored": [{"file": files[0].name, **asdict(stored)}], "refused": []}
+        return {"stored": [_stored(files[0], stored)], "refused": []}
 
     def remove(self, name: str) -> None:
         with Uploads(self._index) as uploads:
@@ -163,7 +171,7 @@ def _uploaded_entries(snapshot: Snapshot) -> dict[tuple[str, ...], Entry]:
     return {_key(entry.path): entry for entry in snapshot.catalogue.entries if entry.source == UPLOADED}
 
 
-def _describe(file: SourceFile, entry: Entry | None, snapshot: Snapshot) -> dict[str, Any]:
+def _describe(file: SourceFile, entry: Entry | None, snapshot: Snapshot) -> UploadState:
     fault = next((one.reason for one in entry.skipped if one.id == entry.id), None) if entry else None
     if not entry or not (fault or entry.stamp.is_of_same_version(file.stamp)):
         state = "waiting"
@@ -184,3 +192,7 @@ def _has_text(entry: Entry, file: SourceFile, snapshot: Snapshot) -> bool:
         return entry.documents > 0
     segment, row = snapshot.locate(document)
     return segment.content.passage_count(row) > 0
+
+
+def _stored(file: File, stored: Stored) -> StoredFile:
+    return {"file": file.name, "name": stored.name, "is_new": stored.is_new}

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from semplex.core.errors import NotFoundError, SemplexError, TooLargeError
-from semplex.web.api.search import API_PREFIX
+from semplex.web.api.operations import API_PREFIX
 
 MOST_FILES = 10_000  # in one request
 

@@ -1,62 +1,72 @@
 """The JSON API for the collection's status, its uploads and its updates."""
 
 from http import HTTPStatus
-from typing import Any
 
-from flask import Blueprint, request
-from flask.typing import ResponseReturnValue
+from flask import Blueprint
 
-from semplex.core.errors import SemplexError
-from semplex.web.api.search import API_PREFIX
+from semplex.web.api.operations import API_PREFIX, flag, takes, text, upload
 from semplex.web.collection import Collection
 from semplex.web.parameters import sent_files, switch
+from semplex.web.reports import Progress, Uploaded, VisibleStatus
 from semplex.web.security.privacy import visible_progress, visible_status
+
+ACCEPTED = HTTPStatus.ACCEPTED
+NAME = text("name", "An upload's name.", "/api/uploads?name=notes.md")
+PATH = text("path", "That of a source or folder that is unavailable.")
+FILE = upload("file", "A document. POST takes several.")
 
 
 def collection_api_routes(collection: Collection) -> Blueprint:
     routes = Blueprint("collection_api", __name__, url_prefix=API_PREFIX)
 
     @routes.get("/status")
-    def status() -> dict[str, Any]:
+    @takes()
+    def status() -> VisibleStatus:
+        """What the index holds, and what it had to skip."""
         return visible_status(collection)
 
     @routes.get("/progress")
-    def progress() -> dict[str, Any]:
+    @takes()
+    def progress() -> Progress:
+        """How far the running update is."""
         return visible_progress(collection.progress())
 
     @routes.post("/uploads")
-    def upload() -> ResponseReturnValue:
+    @takes(flag("unique", "refuses another file under a name in use."), status=ACCEPTED, form=(FILE,))
+    def store() -> tuple[Uploaded, int]:
+        """Store files, and start to index them."""
         outcome = collection.upload((file for _, file in sent_files()), may_number=not switch("unique"))
         if outcome["stored"]:
-            return outcome, HTTPStatus.ACCEPTED
-        error = "{file}: {reason}".format_map(outcome["refused"][0])
-        is_taken = "taken" in outcome["refused"][0]
-        return {"error": error, **outcome}, HTTPStatus.CONFLICT if is_taken else HTTPStatus.BAD_REQUEST
+            return outcome, ACCEPTED
+        outcome["error"] = "{file}: {reason}".format_map(outcome["refused"][0])
+        return outcome, HTTPStatus.CONFLICT if "taken" in outcome["refused"][0] else HTTPStatus.BAD_REQUEST
 
     @routes.put("/uploads")
-    def replace() -> ResponseReturnValue:
-        return collection.replace(_upload_name(), [file for _, file in sent_files()]), HTTPStatus.ACCEPTED
+    @takes(NAME, status=ACCEPTED, form=(FILE,))
+    def replace() -> tuple[Uploaded, int]:
+        """Replace an upload. It keeps its id and its grades."""
+        return collection.replace(NAME.text(), [file for _, file in sent_files()]), ACCEPTED
 
     @routes.delete("/unavailable")
-    def forget() -> ResponseReturnValue:
-        collection.forget(request.args.get("path", ""))
-        return visible_progress(collection.progress()), HTTPStatus.ACCEPTED
+    @takes(PATH, status=ACCEPTED)
+    def forget() -> tuple[Progress, int]:
+        """Drop the documents of a source or folder that cannot be read."""
+        collection.forget(PATH.text())
+        return progress(), ACCEPTED
 
     @routes.delete("/uploads")
-    def remove() -> ResponseReturnValue:
-        collection.remove(_upload_name())
-        return visible_progress(collection.progress()), HTTPStatus.ACCEPTED
+    @takes(NAME, status=ACCEPTED)
+    def remove() -> tuple[Progress, int]:
+        """Delete an upload."""
+        collection.remove(NAME.text())
+        return progress(), ACCEPTED
 
     @routes.post("/rescan", endpoint="rescan", defaults={"rebuild": False})
     @routes.post("/rebuild", endpoint="rebuild", defaults={"rebuild": True})
-    def update(rebuild: bool) -> ResponseReturnValue:
+    @takes(status=ACCEPTED)
+    def update(rebuild: bool) -> tuple[Progress, int]:
+        """A rescan reads the new and changed files, and a rebuild all of them."""
         collection.update(rebuild=rebuild)
-        return visible_progress(collection.progress()), HTTPStatus.ACCEPTED
+        return progress(), ACCEPTED
 
     return routes
-
-
-def _upload_name() -> str:
-    if "name" not in request.args:
-        raise SemplexError("name is missing. Give it as in /api/uploads?name=notes.md.")
-    return request.args["name"]

@@ -1,5 +1,7 @@
 """The JSON API for one document or several, for a text that is not in the index, and for the links."""
 
+from typing import TypedDict
+
 from flask import Blueprint, abort, request
 from werkzeug.exceptions import RequestEntityTooLarge
 
@@ -7,51 +9,55 @@ from semplex.core.errors import SemplexError
 from semplex.search import Engine
 from semplex.search.exploring.reports import DocumentReport, LinksReport, RelatedReport, TextReport
 from semplex.search.exploring.text import DocumentText
-from semplex.web.api.search import API_PREFIX, DEFAULT_K
-from semplex.web.parameters import LARGEST_K, given_ids, whole_number
+from semplex.web.api.operations import API_PREFIX, K, number, takes, text, texts
+from semplex.web.parameters import given_ids
 
 LARGEST_BODY_MB = 2
-MOST_SKIPPED = 100_000_000  # passages
+ID = text("id", "A document's id.", "/api/document?id=wings.md")
+IDS = texts("id", "The ids of one document or several.", "/api/related?id=wing.md&id=lift.md")
+OFFSET = number("offset", "The first passage, from 0.", 0, 0, 100_000_000)
+
+
+class NewText(TypedDict):
+    text: str
 
 
 def document_api_routes(engine: Engine) -> Blueprint:
     routes = Blueprint("document_api", __name__, url_prefix=API_PREFIX)
 
     @routes.get("/document")
+    @takes(ID, K)
     def document() -> DocumentReport:
-        if "id" not in request.args:
-            raise SemplexError("id is missing. Give it as in /api/document?id=wings.md.")
-        return engine.explore_document(request.args["id"], _k())
+        """A document's concepts, simplexes, related documents and links."""
+        return engine.explore_document(ID.text(), K.number())
 
     @routes.get("/read")
+    @takes(ID, OFFSET, K)
     def read() -> DocumentText:
-        if "id" not in request.args:
-            raise SemplexError("id is missing. Give it as in /api/read?id=wings.md.")
-        return engine.read(
-            request.args["id"], whole_number("offset", default=0, least=0, most=MOST_SKIPPED), _k()
-        )
+        """A document's fields, and `k` of its passages."""
+        return engine.read(ID.text(), OFFSET.number(), K.number())
 
     @routes.get("/related")
+    @takes(IDS, K)
     def related() -> RelatedReport:
+        """The documents that are related to a set, and why."""
         if not (ids := given_ids()):
-            raise SemplexError(
-                "id is missing. Give one or several, as in /api/related?id=wing.md&id=lift.md."
-            )
-        return engine.related(ids, _k())
+            raise SemplexError(f"id is missing. Give one or several, as in {IDS.example}.")
+        return engine.related(ids, K.number())
 
     @routes.post("/analyse")
+    @takes(K, json=NewText)
     def analyse() -> TextReport:
-        return engine.analyse(_posted_text(), _k())
+        """The concepts, simplexes and related documents of a text. Nothing is stored."""
+        return engine.analyse(_posted_text(), K.number())
 
     @routes.get("/links")
+    @takes(K)
     def links() -> LinksReport:
-        return engine.links(_k())
+        """The endorsed graph's size, and its top documents."""
+        return engine.links(K.number())
 
     return routes
-
-
-def _k() -> int:
-    return whole_number("k", default=DEFAULT_K, least=1, most=LARGEST_K)
 
 
 def _posted_text() -> str:

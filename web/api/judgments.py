@@ -7,7 +7,7 @@ from flask import Blueprint, Response, abort, request
 
 from semplex.core.errors import SemplexError
 from semplex.indexer.judgments import GRADES
-from semplex.web.api.search import API_PREFIX
+from semplex.web.api.operations import API_PREFIX, takes, text
 from semplex.web.collection import Collection
 from semplex.web.evaluation.api import send_offer
 from semplex.web.evaluation.files import grade_files
@@ -39,6 +39,7 @@ def judgment_api_routes(collection: Collection) -> Blueprint:
     routes.add_app_template_global(lambda: GRADES, "grade_names")
 
     @routes.get("/judgments")
+    @takes(text("q", "The text of a query."))
     def read() -> Grades | AllGrades:
         """The user's grades for the query `q`, or without it for every query."""
         judgments = collection.judgments
@@ -51,6 +52,7 @@ def judgment_api_routes(collection: Collection) -> Blueprint:
         }
 
     @routes.get("/judgments/<name>")
+    @takes()
     def file(name: str) -> Response:
         """The user's grades as beir.zip or trec.zip."""
         if not (graded := collection.judgments.read()).judgments:
@@ -58,6 +60,7 @@ def judgment_api_routes(collection: Collection) -> Blueprint:
         return send_offer(grade_files(graded), name, "grades")
 
     @routes.put("/judgments")
+    @takes(json=Judgment)
     def grade() -> Grades:
         """Save a grade, or clear it with null."""
         request.max_content_length = LARGEST_BODY

@@ -1,20 +1,32 @@
-"""The JSON API for searching and completion, and what its other parts share."""
+"""The JSON API for searching, exporting and completion."""
 
 from functools import partial
-from typing import Any
+from typing import TypedDict
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response
 
 from semplex.core.errors import SemplexError
 from semplex.search import Engine
 from semplex.search.exporting.formats import FORMATS, all_matches, export
+from semplex.search.results import SearchReport
+from semplex.search.spelling.completion import Completion
+from semplex.web.api.operations import API_PREFIX, QUESTION, K, choice, flag, number, takes, text
 from semplex.web.downloads import download
-from semplex.web.parameters import LARGEST_K, LARGEST_OFFSET, MOST_PASSAGES, Question, switch, whole_number
+from semplex.web.parameters import LARGEST_OFFSET, MOST_PASSAGES, Question, switch
 from semplex.web.security.access import is_owner
 
-API_PREFIX = "/api"
-DEFAULT_K = 10
 MOST_EXPORTED = 20_000  # matches
+QUERY_MEANING = "A question or keywords, with any operators and filters."
+QUERY = text("q", QUERY_MEANING, "/api/search?q=wings")
+TYPED = text("q", "The text that was typed so far.", "/api/complete?q=win")
+OFFSET = number("offset", "How many hits to skip.", 0, 0, LARGEST_OFFSET)
+PASSAGES = number("passages", "The most that a hit carries.", 1, 1, MOST_PASSAGES)
+FORMAT = choice("format", "The kind of file.", FORMATS, "/api/export?q=wings&format=csv")
+
+
+class Completions(TypedDict):
+    query: str
+    completions: list[Completion]
 
 
 def api_routes(engine: Engine) -> Blueprint:
@@ -22,31 +34,28 @@ def api_routes(engine: Engine) -> Blueprint:
     routes.add_app_template_global(lambda: FORMATS, "export_formats")
 
     @routes.get("/search")
-    def search() -> dict[str, Any]:
-        if "q" not in request.args:
-            raise SemplexError("q is missing. Give the query as in /api/search?q=wings.")
-        question = Question.from_request()
-        k = whole_number("k", default=DEFAULT_K, least=1, most=LARGEST_K)
-        offset = whole_number("offset", default=0, least=0, most=LARGEST_OFFSET)
-        passages = whole_number("passages", default=1, least=1, most=MOST_PASSAGES)
-        return question.ask(engine, k, offset, passages).to_json(facets=switch("facets"))
+    @takes(QUERY, K, OFFSET, PASSAGES, flag("facets", "adds the facets' counts."), *QUESTION)
+    def search() -> SearchReport:
+        """Search, and get each hit with its best passages."""
+        QUERY.text()
+        results = Question.from_request().ask(engine, K.number(), OFFSET.number(), PASSAGES.number())
+        return results.to_json(facets=switch("facets"))
 
     @routes.get("/export")
+    @takes(FORMAT, text("q", QUERY_MEANING), *QUESTION)
     def export_matches() -> Response:
-        question, name = Question.from_request(), request.args.get("format", "")
+        """All the matches of a search, as a file."""
+        question, name = Question.from_request(), FORMAT.text()
         if question.is_blank or name not in FORMATS:
-            raise SemplexError(
-                f"Give q, and format as one of {', '.join(FORMATS)}: /api/export?q=wings&format=csv."
-            )
+            raise SemplexError(f"Give q, and format as one of {', '.join(FORMATS)}: {FORMAT.example}.")
         results = all_matches(partial(question.ask, engine.pinned()), MOST_EXPORTED)
         content = export(results, name, file_urls=is_owner())
         return download(content, question.text, FORMATS[name].suffix, FORMATS[name].media_type)
 
     @routes.get("/complete")
-    def complete() -> dict[str, Any]:
-        if "q" not in request.args:
-            raise SemplexError("q is missing. Give the text as in /api/complete?q=win.")
-        k = whole_number("k", default=DEFAULT_K, least=1, most=LARGEST_K)
-        return {"query": request.args["q"], "completions": engine.complete(request.args["q"], k)}
+    @takes(TYPED, K)
+    def complete() -> Completions:
+        """Words, concepts and titles that complete what is being typed."""
+        return {"query": TYPED.text(), "completions": engine.complete(TYPED.text(), K.number())}
 
     return routes

@@ -1,5 +1,6 @@
 """The JSON API for evaluations, and what the pages share with it."""
 
+from http import HTTPStatus
 from pathlib import PurePosixPath
 from typing import TypedDict
 
@@ -7,7 +8,7 @@ from flask import Blueprint, Response, abort, request, url_for
 
 from semplex.core.errors import SemplexError
 from semplex.search.evaluation import QuerySet
-from semplex.web.api.search import API_PREFIX
+from semplex.web.api.operations import API_PREFIX, choice, takes, text, upload
 from semplex.web.collection import Collection
 from semplex.web.downloads import download
 from semplex.web.evaluation.files import Offer, trial_files
@@ -15,6 +16,12 @@ from semplex.web.evaluation.rankings import Rankings, RankingsReport
 from semplex.web.evaluation.trials import Trial, TrialReport, Trials
 from semplex.web.parameters import sent_files
 from semplex.web.security.privacy import without_paths
+
+SET = choice(
+    "set", "upload if files are sent, and otherwise the user's grades.", ("grades", "sample", "upload")
+)
+NAME = text("name", "What to call the run.")
+FILES = (upload("queries", "JSONL, TSV, CSV or TREC topics."), upload("qrels", "TSV, CSV or TREC qrels."))
 
 
 class ListedRun(TypedDict):
@@ -43,22 +50,26 @@ def evaluation_api_routes(collection: Collection) -> Blueprint:
         }
 
     @routes.get("")
+    @takes()
     def saved() -> RunList:
         """The saved evaluations, the newest first."""
         return {"evaluations": list_runs(trials, own_grades(collection)[0])}
 
     @routes.post("")
+    @takes(SET, NAME, status=HTTPStatus.ACCEPTED, form=FILES)
     def start() -> tuple[TrialReport, int, dict[str, str]]:
         """Start to compare full with keyword ranking on a query set."""
         started = start_trial(collection)
-        return describe(started), 202, {"Location": url_for(".trial", id=started.id)}
+        return describe(started), HTTPStatus.ACCEPTED, {"Location": url_for(".trial", id=started.id)}
 
     @routes.get("/<id>")
+    @takes()
     def trial(id: str) -> TrialReport:
         """An evaluation's progress or result."""
         return describe(find_trial(trials, id))
 
     @routes.delete("/<id>")
+    @takes()
     def stop(id: str) -> TrialReport:
         """Stop an evaluation that is running. A finished one stays."""
         found = find_trial(trials, id)
@@ -66,12 +77,14 @@ def evaluation_api_routes(collection: Collection) -> Blueprint:
         return describe(found)
 
     @routes.get("/<id>/rankings")
+    @takes(text("query", "The id of a judged query."))
     def rankings(id: str) -> RankingsReport:
         """One judged query's two rankings, on the index as it is now."""
         found = find_trial(trials, id)
         return Rankings.search(engine, found, requested_query(found)).to_json()
 
     @routes.get("/<id>/files/<name>")
+    @takes()
     def file(id: str, name: str) -> Response:
         """One of report.html, queries.csv, runs.zip, beir.zip and trec.zip."""
         found = find_trial(trials, id)

@@ -40,17 +40,12 @@ def trial_files(queryset: QuerySet, comparison: Comparison) -> dict[str, Offer]:
 def _figures(comparison: Comparison) -> str:
     systems = {"keyword": comparison.reference, "full": comparison.system}
     columns = [(name, metric.name) for metric in comparison.system.measures for name in systems]
-    rows = (
-        [
-            one.query,
-            one.text,
-            one.difference,
-            *(systems[name].per_query[one.query][metric] for name, metric in columns),
-        ]
-        for one in comparison.changes
-    )
     header = ["query", "text", "difference", *map(" ".join, columns)]
-    return "".join(map(csv_row, [header, *rows]))
+    lines = [csv_row(header)]
+    for one in comparison.changes:
+        figures = (systems[name].per_query[one.query][metric] for name, metric in columns)
+        lines.append(csv_row([one.query, one.text, one.difference, *figures]))
+    return "".join(lines)
 
 
 def _beir(queryset: QuerySet) -> bytes:

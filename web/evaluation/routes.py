@@ -41,6 +41,12 @@ def evaluate_routes(collection: Collection) -> Blueprint:
     routes, engine, trials = Blueprint("evaluate", __name__), collection.engine, collection.trials
     routes.register_blueprint(evaluation_api_routes(collection))
 
+    @routes.after_request
+    def keep_fresh(response: Response) -> Response:
+        """Back would otherwise show the grades and figures of before."""
+        response.cache_control.no_store = response.mimetype == "text/html"
+        return response
+
     @routes.get("/evaluate")
     def page() -> str:
         return _choice(collection)

@@ -8,7 +8,9 @@ from flask import Response
 from flask.json.provider import DefaultJSONProvider
 
 from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.status import SkippedFile, Unavailable
 from semplex.web.collection import Collection
+from semplex.web.reports import Progress, SourceState, UploadState, VisibleStatus
 from semplex.web.security.access import is_owner, why_locked
 
 FAILED = "The last update failed. Whoever has the token can see why."
@@ -39,23 +41,31 @@ def without_paths(message: str, snapshot: Snapshot) -> str:
     return message
 
 
-def visible_status(collection: Collection) -> dict[str, Any]:
+def visible_status(collection: Collection) -> VisibleStatus:
     """The status as this reader may see it."""
-    status, snapshot = collection.status(), collection.engine.snapshot
-    status |= {"owner": is_owner(), "locked": why_locked(), "progress": visible_progress(status["progress"])}
+    status: VisibleStatus = {**collection.status(), "owner": is_owner(), "locked": why_locked()}
+    status["progress"], snapshot = visible_progress(status["progress"]), collection.engine.snapshot
     if not is_owner():
-        status["settings"]["model"] = Path(status["settings"]["model"]).name
+        status["settings"]["model"] = Path(str(status["settings"]["model"])).name
         status["vocabularies"] = [Path(path).name for path in status["vocabularies"]]
-        for source in (*status["sources"], *status["unavailable"]):
+        places: list[SourceState | Unavailable] = [*status["sources"], *status["unavailable"]]
+        for source in places:
             source["path"] = Path(source["path"]).name
-        status["left_out"] = [one | {"examples": []} for one in status["left_out"]]
-        for file in (*status["skipped"], *status["uploads"], *status["unavailable"]):
-            file["reason"] = file["reason"] and without_paths(file["reason"], snapshot)
+        for left_out in status["left_out"]:
+            left_out["examples"] = []
+        files: list[SkippedFile | UploadState | Unavailable] = [
+            *status["skipped"],
+            *status["uploads"],
+            *status["unavailable"],
+        ]
+        for file in files:
+            if file["reason"]:
+                file["reason"] = without_paths(file["reason"], snapshot)
     return status
 
 
-def visible_progress(progress: dict[str, Any]) -> dict[str, Any]:
-    return progress if is_owner() else progress | {"error": progress["error"] and FAILED, "notes": []}
+def visible_progress(progress: Progress) -> Progress:
+    return progress if is_owner() else {**progress, "error": progress["error"] and FAILED, "notes": []}
 
 
 def _without_file_urls(value: Any) -> Any:

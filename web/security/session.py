@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
-from semplex.web.api.search import API_PREFIX
+from semplex.web.api.operations import API_PREFIX, takes
 from semplex.web.security.proxy import is_encrypted, own_path
 
 COOKIE_SECONDS = 30 * 24 * 3600
@@ -22,11 +22,15 @@ def session_routes() -> Blueprint:
     routes = Blueprint("session", __name__)
 
     @routes.post(f"{API_PREFIX}/session")
+    @takes()
     def check() -> dict[str, bool]:
+        """Check the token, and do nothing else."""
         return {"owner": True}
 
     @routes.delete(f"{API_PREFIX}/session")
-    def end() -> ResponseReturnValue:
+    @takes(status=HTTPStatus.NO_CONTENT)
+    def end() -> tuple[str, int]:
+        """Clear the token's cookie."""
         _set_cookie("", 0)
         return "", HTTPStatus.NO_CONTENT
 

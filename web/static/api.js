@@ -25,8 +25,9 @@ export async function send(method, url, body) {
   }
 }
 
+// After Back, a browser would otherwise answer from its cache.
 async function call(url, options) {
-  const response = await fetch(url, options).catch((error) => {
+  const response = await fetch(url, { cache: "no-store", ...options }).catch((error) => {
     throw error.name === "AbortError" ? error : new Error("The server does not answer. Is it still running?");
   });
   const answer = await response.json().catch((error) => {

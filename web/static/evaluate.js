@@ -33,3 +33,4 @@ if (bar) follow(bar);
 
 const sides = document.querySelector(".sides");
 if (sides) document.addEventListener("graded", () => (rescoring = rescoring.then(() => rescore(sides))));
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

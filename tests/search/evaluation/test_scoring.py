@@ -75,7 +75,7 @@ def test_unknown_documents_and_repeated_rows_are_noted_by_line(engine):
 def test_vectors_whose_model_is_gone_are_not_reported_as_measured(engine_of, model, tmp_path):
     engine = engine_of(DOCUMENTS, model=str(shutil.copytree(model, tmp_path / "model")))
     assert "vectors" in evaluate(engine, BREAD).run.stages
-    assert "vectors" not in evaluate(engine.with_weights({"bm25": 1}), BREAD).run.stages
+    assert "vectors" not in evaluate(engine.with_weights({"vector": 0}), BREAD).run.stages
     shutil.rmtree(tmp_path / "model")
     scored = evaluate(Engine.open(engine.snapshot.folder), BREAD)
     assert scored.run.stages == ("keyword", "knowledge")

@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 from semplex.search import Engine, SemplexError
 from semplex.search.evaluation import Experiment, QuerySet, Study, evaluate, read_queryset, write_report
 from semplex.search.evaluation.baselines import run_baselines
+from semplex.search.ranking.signals import SIGNALS
 
 RECORDS = [
     {"_id": "a", "text": "The wings stalled"},
@@ -39,11 +40,13 @@ def test_whoosh_shows_no_warning_even_when_first_compiled(tmp_path):
 
 
 def test_ablation_equals_a_search_without_the_signal_and_skips_silent_ones(sample, sample_index):
-    engine = Engine.open(sample_index).with_weights({"bm25": 1, "title": 5, "vector": 1})
+    engine = Engine.open(sample_index).with_weights(
+        dict.fromkeys(SIGNALS, 0) | {"bm25": 1, "title": 5, "vector": 1}
+    )
     experiment = Experiment(engine, read_queryset(sample))
     rows = {one.reference.run.name: one for one in experiment.ablation(experiment.evaluate())}
     assert list(rows) == ["without bm25", "without title"]
-    expected = evaluate(engine.with_weights({"bm25": 1}), experiment.queryset).metrics["nDCG@10"]
+    expected = evaluate(engine.with_weights({"title": 0}), experiment.queryset).metrics["nDCG@10"]
     assert rows["without title"].before == pytest.approx(expected)
 
 

@@ -90,7 +90,12 @@ def test_phrase_is_the_rarity_of_the_words_side_by_side(engine_of):
 def test_answer_is_the_lead_in_the_log_odds_of_the_reader(engine_of, default_model, models):
     question, texts = "what grows?", {"a": "A boundary layer grows.", "b": "Nothing grows here."}
     odds = {id: load_reader(models[READER]).score(question, text) for id, text in texts.items()}
-    hits = engine_of(texts, vectors=False).with_weights({"answer": 1}).search(question, mode="deep").hits
+    hits = (
+        engine_of(texts, vectors=False)
+        .with_weights(dict.fromkeys(SIGNALS, 0) | {"answer": 1})
+        .search(question, mode="deep")
+        .hits
+    )
     found = {hit.id: hit.score * hit.signals["answer"] for hit in hits}
     assert found == approx({id: (own - min(odds.values())) / 2.5 for id, own in odds.items()})
 

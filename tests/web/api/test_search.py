@@ -40,3 +40,10 @@ def test_other_errors_are_json_too(client):
 def test_every_string_is_a_query(client, query):
     assert client.get(f"/api/search?q={query}").json["hits"] == []
     assert client.get(f"/?q={query}").status_code == 200
+
+
+def test_an_export_has_all_the_matches_and_is_a_download(client):
+    response = client.get("/api/export?q=glider%0A&filter=title:flight&format=csv")
+    assert response.headers["Content-Disposition"] == "attachment; filename=glider.csv"
+    assert len(response.data.decode("utf-8-sig").splitlines()) == 1 + 25
+    assert "csv, bibtex" in client.get("/api/export?q=glider&format=xlsx").json["error"]
