@@ -107,3 +107,21 @@ def test_an_uploaded_set_runs_to_its_chart_and_rankings(page, site, attack, insp
     expect(page.locator("[data-mode]")).to_have_text(["0.000", "1.000"])
     expect(page.get_by_text("grade 2")).to_be_visible()
     inspect()
+
+
+def test_grades_are_corrected_in_one_place_and_back_shows_them_as_they_are(page, site, engine, inspect):
+    judgments = Judgments(engine.snapshot.folder)
+    judgments.grade("bread", "bread", 1)
+    judgments.grade("wing", SECOND, 2)
+    page.goto(f"{site}/?q=bread#grade")
+    expect(page.locator(".grades [aria-pressed=true] b")).to_have_text(["1"])
+    page.goto(f"{site}/evaluate/grades")
+    expect(page.locator(".grades [aria-pressed=true] b")).to_have_text(["2", "1"])
+    inspect()
+    page.locator(".grades [value='0']").last.click()
+    expect(page.locator(".grades [aria-pressed=true] b")).to_have_text(["2", "0"])
+    page.go_back()
+    expect(page.locator(".grades [aria-pressed=true] b")).to_have_text(["0"])
+    page.locator(".grades [value='1']").click()
+    expect(page.locator(".grades [aria-pressed=true] b")).to_have_text(["1"])
+    assert judgments.grades("bread") == {"bread": 1}
