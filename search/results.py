@@ -17,9 +17,9 @@ from semplex.search.hit import Hit, HitReport
 from semplex.search.meaning.model import model_of
 from semplex.search.operators.facets import FacetValue, count_facets
 from semplex.search.ranked import Ranked
+from semplex.search.subnet import Node
 from semplex.search.trends.matches import timeline_of
 from semplex.search.trends.reports import Period
-from semplex.search.subnet import Node
 
 LONGEST_ECHO = 200  # characters of a corrected query, in its notice
 

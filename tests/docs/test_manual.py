@@ -11,7 +11,9 @@ PAGES = [DOCS.parent / "README.md", DOCS.parent / "CHANGELOG.md", *sorted(DOCS.g
 
 
 def links(page):
-    return re.findall(r"\]\((?!https?:)([^)#\s]*)(?:#([^)\s]+))?\)", re.sub(r"`[^`\n]*`", "", page.read_text()))
+    return re.findall(
+        r"\]\((?!https?:)([^)#\s]*)(?:#([^)\s]+))?\)", re.sub(r"`[^`\n]*`", "", page.read_text())
+    )
 
 
 @pytest.mark.parametrize("package", ["semplex.indexer", "semplex.search", "semplex.search.evaluation"])
@@ -25,7 +27,9 @@ def test_the_reference_has_every_public_name(package):
 
 
 def test_the_contents_lead_to_every_page():
-    assert {name for name, _ in links(DOCS / "README.md")} == {page.name for page in DOCS.glob("*.md")} - {"README.md"}
+    assert {name for name, _ in links(DOCS / "README.md")} == {page.name for page in DOCS.glob("*.md")} - {
+        "README.md"
+    }
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -56,7 +56,7 @@ class Tools:
         sort: Annotated[
             str,
             Field(
-                description="relevance, newest, oldest, erank (most endorsed), FIELD or -FIELD (descending)."
+                description="relevance, newest, oldest, erank (most endorsed), trending, FIELD or -FIELD (descending)."
             ),
         ] = "relevance",
         facets: Annotated[

@@ -102,6 +102,11 @@ def test_deep_mode_says_when_nothing_answers(semplex, report, notes, default_mod
 def test_an_export_has_all_the_matches_unless_k_is_given(semplex, engine_of):
     index = engine_of({str(n): "red fox" for n in range(12)} | {"weak": "red"}, vectors=False).snapshot.folder
     for options, count in (((), 12), (("-k", 10), 10), (("-k", 50), 12)):
-        assert semplex("search", "red fox", "--format", "RIS", *options, "--index", index).stdout.count("TY  -") == count
-    assert "Give one" in semplex("search", "fox", "--format", "csv", "--json", "--index", index, status=2).output
+        assert (
+            semplex("search", "red fox", "--format", "RIS", *options, "--index", index).stdout.count("TY  -")
+            == count
+        )
+    assert (
+        "Give one" in semplex("search", "fox", "--format", "csv", "--json", "--index", index, status=2).output
+    )
     assert semplex("read", "weak", "--index", index).stdout.endswith("\nred\n")

@@ -30,6 +30,7 @@ FULL_ANSWERS = [
     ("GET", "/api/concept", {}),
     ("GET", "/api/concept", {"name": "water"}),
     ("GET", "/api/concept", {"name": "wing", "to": "planet"}),
+    ("GET", "/api/trends", {"q": "light", "by": "year"}),
     ("GET", "/api/status", {}),
     ("GET", "/api/judgments", {}),
     ("POST", "/api/evaluations", {"set": "sample"}),
