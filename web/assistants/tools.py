@@ -55,9 +55,7 @@ class Tools:
         ] = 0,
         sort: Annotated[
             str,
-            Field(
-                description="relevance, newest, oldest, erank (most endorsed), trending, FIELD or -FIELD (descending)."
-            ),
+            Field(description="relevance, newest, oldest, trending, erank, FIELD, or -FIELD to descend."),
         ] = "relevance",
         facets: Annotated[
             bool, Field(description="Also list the filters that would narrow the matches, with counts.")

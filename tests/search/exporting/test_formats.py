@@ -17,6 +17,7 @@ from semplex.indexer import update_index
 from semplex.search import Engine, SemplexError, export
 from semplex.search.exporting.formats import FORMATS, all_matches
 
+ALL = "-type:none"
 HOSTILE = "=1+1 50% of $5 & #1 a_b {x \\input{y}} ~^ <é> -- `q'' }\nER  - \nTY  - JOUR"
 
 
@@ -36,14 +37,15 @@ def again(engine, query, format, tmp_path):
 
 
 def documents(engine):
-    return {hit.id: engine.document(hit.id) for hit in engine.search("-zzzz type:*", 1000).hits}
+    hits = engine.search(ALL, 1000).hits
+    assert len(hits) == engine.status()["documents"] > 0
+    return {hit.id: engine.document(hit.id) for hit in hits}
 
 
 @pytest.mark.parametrize(("name", "format"), [("biblio.bib", "bibtex"), ("pubmed-zotero.ris", "ris")])
 def test_references_come_back_with_their_own_keys_and_fields(data, tmp_path, name, format):
     engine = indexed(tmp_path / "index", data / "files" / "docs" / name)
-    before, after = documents(engine), documents(again(engine, "type:*", format, tmp_path))
-    assert len(before) == len(after) == engine.status()["documents"]
+    before, after = documents(engine), documents(again(engine, ALL, format, tmp_path))
     for old, new in zip(before.values(), after.values(), strict=True):
         assert (new.title, new.passages) == (old.title, old.passages)
         assert new.fields == {"citation_key": new.id} | old.fields
@@ -52,7 +54,7 @@ def test_references_come_back_with_their_own_keys_and_fields(data, tmp_path, nam
 @pytest.mark.parametrize(("name", "format"), [("biblio.bib", "ris"), ("pubmed-zotero.ris", "bibtex")])
 def test_references_cross_to_the_other_format(data, tmp_path, name, format):
     engine = indexed(tmp_path / "index", data / "files" / "docs" / name)
-    before, after = documents(engine), documents(again(engine, "type:*", format, tmp_path))
+    before, after = documents(engine), documents(again(engine, ALL, format, tmp_path))
     for old, new in zip(before.values(), after.values(), strict=True):
         assert new.title == old.title
         for field in ("author", "year", "doi", "abstract"):

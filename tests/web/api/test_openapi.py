@@ -5,7 +5,8 @@ import shutil
 import pytest
 import schemathesis
 from flask import request
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import (
     content_type_conformance,
@@ -56,23 +57,19 @@ def api(sample_index, tmp_path_factory):
     index = shutil.copytree(sample_index, tmp_path_factory.mktemp("api") / "index")
     app = create_app(Engine.open(index))
     app.request_class = type("Request", (app.request_class,), {"parameter_storage_class": Watched})
-    config = schemathesis.Config.from_dict({"seed": 0, "generation": {"deterministic": True}})
-    return schemathesis.openapi.from_wsgi("/api/openapi.json", app, config=config)
+    return schemathesis.openapi.from_wsgi("/api/openapi.json", app)
 
 
-@pytest.fixture(scope="module")
-def quick(api):
-    """Without those that read all the files again."""
-    return api.exclude(path_regex="rebuild|rescan")
+def test_any_request_gets_a_described_answer(api):
+    for result in api.exclude(path_regex="rebuild|rescan").get_all_operations():  # those read all files again
+        operation = result.ok()
 
+        @given(st.one_of(operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode))
+        @settings(max_examples=10, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+        def check(case):
+            case.call_and_validate(checks=CHECKS)
 
-generated = schemathesis.pytest.from_fixture("quick")
-
-
-@generated.parametrize()
-@settings(max_examples=8, deadline=None, suppress_health_check=list(HealthCheck))
-def test_any_request_gets_a_described_answer(case):
-    case.call_and_validate(checks=CHECKS)
+        check()
 
 
 def test_the_description_is_valid_and_sums_up_every_operation(api):
