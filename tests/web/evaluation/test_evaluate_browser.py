@@ -125,3 +125,10 @@ def test_grades_are_corrected_in_one_place_and_back_shows_them_as_they_are(page,
     page.locator(".grades [value='1']").click()
     expect(page.locator(".grades [aria-pressed=true] b")).to_have_text(["1"])
     assert judgments.grades("bread") == {"bread": 1}
+    page.goto(f"{site}/evaluate")
+    page.get_by_role("button", name="Run your grades").click()
+    expect(page.get_by_role("link", name="Run files")).to_be_visible(timeout=60_000)
+    judgments.grade("bread", "bread", 2)
+    page.goto(f"{site}/evaluate")
+    expect(page.locator(".saved")).to_contain_text("older than the grades")
+    inspect()
