@@ -82,7 +82,7 @@ def test_grading_side_by_side_changes_the_score(page, site, engine, inspect):
     Judgments(engine.snapshot.folder).grade("wing stall", SECOND, 1)
     page.goto(f"{site}evaluate")
     page.get_by_role("button", name="Run your grades").click()
-    page.locator(".changes a").click()
+    page.locator(".changes tbody a").click()
     expect(page.locator("[data-mode=keyword]")).to_have_text(f"{1 / log2(3):.3f}")
     page.get_by_role("region", name="Keyword").get_by_role("link").first.press("2")
     expect(page.locator("[data-mode=keyword]")).to_have_text("1.000")
