@@ -42,9 +42,9 @@ def quote(mentions: Sequence[Mention]) -> list[Quotation]:
 
 
 def usual_name(quotations: Sequence[Quotation]) -> str:
-    """The commonest spelling. Lower case counts double, as titles and headings give any word a capital."""
+    """The commonest spelling. One case throughout counts double, as titles give any word a capital."""
     counts = Counter(_POSSESSIVE.sub("", " ".join(quotation.name.split())) for quotation in quotations)
-    return max(counts, key=lambda name: (counts[name] * (1 + name.islower()), name))
+    return max(counts, key=lambda name: (counts[name] * (1 + (name.islower() or name.isupper())), name))
 
 
 def is_measure(quotations: Sequence[Quotation]) -> bool:

@@ -52,7 +52,7 @@ def test_a_page_past_the_end_points_to_the_last(client):
 
 
 def test_any_id_opens_its_own_document(client, odd_ids):
-    for n, id in enumerate(odd_ids):
+    for n in range(len(odd_ids)):
         link = visit(client, "/", q=f"number{n}", mode="keyword").css_first(".hit h2 a")
         assert link.text() == f"Quokka number{n}."
         assert texts(visit(client, link.attributes["href"]), "section") == [f"Quokka number{n}."]
