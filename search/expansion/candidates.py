@@ -15,6 +15,7 @@ from semplex.search.searcher import Searcher
 
 RELATED_DEPTH = 30  # candidates from each kind of added concept
 RELATED_SHARE = 0.25  # of the best score for the added concepts, that makes a document a candidate
+SYNONYM_SHARE = 0.5  # of the leaders' best BM25 score
 CONTEXT_DOCUMENTS = 30
 FEEDBACK_CONCEPTS = 20
 
@@ -34,7 +35,7 @@ class Expanded:
 def expand(searcher: Searcher, query: Query, retrieved: Retrieved) -> Expanded:
     bm25, allowed, synonyms = searcher.bm25, query.reading.allowed, retrieved.synonyms
     expansions = _expansions(searcher, query, retrieved)
-    found = [retrieved.first.documents, synonyms.top(RELATED_DEPTH).documents, query.seeds]
+    found = [retrieved.first.documents, _by_synonyms(searcher, query, retrieved), query.seeds]
     if len(synonyms.typed_documents) <= DEPTH:
         found.append(synonyms.typed_documents)
     if retrieved.holders is not None:
@@ -44,6 +45,17 @@ def expand(searcher: Searcher, query: Query, retrieved: Retrieved) -> Expanded:
         related = bm25.top(bm25.look_up(terms), RELATED_DEPTH, allowed)
         found.append(related.documents[related.scores >= RELATED_SHARE * related.scores.max(initial=0)])
     return Expanded(retrieved, expansions, np.unique(np.concatenate(found)))
+
+
+def _by_synonyms(searcher: Searcher, query: Query, retrieved: Retrieved) -> Array:
+    """Those that can compete. One with a synonym and little else of a long query only blurs the signals."""
+    synonyms, bm25 = retrieved.synonyms, searcher.bm25
+    documents = np.sort(synonyms.top(RELATED_DEPTH).documents)
+    if len(synonyms.of_whole_query) or not len(documents):
+        return documents
+    best = bm25.scores(query.terms, np.sort(retrieved.leaders.documents)).max()
+    scores = bm25.scores(query.terms, documents) + synonyms.scores(documents)
+    return np.asarray(documents[scores >= SYNONYM_SHARE * best])
 
 
 def _expansions(searcher: Searcher, query: Query, retrieved: Retrieved) -> list[Expansion]:
