@@ -14,6 +14,7 @@ from semplex.indexer.storage.manifest import Manifest, Settings
 from semplex.indexer.text.analyser import Analyser
 from semplex.indexer.text.languages import DEFAULT_LANGUAGE
 from semplex.indexer.text.recognition import LEAST_SHARE, Tally, tally_languages
+from semplex.indexer.topics.stage import without_topics
 
 # Of the sample, in other languages than English. It catches a true tenth; English collections reach 0.04.
 MULTILINGUAL_SHARE = 0.08
@@ -79,7 +80,7 @@ def _suited(job: Job, tally: Tally) -> Settings:
 def _analysed_again(job: Job) -> Manifest:
     """Stored words are the same in every language. Only their terms, and what rests on those, are not."""
     job.progress("Analysing", 0, None)
-    draft = replace(without_knowledge(job.draft), thesaurus=None)
+    draft = replace(without_topics(without_knowledge(job.draft)), thesaurus=None)
     analyser, title_weight = Analyser(draft.settings.language), draft.settings.title_weight
     segments = tuple(
         replace(one.files, postings=job.writer.write(Postings.invert(one.content, analyser, title_weight)))

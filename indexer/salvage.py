@@ -20,6 +20,7 @@ from semplex.indexer.storage.manifest import (
 )
 from semplex.indexer.storage.store import Writer, load
 from semplex.indexer.text.analyser import RULES, Analyser
+from semplex.indexer.topics.stage import without_topics
 
 
 def salvage(writer: Writer, has_sources: bool, language: str | None) -> Snapshot:
@@ -50,7 +51,7 @@ def salvage(writer: Writer, has_sources: bool, language: str | None) -> Snapshot
         else:
             old = replace(old, spare_vectors=(*old.spare_vectors, *filter(None, [files.vectors])))
     manifest = replace(
-        without_knowledge(old),
+        without_topics(without_knowledge(old)),
         analyser=RULES,
         settings=replace(old.settings, language=language),
         sample_after=old.sample_after if language == old.settings.language else None,

@@ -22,6 +22,7 @@ from semplex.indexer.text.analyser import RULES, Analyser
 from semplex.indexer.vectors.coverage import Coverage
 from semplex.knowledge.base import KnowledgeBase, MergedBase
 from semplex.knowledge.erank import CitationGraph
+from semplex.knowledge.topics.space import TopicSpace
 
 
 class Snapshot:
@@ -50,6 +51,7 @@ class Snapshot:
         )
         self.knowledge: KnowledgeBase | None = load(folder, knowledge, kind) if knowledge else None
         self.links = load(folder, manifest.links, CitationGraph) if manifest.links else None
+        self.topics = load(folder, manifest.topics, TopicSpace) if manifest.topics else None
 
     @staticmethod
     def open(folder: Path, earlier: Snapshot | None = None) -> Snapshot:

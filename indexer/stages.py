@@ -21,6 +21,13 @@ from semplex.indexer.sources.catalogue import Skipped
 from semplex.indexer.sources.renaming import find_renames
 from semplex.indexer.storage.manifest import Manifest
 from semplex.indexer.text.languages import DEFAULT_LANGUAGE
+from semplex.indexer.topics.stage import (
+    are_topics_stale,
+    has_topics,
+    update_topics,
+    with_changes,
+    without_topics,
+)
 from semplex.indexer.vectors.spares import keep_spare_vectors, prune_spare_vectors
 from semplex.indexer.vectors.stage import (
     EMBEDDING,
@@ -75,6 +82,15 @@ STAGES = (
         is_knowledge_stale,
         update_knowledge,
         without_knowledge,
+        setting="knowledge",
+    ),
+    Stage(
+        "topics",
+        "groups the documents by subject",
+        has_topics,
+        are_topics_stale,
+        update_topics,
+        without_topics,
         setting="knowledge",
     ),
     Stage(
@@ -148,6 +164,7 @@ def _settle(job: Job, revision: Revision, supervisor: Supervisor) -> None:
     for stage in STAGES:
         if stage.drop and not stage.is_wanted(job.draft):
             job.draft = stage.drop(job.draft)
+    job.draft = with_changes(job)
     _build(job, [stage for stage in STAGES if not stage.slow_step], supervisor)
     move_grades(job)
     job.supervisor.note(job.snapshot)

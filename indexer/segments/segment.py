@@ -16,6 +16,7 @@ from semplex.indexer.storage.manifest import SegmentFiles
 from semplex.indexer.storage.store import load
 from semplex.knowledge.base import Matches
 from semplex.knowledge.sample import count_documents
+from semplex.knowledge.topics.space import Placement
 
 UNUSED = 0  # the key of deleted passages, and of empty ones, whose vector would be close to any lone word
 
@@ -72,6 +73,7 @@ class Segment:
         self.postings = load(folder, files.postings, Postings)
         self.matches = load(folder, files.matches, Matches) if files.matches else None
         self.vectors = load(folder, files.vectors, Vectors) if files.vectors else None
+        self.placement = load(folder, files.placement, Placement) if files.placement else None
         self.live = np.ones(len(self.content), bool)
         if files.tombstones:
             self.live[load(folder, files.tombstones, Tombstones).rows] = False

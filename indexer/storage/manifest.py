@@ -37,6 +37,7 @@ class SegmentFiles(Struct, frozen=True, omit_defaults=True):
     matches: StoredFile | None = None  # against the manifest's knowledge base
     vectors: StoredFile | None = None  # from the manifest's model
     keys: StoredFile | None = None  # until it has them: by which its passages find theirs among the spares
+    placement: StoredFile | None = None  # in the manifest's topic space
 
 
 class Source(Struct, frozen=True):
@@ -96,6 +97,8 @@ class Manifest(Struct, frozen=True, kw_only=True):
     merged: StoredFile | None = None  # the knowledge base with the thesaurus and acronyms, if there are any
     drift: int = 0  # words added or deleted since the knowledge base was mined
     links: StoredFile | None = None
+    topics: StoredFile | None = None
+    topic_drift: int = 0  # documents added, changed or deleted since the topic space was fitted
     model: Model | None = None
     spare_vectors: tuple[StoredFile, ...] = ()  # of segments that are unfinished, or were merged or dropped
     scans: StoredFile | None = None  # the files that have scans
@@ -113,7 +116,7 @@ class Manifest(Struct, frozen=True, kw_only=True):
     def files(self) -> list[StoredFile]:
         of_segments = [file for segment in self.segments for file in msgspec.structs.astuple(segment)]
         shared = self.catalogue, self.thesaurus, self.knowledge, self.merged, self.links, *self.spare_vectors
-        return [file for file in (*shared, self.scans, *self.transcripts, *of_segments) if file]
+        return [file for file in (*shared, self.topics, self.scans, *self.transcripts, *of_segments) if file]
 
 
 class _Envelope(Struct):

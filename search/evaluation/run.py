@@ -58,6 +58,5 @@ def run_queries(
 
 def _stages_in_use(engine: Engine) -> tuple[str, ...]:
     uses_vectors = engine.weights.get("vector") and model_of(engine.snapshot) is not None
-    return tuple(
-        stage for stage in built_stages(engine.snapshot.manifest) if stage != "vectors" or uses_vectors
-    )
+    unused = ("topics",) if uses_vectors else ("topics", "vectors")
+    return tuple(stage for stage in built_stages(engine.snapshot.manifest) if stage not in unused)

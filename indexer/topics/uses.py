@@ -1,0 +1,104 @@
+"""The mentions of concepts in the openings of documents, and what each says about its document.
+
+Naming is part of indexing, which has no tagger. But it has many mentions, and the stop words around them
+tell enough: an adjective closes no noun phrase, a verb opens none, and a table has no stop words.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from semplex.core.kernel import Array
+from semplex.core.ragged import Ragged
+from semplex.indexer.segments.phrases import concepts_at
+from semplex.indexer.segments.postings import stop_terms
+from semplex.indexer.segments.segment import Segment
+from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.text.analyser import STOP_MARK, Analyser
+from semplex.indexer.text.languages import DEFAULT_LANGUAGE
+from semplex.indexer.topics.openings import by_segment, openings
+from semplex.knowledge.sample import JOINED, SPACE
+
+WORDS_READ = 300  # of each document
+OPENERS = "the a an of in on for with from by at between into its their his her our these each such other"
+ARTICLES, COPULAS = "a an the any", "is was are were"
+MOST_MODIFIERS = 4  # words between an opener and its noun
+LEAST_CLOSING, LEAST_WHOLE = 0.25, 0.1  # shares of a noun's mentions
+HALVING_STOPS = 25  # a mention after so many stop words counts half. A table before the text costs nothing
+WHOLE, PARTIAL, STRAY, DEFINING = 0.7, 0.35, 0.1, 1.5  # what a mention is worth; one in a title is worth 1
+
+
+class Uses(NamedTuple):
+    """In columns."""
+
+    concepts: Array
+    documents: Array
+    positions: Array  # in the document's segment
+    sizes: Array  # in words
+    opens: Array  # an article or a preposition leads up to it
+    closes: Array  # a stop word or punctuation follows it
+    worth: Array
+
+    def take(self, chosen: Array) -> Uses:
+        return Uses(*(column[chosen] for column in self))
+
+
+def find_uses(snapshot: Snapshot, documents: Array) -> Uses:
+    """The documents ascend, and there is at least one."""
+    pieces = (
+        _uses(snapshot, segment, rows, documents[at]) for segment, rows, at in by_segment(snapshot, documents)
+    )
+    return Uses(*map(np.concatenate, zip(*pieces, strict=True)))
+
+
+def are_nouns(uses: Uses, count: int) -> Array:
+    """By concept: whether it often is a whole noun phrase."""
+    mentions, closing, whole = (
+        np.bincount(uses.concepts, weights, count)
+        for weights in (None, uses.closes, uses.opens & uses.closes)
+    )
+    return np.asarray((closing >= LEAST_CLOSING * mentions) & (whole >= LEAST_WHOLE * mentions))
+
+
+def _uses(snapshot: Snapshot, segment: Segment, rows: Array, documents: Array) -> Uses:
+    assert snapshot.knowledge
+    read, stream = openings(segment, rows, WORDS_READ), segment.content.stream
+    named = concepts_at(segment, read.values, snapshot.knowledge)
+    begins, ends = named.begins, named.begins + named.sizes
+    terms, gaps = segment.postings.word_terms[stream.codes[read.values], 0], stream.gaps[read.values]
+    is_stop = stop_terms(segment.postings.terms)[terms]
+    is_opener, is_defining = _cues(segment, terms, is_stop, snapshot.analyser)
+    # The last word before each mention that is a stop word, or has punctuation after it.
+    places = np.arange(len(terms))
+    is_last = np.append(gaps[1:] > SPACE, True)
+    leaders = np.append(0, np.maximum.accumulate(np.where(is_stop | is_last, places, 0)))[begins]
+    is_led = ~is_last[leaders] & (gaps[begins] == SPACE) & (begins - leaders <= MOST_MODIFIERS + 1)
+    stop_follows = np.append(is_stop & (gaps != JOINED), False)[ends] & ~is_last[ends - 1]
+    closes = is_last[ends - 1] | stop_follows
+    is_led &= (begins - leaders == 1) | ~stop_follows | is_defining[leaders]  # "the bird lives in" has a verb
+    opens = is_led & is_opener[leaders]
+    owners, is_body = np.divmod(read.rows[begins], 2)
+    worth = np.select(
+        [opens & closes & is_defining[leaders], opens & closes, opens | stop_follows],
+        [DEFINING, WHOLE, PARTIAL],
+        STRAY,
+    )
+    worth = np.where(is_body, worth / (1 + _counts_before(read, is_stop)[begins] / HALVING_STOPS), 1)
+    return Uses(named.numbers, documents[owners], read.values[begins], named.sizes, opens, closes, worth)
+
+
+def _cues(segment: Segment, terms: Array, is_stop: Array, analyser: Analyser) -> tuple[Array, Array]:
+    """Marks the words that open a noun phrase, and those that open a definition, as in "is a"."""
+    if analyser.language != DEFAULT_LANGUAGE:
+        return is_stop, np.zeros_like(is_stop)
+    is_opener, is_article, is_copula = (
+        np.isin(terms, segment.postings.terms.find([STOP_MARK + word for word in words.split()]))
+        for words in (OPENERS, ARTICLES, COPULAS)
+    )
+    return is_opener, is_article & np.roll(is_copula, 1)
+
+
+def _counts_before(rows: Ragged, marks: Array) -> Array:
+    """Beside the values: how many before each in its row are marked."""
+    totals = np.append(0, np.cumsum(marks))
+    return np.asarray(totals[:-1] - totals[rows.starts[:-1]].repeat(rows.sizes))

@@ -1,0 +1,58 @@
+"""Spherical k-means (Dhillon and Modha 2001): points go to the centroid with the highest cosine."""
+
+import numpy as np
+
+from semplex.core.kernel import Array
+
+TINY = 1e-6  # a shorter row has no direction
+
+
+def unit(rows: Array) -> Array:
+    """Each row at length 1. One without a direction becomes zeros."""
+    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+    return np.asarray(rows / np.where(lengths > TINY, lengths, np.inf), np.float32)
+
+
+def sums_by(groups: Array, points: Array, count: int) -> Array:
+    """(count, dimensions): the sum of each group's points."""
+    return np.asarray((groups == np.arange(count)[:, None]).astype(np.float32) @ points)
+
+
+def kmeans(points: Array, centroids: Array, rounds: int) -> Array:
+    """Move the unit `centroids` among the unit `points`. One that no point wants is dropped."""
+    groups = np.empty(0)
+    for _ in range(rounds):
+        before, groups = groups, (points @ centroids.T).argmax(axis=1)
+        if np.array_equal(before, groups):
+            break
+        sums = sums_by(groups, points, len(centroids))
+        centroids = unit(sums[np.bincount(groups, minlength=len(sums)) > 0])
+    return centroids
+
+
+def spread_seeds(points: Array, count: int, random: np.random.Generator) -> Array:
+    """Greedy k-means++. Fewer than `count` if there are fewer distinct points."""
+    chosen = [int(random.integers(len(points)))]
+    distances = 1 - points @ points[chosen[0]]
+    while len(chosen) < count and distances.max() > 100 * TINY:
+        weights = np.where(distances > 100 * TINY, distances, 0).astype(np.float64)
+        tried = random.choice(len(points), 2 + int(np.log(count)), p=weights / weights.sum())
+        outcomes = np.minimum(distances, 1 - points[tried] @ points.T)
+        best = int(outcomes.sum(axis=1).argmin())
+        chosen.append(int(tried[best]))
+        distances = outcomes[best]
+    return points[chosen]
+
+
+def silhouette(points: Array, groups: Array) -> float:
+    """Rousseeuw's mean silhouette by cosine distance. It takes linear time, since cosines add up."""
+    sizes, rows = np.bincount(groups), np.arange(len(points))
+    if np.count_nonzero(sizes) < 2:
+        return 0.0
+    totals = sizes - points @ sums_by(groups, points, len(sizes)).T
+    inside = totals[rows, groups] / np.maximum(sizes[groups] - 1, 1)
+    means = np.where(sizes > 0, totals / np.maximum(sizes, 1), np.inf)
+    means[rows, groups] = np.inf
+    outside = means.min(axis=1)
+    widths = (outside - inside) / np.maximum(np.maximum(inside, outside), TINY)
+    return float(np.where(sizes[groups] > 1, widths, 0).mean())

@@ -1,0 +1,33 @@
+"""Chooses the concepts that tell a group of documents from the others."""
+
+import numpy as np
+
+from semplex.core.kernel import Array
+
+SMOOTHING = 0.03  # a share of documents. A concept that none of the others has is not infinitely telling
+LONGEST_LABEL = 3  # concepts
+LEAST_GAIN = 0.3  # of the first concept's score, that a further one must add to a label
+COVERED_WORTH = 0.35  # of a document, once the label has a concept of it
+
+
+def tellingness(inside: Array, outside: Array) -> Array:
+    """From the shares of documents that have each concept: its part of their Kullback-Leibler divergence."""
+    return np.asarray(inside * np.log((inside + SMOOTHING) / (outside + SMOOTHING)))
+
+
+def covering(scores: Array, held: Array) -> list[int]:
+    """The concepts of a label. Each is chosen for the documents that those before it leave out.
+
+    `held` is (concepts, documents): whether the document has the concept.
+    """
+    chosen: list[int] = []
+    worth = np.ones(held.shape[-1])
+    while len(chosen) < min(LONGEST_LABEL, len(scores)):
+        gains = scores * (held @ worth) / held.sum(axis=1)
+        gains[chosen] = -np.inf
+        best = int(gains.argmax())
+        if len(chosen) > 1 and gains[best] < LEAST_GAIN * scores.max():
+            break
+        chosen.append(best)
+        worth[held[best]] *= COVERED_WORTH
+    return chosen
