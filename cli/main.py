@@ -14,6 +14,7 @@ import click
 
 from semplex.cli.commands import (
     analyse,
+    categorise,
     check,
     compare,
     concept,
@@ -30,6 +31,7 @@ from semplex.cli.commands import (
     search,
     serve,
     status,
+    topics,
     trends,
     tune,
 )
@@ -45,6 +47,7 @@ NO_KERNEL_CACHE = (
 )
 COMMANDS = {
     "analyse": analyse.analyse,
+    "categorise": categorise.categorise,
     "check": check.check,
     "compare": compare.compare,
     "concept": concept.concept,
@@ -61,6 +64,7 @@ COMMANDS = {
     "search": search.search,
     "serve": serve.serve,
     "status": status.status,
+    "topics": topics.topics,
     "trends": trends.trends,
     "tune": tune.tune,
 }

@@ -2,22 +2,21 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from xxhash import xxh3_64_hexdigest
 
-from semplex.core.durable import delete_file, replace_file, sync_folder
+from semplex.core.durable import delete_file, replace_file
 from semplex.core.errors import SemplexError
 from semplex.core.limits import check_length
 from semplex.corpora.querysets.graded import qrels_file, queries_file
 from semplex.corpora.querysets.queryset import QuerySet, read_queries, read_query_files
+from semplex.indexer.userdata import locked
 
 FOLDER = "judgments"
 GRADES = {0: "Not relevant", 1: "Helpful", 2: "Answers it"}
-LOCK_SECONDS = 10
 
 
 class Judgments:
@@ -94,22 +93,8 @@ class Judgments:
             del queries[query]
             _put(self._queries, queries_file(queries))
 
-    @contextmanager
-    def _locked(self) -> Iterator[None]:
-        try:
-            for folder in (self.folder, self.qrels.parent):
-                if not folder.is_dir():
-                    folder.mkdir(exist_ok=True)
-                    sync_folder(folder.parent)
-            with FileLock(self.folder / ".lock", timeout=LOCK_SECONDS):
-                yield
-        except Timeout as error:
-            raise SemplexError(f"Another process holds the grades in {self.folder}. Try again.") from error
-        except OSError as error:
-            raise SemplexError(
-                f"Could not use the grades in {self.folder}: {error.strerror}. "
-                "Check the folder's permissions and the free space."
-            ) from error
+    def _locked(self) -> AbstractContextManager[None]:
+        return locked("grades", self.folder, self.qrels.parent)
 
 
 def _put(path: Path, text: str) -> None:

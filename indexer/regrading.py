@@ -1,4 +1,4 @@
-"""Lets the user's grades follow documents whose ids have changed, and tells of those that cannot."""
+"""Lets the user's grades and categories follow changed ids, and tells of the grades that cannot."""
 
 from collections.abc import Collection, Iterator, Sequence
 
@@ -9,6 +9,7 @@ from semplex.core.errors import SemplexError
 from semplex.core.strings import ABSENT
 from semplex.corpora.document import Document
 from semplex.corpora.formats.table import document_format
+from semplex.indexer.categories import Categories
 from semplex.indexer.job import Job
 from semplex.indexer.judgments import Judgments
 from semplex.indexer.segments.revision import Difference
@@ -22,7 +23,7 @@ SPLIT_FORMATS = ("mbox", "bibtex", "ris")  # format 1 held such a file as one do
 
 def with_renames(job: Job, renames: Sequence[tuple[Version, Version]]) -> Manifest:
     """The draft lists the renames until the grades have followed, so that a kill orphans none."""
-    if not Judgments(job.writer.folder).folder.is_dir():
+    if not (Judgments(job.writer.folder).folder.is_dir() or Categories(job.writer.folder).path.exists()):
         return job.draft
     wholes = _vanished_wholes(job.difference)  # likeness to one of its parts does not show what was meant
     moves = [(old.id, new.id) for old, new in renames if old.id not in wholes]
@@ -35,7 +36,9 @@ def move_grades(job: Job) -> None:
     judgments = Judgments(job.writer.folder)
     try:
         if job.manifest.renamed:
-            judgments.rename(job.manifest.renamed)
+            if judgments.folder.is_dir():
+                judgments.rename(job.manifest.renamed)
+            Categories(job.writer.folder).rename(job.manifest.renamed)
             job.commit(replace(job.manifest, renamed=()))
     except SemplexError as error:
         job.notes.append(f"Grades could not follow their renamed files yet. {error}")
@@ -46,7 +49,7 @@ def move_grades(job: Job) -> None:
 def _copies(job: Job, moved: Collection[str]) -> Iterator[tuple[str, str]]:
     """For a graded file that was copied in one update and deleted in a later one."""
     try:
-        graded = Judgments(job.writer.folder).graded().difference(moved) if job.difference.counts[2] else ()
+        graded = _marked(job).difference(moved) if job.difference.counts[2] else ()
     except SemplexError:  # whatever uses the grades reports that
         return
     if graded:
@@ -57,6 +60,10 @@ def _copies(job: Job, moved: Collection[str]) -> Iterator[tuple[str, str]]:
         stays = job.snapshot.live & ~job.difference.gone
         staying = [(one, np.flatnonzero(stays[base : base + len(one)])) for one, base in job.snapshot]
         yield from find_copies(vanished, staying)
+
+
+def _marked(job: Job) -> set[str]:
+    return Judgments(job.writer.folder).graded() | Categories(job.writer.folder).ids()
 
 
 def _vanished_wholes(difference: Difference) -> dict[str, Document]:

@@ -13,6 +13,8 @@ from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.status import Status, describe_index
 from semplex.search.answering.reader import reader_or_notice
 from semplex.search.answering.reading import read_best
+from semplex.search.categories.confirming import confirm_value
+from semplex.search.categories.report import CategoriesReport, categorisable, describe_categories
 from semplex.search.exploring.concept import describe_concept
 from semplex.search.exploring.documents import describe_document, describe_text
 from semplex.search.exploring.links import describe_links
@@ -44,6 +46,7 @@ from semplex.search.results import Results
 from semplex.search.retrieval.bm25 import K1, B
 from semplex.search.searcher import Searcher, varied
 from semplex.search.spelling.completion import Completion, complete
+from semplex.search.topics.report import TopicsReport, describe_topics
 from semplex.search.trends.report import describe_trends
 from semplex.search.trends.reports import TrendsReport
 
@@ -187,6 +190,38 @@ class Engine:
     def concepts(self, k: int = 10) -> Overview:
         """The collection's `k` leading concepts."""
         return leading_concepts(self.snapshot, check_count(k))
+
+    def topics(
+        self, query: str = "", k: int | None = None, *, assignments: bool = True, simplexes: bool = True
+    ) -> TopicsReport:
+        """The topics of the collection, or of the matches of a query. By default their number suits them.
+
+        Leaving out the `assignments` of the documents, or the topics' `simplexes`, saves time.
+        """
+        searcher = self._current()
+        return describe_topics(searcher.snapshot, self._find(searcher, query), k, assignments, simplexes)
+
+    def categorise(
+        self,
+        field: str,
+        k: int | None = None,
+        *,
+        offset: int = 0,
+        value: str | None = None,
+        show: bool | None = True,
+    ) -> CategoriesReport:
+        """Suggested values for the documents that lack a field: all, or `k` from `offset` on, or one value's.
+
+        `show` says whether searches show them from now on, on hits and as a facet. None leaves that as it is.
+        """
+        check_count(offset, "offset", least=0)
+        snapshot, page = self.snapshot, slice(offset, None if k is None else offset + check_count(k))
+        return describe_categories(snapshot, categorisable(snapshot, field), value, page, show)
+
+    def confirm(self, field: str, id: str, value: str | None) -> str | None:
+        """Keep a value for a document that lacks the field. "" says that none fits; None takes it back."""
+        snapshot = self.snapshot
+        return confirm_value(snapshot, categorisable(snapshot, field), id, value)
 
     def trends(
         self, query: str = "", by: str | None = None, until: str | None = None, k: int = 10

@@ -7,6 +7,7 @@ from semplex.corpora.document import FieldValue, Passage
 from semplex.corpora.formats.table import LISTINGS
 from semplex.indexer.segments.content import FIRST_PASSAGE
 from semplex.indexer.snapshot import Snapshot
+from semplex.search.categories.report import Suggested, confirmed_for, suggested_for
 from semplex.search.highlight.excerpt import Excerpt, MarkedPassage
 from semplex.search.highlight.marks import Span
 from semplex.search.highlight.passages import Highlights
@@ -57,6 +58,17 @@ class Hit:
     def fields(self) -> dict[str, FieldValue]:
         segment, row = self._snapshot.locate(self._document)
         return segment.content.field_values(row)
+
+    @property
+    def suggested(self) -> dict[str, Suggested]:
+        """By field: a value that the document lacks, and its confidence. Only for categorised fields."""
+        return suggested_for(self._snapshot, self._document)
+
+    @property
+    def confirmed(self) -> dict[str, str]:
+        """By field: a value that the document lacks, and that a person has given it."""
+        confirmed = confirmed_for(self._snapshot, self.id).items()
+        return {field: value for field, value in confirmed if field not in self.fields}
 
     @property
     def url(self) -> str:
@@ -149,6 +161,8 @@ class Hit:
             "line": self.line,
             "signals": self.signals,
             "fields": self.fields,
+            "suggested": self.suggested,
+            "confirmed": self.confirmed,
             "missing": self.missing,
             "passages": [passage.to_json() for passage in self.passages],
         }

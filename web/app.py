@@ -9,16 +9,19 @@ from werkzeug.exceptions import HTTPException, default_exceptions
 from semplex.core.errors import SemplexError
 from semplex.indexer.updater import Updater
 from semplex.search import Engine
+from semplex.web.api.categories import categories_api_routes
 from semplex.web.api.collection import collection_api_routes
 from semplex.web.api.concept import concept_api_routes
 from semplex.web.api.document import document_api_routes
 from semplex.web.api.judgments import judgment_api_routes
 from semplex.web.api.openapi import openapi_routes
 from semplex.web.api.search import api_routes
+from semplex.web.api.topics import topics_api_routes
 from semplex.web.api.trends import trends_api_routes
 from semplex.web.collection import Collection
 from semplex.web.errors import MOST_FILES, report, report_full_disk, status_of, with_reason
 from semplex.web.evaluation.routes import evaluate_routes
+from semplex.web.pages.categories import categories_routes
 from semplex.web.pages.collection import collection_routes
 from semplex.web.pages.document import document_routes
 from semplex.web.pages.explore import explore_routes
@@ -27,6 +30,7 @@ from semplex.web.pages.original import original_routes
 from semplex.web.pages.presentation import FILTERS
 from semplex.web.pages.related import related_routes
 from semplex.web.pages.search import search_routes
+from semplex.web.pages.topics import topics_routes
 from semplex.web.pages.trends import trends_routes
 from semplex.web.security.access import OWN_MACHINE, Access, protect, why_locked
 from semplex.web.security.guards import add_security_headers
@@ -48,8 +52,12 @@ def create_app(engine: Engine, access: Access = OWN_MACHINE, updater: Updater | 
         document_routes,
         original_routes,
         related_routes,
+        topics_routes,
+        categories_routes,
         trends_routes,
         api_routes,
+        topics_api_routes,
+        categories_api_routes,
         trends_api_routes,
         concept_api_routes,
         document_api_routes,

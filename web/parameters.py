@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+import msgspec
 from flask import request
 
 from semplex.core.errors import SemplexError
@@ -17,6 +18,7 @@ LARGEST_K = 1000
 MOST_PASSAGES = 100
 LARGEST_OFFSET = 10_000
 MOST_REPEATS = 50
+LARGEST_BODY = 200_000  # bytes of JSON; the longest query fits, however it is escaped
 
 
 @dataclass(frozen=True)
@@ -121,6 +123,20 @@ def whole_number(name: str, *, default: int, least: int, most: int) -> int:
     if number is None or not least <= number <= most:
         raise SemplexError(f"{name} must be a whole number from {least} to {most}.")
     return number
+
+
+def optional_number(name: str, most: int) -> int | None:
+    """From 1 to `most`, or None if the parameter is absent or empty."""
+    return whole_number(name, default=1, least=1, most=most) if request.args.get(name) else None
+
+
+def sent_json[T](kind: type[T], example: str) -> T:
+    """The request's body. An error shows the `example`."""
+    request.max_content_length = LARGEST_BODY
+    try:
+        return msgspec.json.decode(request.get_data(), type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise SemplexError(f"{error}. Send JSON such as {example}.") from None
 
 
 def sent_files() -> list[tuple[str, File]]:

@@ -20,9 +20,9 @@ from semplex.knowledge.topics.space import Names
 
 DOCUMENTS_READ = 250  # of each group
 CANDIDATES, CONCEPTS_KEPT, SIMPLEXES_READ = 60, 8, 200
-PHRASE_WORTH, SIMPLEX_WORTH = 1.3, 1.3  # factors, for several words, and for being a face of a simplex
+PHRASE_WORTH, SIMPLEX_WORTH = 1.5, 1.3  # factors, for several words, and for being a face of a simplex
 LONE_WORTH = 0.5  # a factor, for a concept that only one document of the group has
-PHRASE_SHARE = 0.6  # of a word's worth. A phrase that has it stands for the word
+PHRASE_SHARE = 0.5  # of a word's worth. A phrase that has it stands for the word
 SHORTEST_ROOT = 5  # letters. Terms that share so many are one word to a reader: "music" and "musician"
 LONGEST_NAME = 32  # characters
 

@@ -17,13 +17,14 @@ from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import STOP_MARK, Analyser
 from semplex.indexer.text.languages import DEFAULT_LANGUAGE
 from semplex.indexer.topics.openings import by_segment, openings
-from semplex.knowledge.sample import JOINED, SPACE
+from semplex.knowledge.sample import JOINED, SPACE, intern_sequences
 
 WORDS_READ = 300  # of each document
 OPENERS = "the a an of in on for with from by at between into its their his her our these each such other"
 ARTICLES, COPULAS = "a an the any", "is was are were"
 MOST_MODIFIERS = 4  # words between an opener and its noun
 LEAST_CLOSING, LEAST_WHOLE = 0.25, 0.1  # shares of a noun's mentions
+CONTEXT = 3  # words on either side. Mentions with the same are boilerplate, and share the worth of one
 HALVING_STOPS = 25  # a mention after so many stop words counts half. A table before the text costs nothing
 WHOLE, PARTIAL, STRAY, DEFINING = 0.7, 0.35, 0.1, 1.5  # what a mention is worth; one in a title is worth 1
 
@@ -83,7 +84,12 @@ def _uses(snapshot: Snapshot, segment: Segment, rows: Array, documents: Array) -
         [DEFINING, WHOLE, PARTIAL],
         STRAY,
     )
-    worth = np.where(is_body, worth / (1 + _counts_before(read, is_stop)[begins] / HALVING_STOPS), 1)
+    worth = np.where(
+        is_body,
+        worth / (1 + _counts_before(read, is_stop)[begins] / HALVING_STOPS),
+        np.where(closes, 1, PARTIAL),
+    )
+    worth /= np.where(is_body, _copies(terms, begins, ends), 1)
     return Uses(named.numbers, documents[owners], read.values[begins], named.sizes, opens, closes, worth)
 
 
@@ -102,3 +108,10 @@ def _counts_before(rows: Ragged, marks: Array) -> Array:
     """Beside the values: how many before each in its row are marked."""
     totals = np.append(0, np.cumsum(marks))
     return np.asarray(totals[:-1] - totals[rows.starts[:-1]].repeat(rows.sizes))
+
+
+def _copies(terms: Array, begins: Array, ends: Array) -> Array:
+    contexts = intern_sequences(
+        terms, np.maximum(begins - CONTEXT, 0), np.minimum(ends + CONTEXT, len(terms))
+    )[1]
+    return np.asarray(np.bincount(contexts)[contexts])

@@ -1,5 +1,6 @@
 """How the documents write a concept."""
 
+import re
 from collections import Counter
 from itertools import islice
 
@@ -11,12 +12,16 @@ from semplex.indexer.text.analyser import tokens
 from semplex.indexer.text.languages import DEFAULT_LANGUAGE
 from semplex.indexer.topics.uses import Uses
 
-PLURAL_SHARE = 0.15  # of the mentions. A person would call the topic "Birds"
+PLURAL_SHARE = 0.22  # of the mentions. A person would call the topic "Birds"
 FORMS_COUNTED, SPELLINGS_COUNTED = 200, 7
+_PARTICIPLE = re.compile(r"\w[^e\W]ed$|\b(?:known|made|built|found|born|written|shown|given|held)$")
 
 
 def spell(snapshot: Snapshot, uses: Uses) -> str:
-    """The usual form and letter case, among the mentions that are most like a noun inside a sentence."""
+    """The usual form and letter case, among the mentions that are most like a noun inside a sentence.
+
+    Empty for an English participle, which can stand where a noun does: "is a device used in".
+    """
     fitness = uses.opens + 2 * uses.closes
     uses = uses.take(
         np.argsort(-fitness, kind="stable")[: min(np.count_nonzero(uses.closes) or 1, FORMS_COUNTED)]
@@ -29,6 +34,8 @@ def spell(snapshot: Snapshot, uses: Uses) -> str:
         forms.setdefault(form, []).append((content, position))
     usual = max(forms, key=lambda form: len(forms[form]))
     if snapshot.analyser.language == DEFAULT_LANGUAGE:
+        if _PARTICIPLE.search(usual):
+            return ""
         plurals, least = (usual + "s", usual + "es", usual[:-1] + "ies"), PLURAL_SHARE * len(uses.sizes)
         usual = next((form for form in plurals if len(forms.get(form, ())) >= least), usual)
     spellings = Counter(_written(*mention, size) for mention in forms[usual][:SPELLINGS_COUNTED])

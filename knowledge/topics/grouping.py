@@ -13,7 +13,7 @@ MOST_TOPICS = 40  # unless more are asked for
 MOST_DIMENSIONS, POINTS_PER_DIMENSION, FEWEST_DIMENSIONS = 48, 4, 3
 POINTS_FITTED, POINTS_COMPARED = 10_000, 2500  # for the groups, and for their number
 STARTS, STARTS_COMPARED, ROUNDS = 12, 3, 40
-# In silhouette, for a number that is e times smaller or larger than the usual one. It grows with any splitting.
+# In silhouette, for a number e times smaller or larger than the usual one. Any splitting tends to raise it.
 COST_OF_FEW, COST_OF_MANY = 0.05, 0.3
 LOYALTY = 0.02  # in silhouette: what new groups must gain to replace the earlier ones
 

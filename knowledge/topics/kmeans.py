@@ -20,7 +20,7 @@ def sums_by(groups: Array, points: Array, count: int) -> Array:
 
 def kmeans(points: Array, centroids: Array, rounds: int) -> Array:
     """Move the unit `centroids` among the unit `points`. One that no point wants is dropped."""
-    groups = np.empty(0)
+    groups: Array = np.empty(0)
     for _ in range(rounds):
         before, groups = groups, (points @ centroids.T).argmax(axis=1)
         if np.array_equal(before, groups):

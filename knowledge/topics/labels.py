@@ -6,7 +6,7 @@ from semplex.core.kernel import Array
 
 SMOOTHING = 0.03  # a share of documents. A concept that none of the others has is not infinitely telling
 LONGEST_LABEL = 3  # concepts
-LEAST_GAIN = 0.3  # of the first concept's score, that a further one must add to a label
+LEAST_GAIN = 0.25  # of the first concept's score, that a further one must add to a label
 COVERED_WORTH = 0.35  # of a document, once the label has a concept of it
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
+from itertools import compress, takewhile
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -67,6 +67,16 @@ class Column:
             starts.append(len(codes))
         cells = Ragged(np.array(codes, np.int32), np.array(starts)).take(places)
         return Column(list(known), labels, rows.repeat(cells.sizes), cells.values, floats)
+
+    def adding(self, other: Column) -> Column:
+        """With the cells of a column of texts."""
+        new = {
+            key: label for key, label in zip(other.keys, other.labels, strict=True) if key not in self.keys
+        }
+        keys = [*self.keys, *new]
+        codes = np.array(list(map(keys.index, other.keys)), np.int32)[other.codes]
+        rows, labels = np.append(self.rows, other.rows), [*self.labels, *new.values()]
+        return Column(keys, labels, rows, np.append(self.codes, codes), self.floats)
 
     @cached_property
     def numbers(self) -> Array:
@@ -172,6 +182,12 @@ def columns_of(segment: Segment) -> Columns:
 
 def is_stored(snapshot: Snapshot, name: str) -> bool:
     return any(name in columns_of(segment).names for segment in snapshot.segments)
+
+
+def shared_depth(folders: Iterable[str]) -> int:
+    """Of the deepest folder that holds them all."""
+    levels = zip(*(folder.split("/") for folder in folders), strict=False)
+    return len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
 
 
 def _names_of_pairs(pairs: Ragged) -> tuple[Sequence[str], Array]:

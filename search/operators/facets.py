@@ -3,17 +3,21 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import islice
 
 import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.indexer.snapshot import Snapshot
-from semplex.search.operators.columns import Column, columns_of, key_of
+from semplex.search.categories.suggesting import decisions_of, shown_suggestions
+from semplex.search.operators.columns import Column, columns_of, key_of, shared_depth
 from semplex.search.operators.filters import BUILT_IN
+from semplex.search.operators.suggested import SUGGESTED, field_columns, suggested_columns
 from semplex.search.operators.tokens import QUOTE
+from semplex.search.operators.topics import topic_filter, topic_name
+from semplex.search.topics.points import layout_of
 
-MOST_VALUES = 20  # of a field; years are all given
+MOST_VALUES = 20  # of a field; years and topics are all given
 MOST_OTHER_FIELDS = 8
 MOST_VARIETY = 1000  # a field with more distinct values than this does not suit, unless it is USUAL
 LONGEST_LABEL = 80
@@ -33,17 +37,31 @@ class FacetValue:
 
 def count_facets(snapshot: Snapshot, marks: Array) -> dict[str, list[FacetValue]]:
     """The facets that have a value among the marked documents. Years descend; the rest go by count."""
+    shown = shown_suggestions(snapshot)
     facets = {
         "type": _field_facet(snapshot, marks, "type"),
         "year": _year_facet(snapshot, marks),
         "folder": _folder_facet(snapshot, marks),
-        **{name: _field_facet(snapshot, marks, name) for name in (*USUAL, *_other_fields(snapshot))},
+        topic_name(snapshot): _topic_facet(snapshot, marks),
+        **{name: _field_facet(snapshot, marks, name) for name in (*USUAL, *class_fields(snapshot))},
+        **{
+            SUGGESTED + name: _column_facet(
+                snapshot, marks, SUGGESTED + name, suggested_columns(snapshot, one)
+            )
+            for name, one in shown.items()
+        },
     }
     return {name: values for name, values in facets.items() if values}
 
 
-def _other_fields(snapshot: Snapshot) -> list[str]:
-    names = {name for segment in snapshot.segments for name in columns_of(segment).names}
+def exact_filter(name: str, value: str) -> str:
+    return f"{name}:={_quoted(value)}"
+
+
+def class_fields(snapshot: Snapshot) -> list[str]:
+    names = {name for segment in snapshot.segments for name in columns_of(segment).names} | set(
+        decisions_of(snapshot)
+    )
     suited = (name for name in sorted(names - UNSUITED - {"folder"}) if _suits(snapshot, name))
     return list(islice(suited, MOST_OTHER_FIELDS))
 
@@ -52,7 +70,7 @@ def _suits(snapshot: Snapshot, name: str) -> bool:
     """Whether a field sorts documents into classes: its values are short, few and shared."""
     if any(columns_of(segment).variety(name) > MOST_VARIETY for segment in snapshot.segments):
         return False
-    columns = _columns(snapshot, name)
+    columns = field_columns(snapshot, name)
     keys = {key for column in columns for key in column.keys}
     is_measure = len(keys) > MOST_NUMBERS and all(column.is_number.all() for column in columns)
     is_shared = len(keys) < sum(len(column.rows) for column in columns)
@@ -60,17 +78,32 @@ def _suits(snapshot: Snapshot, name: str) -> bool:
 
 
 def _field_facet(snapshot: Snapshot, marks: Array, name: str) -> list[FacetValue]:
-    counts = _count(snapshot, marks, _columns(snapshot, name), MOST_VALUES + 1)
+    return _column_facet(snapshot, marks, name, field_columns(snapshot, name))
+
+
+def _column_facet(snapshot: Snapshot, marks: Array, name: str, columns: list[Column]) -> list[FacetValue]:
+    counts = _count(snapshot, marks, columns, MOST_VALUES + 1)
     return [
-        FacetValue(label, count, f"{name}:={_quoted(label)}")
+        FacetValue(label, count, exact_filter(name, label))
         for label, count in _commonest(counts)
         if key_of(label)
     ]
 
 
+def _topic_facet(snapshot: Snapshot, marks: Array) -> list[FacetValue]:
+    if not snapshot.topics:
+        return []
+    layout = layout_of(snapshot)
+    counts = np.bincount(layout.topics[marks] + 1)[1:]
+    commonest = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
+    return [
+        FacetValue(layout.labels[one], int(counts[one]), topic_filter(snapshot, one)) for one in commonest
+    ]
+
+
 def _year_facet(snapshot: Snapshot, marks: Array) -> list[FacetValue]:
     years: Counter[str] = Counter()
-    for date, count in _count(snapshot, marks, _columns(snapshot, "date")).items():
+    for date, count in _count(snapshot, marks, field_columns(snapshot, "date")).items():
         years[date[:4]] += count
     return [FacetValue(year, count, f"date:{year}") for year, count in sorted(years.items(), reverse=True)]
 
@@ -79,17 +112,12 @@ def _folder_facet(snapshot: Snapshot, marks: Array) -> list[FacetValue]:
     """The folders just below the deepest one that holds all the documents."""
     columns = [columns_of(segment).folders(snapshot.catalogue.paths) for segment in snapshot.segments]
     counts = _count(snapshot, marks, columns)
-    levels = zip(*(folder.split("/") for folder in counts), strict=False)
-    depth = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+    depth = shared_depth(counts)
     below: Counter[str] = Counter()
     for folder, count in counts.items():
         if folder and len(parts := folder.split("/")) > depth:
             below["/".join(parts[: depth + 1])] += count
     return [FacetValue(name, count, f"path:{_quoted(f'/{name}/')}") for name, count in _commonest(below)]
-
-
-def _columns(snapshot: Snapshot, name: str) -> list[Column]:
-    return [columns_of(segment)[name] for segment in snapshot.segments]
 
 
 def _count(

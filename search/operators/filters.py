@@ -8,15 +8,19 @@ from functools import partial
 import numpy as np
 
 from semplex.core.kernel import Array
+from semplex.core.wording import percent
 from semplex.corpora.formats.table import document_format
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
+from semplex.search.categories.suggesting import TooFewExamplesError, suggestions_of
 from semplex.search.operators.citations import LINK_FILTERS, linked
 from semplex.search.operators.columns import Column, columns_of, is_stored, key_of
 from semplex.search.operators.dates import days_of
 from semplex.search.operators.notation import DateNotation, NumberNotation
 from semplex.search.operators.ranges import Range, read_range
+from semplex.search.operators.suggested import field_columns, is_known, suggested_columns, suggested_field
 from semplex.search.operators.tokens import Atom, Kind
+from semplex.search.operators.topics import in_topic, is_topic_filter
 
 DATE_RELATIONS = {"date": "", "year": "", "after": ">", "before": "<"}
 BUILT_IN = frozenset({"title", "path", "type", *DATE_RELATIONS})
@@ -32,7 +36,10 @@ class UnreadableFilterError(Exception):
 
 
 def is_field(snapshot: Snapshot, name: str) -> bool:
-    return name in BUILT_IN or name in LINK_FILTERS or is_stored(snapshot, name)
+    is_derived = (
+        name in LINK_FILTERS or is_topic_filter(snapshot, name) or bool(suggested_field(snapshot, name))
+    )
+    return name in BUILT_IN or is_derived or is_known(snapshot, name)
 
 
 def read_filter(snapshot: Snapshot, atom: Atom) -> Callable[[], Passing]:
@@ -40,6 +47,15 @@ def read_filter(snapshot: Snapshot, atom: Atom) -> Callable[[], Passing]:
     field, key = atom.field, key_of(atom.text) + "*" * (atom.kind is Kind.PREFIX)
     if field in LINK_FILTERS and not is_stored(snapshot, field):
         return partial(linked, snapshot, atom)
+    if is_topic_filter(snapshot, field):
+        return partial(in_topic, snapshot, key)
+    if suggested := suggested_field(snapshot, field):
+        return partial(
+            _on_suggestions,
+            snapshot,
+            suggested,
+            partial(_among, {key}) if atom.relation == "=" else partial(_with_words, key),
+        )
     if field == "path":
         on_path = partial(_on_path, key.replace("\\", "/").removeprefix("./"), atom.relation == "=")
         return lambda: (_joined(map(on_path, snapshot.segments)), [])
@@ -105,10 +121,23 @@ def _on_path(key: str, is_exact: bool, segment: Segment) -> Array:
     return np.array([rooted in path for path in paths], bool)
 
 
+def _on_suggestions(snapshot: Snapshot, field: str, choose: Callable[[Column], Array]) -> Passing:
+    try:
+        suggestions = suggestions_of(snapshot, field)
+    except TooFewExamplesError as error:
+        return np.zeros(len(snapshot.live), bool), [str(error)]
+    accuracy = percent(suggestions.accuracy)
+    notice = f"These values of {field} are only suggested. In cross-validation, {accuracy} were right."
+    return _on_columns(snapshot, suggested_columns(snapshot, suggestions), choose), [notice]
+
+
 def _on_field(snapshot: Snapshot, field: str, choose: Callable[[Column], Array]) -> Array:
+    return _on_columns(snapshot, field_columns(snapshot, field), choose)
+
+
+def _on_columns(snapshot: Snapshot, columns: list[Column], choose: Callable[[Column], Array]) -> Array:
     marks = np.zeros(len(snapshot.live), bool)
-    for segment, base in snapshot:
-        column = columns_of(segment)[field]
+    for column, base in zip(columns, snapshot.bases, strict=False):
         marks[base + column.rows[choose(column)[column.codes]]] = True
     return marks
 

@@ -5,14 +5,12 @@ from typing import TypedDict
 import msgspec
 from flask import Blueprint, Response, abort, request
 
-from semplex.core.errors import SemplexError
 from semplex.indexer.judgments import GRADES
 from semplex.web.api.operations import API_PREFIX, takes, text
 from semplex.web.collection import Collection
 from semplex.web.evaluation.api import send_offer
 from semplex.web.evaluation.files import grade_files
-
-LARGEST_BODY = 200_000  # bytes; the longest query fits, however it is escaped
+from semplex.web.parameters import sent_json
 
 
 class Judgment(msgspec.Struct, frozen=True):
@@ -63,13 +61,7 @@ def judgment_api_routes(collection: Collection) -> Blueprint:
     @takes(json=Judgment)
     def grade() -> Grades:
         """Save a grade, or clear it with null."""
-        request.max_content_length = LARGEST_BODY
-        try:
-            judgment = msgspec.json.decode(request.get_data(), type=Judgment)
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise SemplexError(
-                f'{error}. Send JSON such as {{"query": "wings", "id": "stall.md", "grade": 2}}.'
-            ) from None
+        judgment = sent_json(Judgment, '{"query": "wings", "id": "stall.md", "grade": 2}')
         grades = collection.grade(judgment.query, judgment.id, judgment.grade)
         return {"query": judgment.query, "grades": grades}
 

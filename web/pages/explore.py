@@ -32,6 +32,7 @@ def explore_routes(engine: Engine) -> Blueprint:
         return render_template(
             "explore.html",
             status=status,
+            topics=pinned.topics(assignments=False, simplexes=False) if pinned.snapshot.topics else None,
             concepts=pinned.concepts(leading)["concepts"],
             endorsed=pinned.links(endorsed)["top"] if status["endorsed"] else [],
             most_leading=leading,

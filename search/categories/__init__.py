@@ -1,0 +1,1 @@
+"""Suggested values for a field that only some documents have."""

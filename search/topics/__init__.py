@@ -1,0 +1,1 @@
+"""The topics of a collection, or of the matches of a query."""
