@@ -22,6 +22,7 @@ DOCUMENTS_READ = 250  # of each group
 CANDIDATES, CONCEPTS_KEPT, SIMPLEXES_READ = 60, 8, 200
 PHRASE_WORTH, SIMPLEX_WORTH = 1.5, 1.3  # factors, for several words, and for being a face of a simplex
 LONE_WORTH = 0.5  # a factor, for a concept that only one document of the group has
+SECOND_WORTH = 0.6  # a factor, for a concept that tells more of another group
 PHRASE_SHARE = 0.5  # of a word's worth. A phrase that has it stands for the word
 SHORTEST_ROOT = 5  # letters. Terms that share so many are one word to a reader: "music" and "musician"
 LONGEST_NAME = 32  # characters
@@ -71,6 +72,7 @@ def _score(
     scores *= (
         np.sqrt(rarity) * np.where(keywords.sizes > 1, PHRASE_WORTH, 1) * np.where(holders > 1, 1, LONE_WORTH)
     )
+    scores *= np.where(scores < scores.max(axis=0), SECOND_WORTH, 1)
     of_nouns = scores * are_nouns(uses, len(concepts))
     has_nouns = (of_nouns > 0).any(axis=1, keepdims=True)  # otherwise the text has no grammar that shows them
     return shares, np.where(has_nouns, of_nouns, scores)

@@ -6,7 +6,7 @@ import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.core.strings import Strings
-from semplex.core.threads import on_all_cores
+from semplex.core.threads import on_all_cores, one_blas_thread
 from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.topics.openings import OPENING_WORDS, TermCounter, by_segment, choose_terms
@@ -36,6 +36,7 @@ def fit_latent(snapshot: Snapshot, documents: Array) -> tuple[Strings, LatentSpa
     return terms, latent, latent.project(counts), np.diff(counts.indptr) > 0
 
 
+@one_blas_thread()
 def place(segment: Segment, space: TopicSpace, rows: Array | None = None) -> Placement:
     """By default all rows. A document's place depends on its own words and the space alone."""
     rows = np.arange(len(segment)) if rows is None else rows

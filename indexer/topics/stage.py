@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from semplex.core.coded import Coded
 from semplex.core.kernel import Array
 from semplex.core.strings import ABSENT
+from semplex.core.threads import one_blas_thread
 from semplex.indexer.job import Job
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.storage.manifest import Manifest
@@ -62,6 +63,7 @@ def update_topics(job: Job) -> None:
     job.commit(replace(manifest, segments=tuple(segments)))
 
 
+@one_blas_thread()
 def fit_topics(snapshot: Snapshot) -> TopicSpace:
     """From a sample. A topic takes over the id, and if it is much the same the name, of an earlier one."""
     documents, old = draw_documents(snapshot), snapshot.topics

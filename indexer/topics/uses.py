@@ -25,8 +25,9 @@ ARTICLES, COPULAS = "a an the any", "is was are were"
 MOST_MODIFIERS = 4  # words between an opener and its noun
 LEAST_CLOSING, LEAST_WHOLE = 0.25, 0.1  # shares of a noun's mentions
 CONTEXT = 3  # words on either side. Mentions with the same are boilerplate, and share the worth of one
-HALVING_STOPS = 25  # a mention after so many stop words counts half. A table before the text costs nothing
-WHOLE, PARTIAL, STRAY, DEFINING = 0.7, 0.35, 0.1, 1.5  # what a mention is worth; one in a title is worth 1
+REACH = 8  # words on either side, in which running text has at least half its usual stop words
+HALVING_STOPS = 20  # a mention after so many stop words counts half. A table before the text costs nothing
+WHOLE, PARTIAL, STRAY, DEFINING = 0.7, 0.25, 0.02, 2.0  # what a mention is worth; one in a title is worth 1
 
 
 class Uses(NamedTuple):
@@ -77,10 +78,13 @@ def _uses(snapshot: Snapshot, segment: Segment, rows: Array, documents: Array) -
     stop_follows = np.append(is_stop & (gaps != JOINED), False)[ends] & ~is_last[ends - 1]
     closes = is_last[ends - 1] | stop_follows
     is_led &= (begins - leaders == 1) | ~stop_follows | is_defining[leaders]  # "the bird lives in" has a verb
-    opens = is_led & is_opener[leaders]
+    is_prose = _is_prose(is_stop & (terms != segment.postings.terms.find([snapshot.analyser.connector])))[
+        begins
+    ]
+    opens = is_led & is_opener[leaders] & is_prose
     owners, is_body = np.divmod(read.rows[begins], 2)
     worth = np.select(
-        [opens & closes & is_defining[leaders], opens & closes, opens | stop_follows],
+        [opens & closes & is_defining[leaders], opens & closes, is_prose],
         [DEFINING, WHOLE, PARTIAL],
         STRAY,
     )
@@ -110,8 +114,18 @@ def _counts_before(rows: Ragged, marks: Array) -> Array:
     return np.asarray(totals[:-1] - totals[rows.starts[:-1]].repeat(rows.sizes))
 
 
+def _is_prose(is_stop: Array) -> Array:
+    width = 2 * REACH + 1
+    totals = np.cumsum(np.pad(is_stop, (REACH + 1, REACH)))
+    return np.asarray(
+        totals[width:] - totals[:-width] >= int(width * is_stop.sum() / max(2 * len(is_stop), 1))
+    )
+
+
 def _copies(terms: Array, begins: Array, ends: Array) -> Array:
-    contexts = intern_sequences(
-        terms, np.maximum(begins - CONTEXT, 0), np.minimum(ends + CONTEXT, len(terms))
-    )[1]
-    return np.asarray(np.bincount(contexts)[contexts])
+    """How many mentions have the same words around them, or the same longer run before them."""
+    windows = (begins - CONTEXT, ends + CONTEXT), (begins - 2 * CONTEXT, ends)
+    contexts = (
+        intern_sequences(terms, *(bound.clip(0, len(terms)) for bound in window))[1] for window in windows
+    )
+    return np.asarray(np.max([np.bincount(codes)[codes] for codes in contexts], axis=0))

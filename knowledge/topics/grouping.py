@@ -19,8 +19,8 @@ LOYALTY = 0.02  # in silhouette: what new groups must gain to replace the earlie
 
 
 def usual_count(points: int) -> float:
-    """What a person would take in: 3 groups for 20 documents, 6 for 100, 20 for 4,000."""
-    return min(1.25 * math.cbrt(points), 0.75 * MOST_TOPICS)
+    """What a person would take in: 3 groups for 20 documents, 5 for 100, 18 for 4,000."""
+    return min(1.15 * math.cbrt(points), 0.75 * MOST_TOPICS)
 
 
 def find_centroids(points: Array, count: int | None = None, earlier: Array | None = None) -> Array:
@@ -76,7 +76,7 @@ def forebears(likeness: Array, least: float) -> Array:
 
 
 def _suitable_count(points: Array) -> int:
-    most = min(MOST_TOPICS, max(len(points) // 2, 2), math.ceil(4 * usual_count(len(points))))
+    most = min(MOST_TOPICS, max(len(points) // 3, 2), math.ceil(4 * usual_count(len(points))))
     sample = points[draw(np.ones(len(points)), POINTS_COMPARED)]
     counts = [count for count in range(2, most + 1) if count <= 16 or count % (2 if count <= 24 else 4) == 0]
     return max(counts, key=lambda count: _merit(points, _tightest(sample, count, STARTS_COMPARED)))

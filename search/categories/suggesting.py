@@ -9,6 +9,7 @@ import numpy as np
 from semplex.core.errors import SemplexError
 from semplex.core.kernel import Array
 from semplex.core.strings import ABSENT
+from semplex.core.threads import one_blas_thread
 from semplex.core.wording import counted
 from semplex.indexer.categories import Categories, Decisions
 from semplex.indexer.snapshot import Snapshot
@@ -87,6 +88,7 @@ def _shortage(field: str, examples: Examples) -> str:
     )
 
 
+@one_blas_thread()
 def _suggest(snapshot: Snapshot, examples: Examples) -> Suggestions:
     counts = examples.counts
     learned = np.argsort(-counts, kind="stable")[: min(MOST_VALUES, np.count_nonzero(counts > 1))]

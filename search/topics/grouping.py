@@ -7,6 +7,7 @@ import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.core.strings import ABSENT
+from semplex.core.threads import one_blas_thread
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.topics.naming import name_groups
 from semplex.knowledge.sample import draw
@@ -33,6 +34,7 @@ def stored_grouping(snapshot: Snapshot) -> Grouping:
     return Grouping(layout.topics, space.centroids, np.zeros(1, np.float32), space.ids, space.names, True)
 
 
+@one_blas_thread()
 def fresh_grouping(snapshot: Snapshot, marks: Array, count: int | None, given: Collection[str]) -> Grouping:
     """Of the marked documents, the largest group first. The `given` terms are what they all share."""
     documents = np.flatnonzero(marks & (layout_of(snapshot).topics != ABSENT))

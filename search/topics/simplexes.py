@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from semplex.core.kernel import Array
+from semplex.indexer.segments.segment import Segment
 from semplex.indexer.snapshot import Snapshot
+from semplex.indexer.text.analyser import STOP_MARK
 from semplex.indexer.topics.openings import by_segment, openings
+from semplex.knowledge.sample import SPACE
 from semplex.search.exploring.ideas import Face, as_idea, find_phrased
 from semplex.search.exploring.mentions import spread
 
 DOCUMENTS_READ, WORDS_READ = 120, 400
 FACES_TRIED = 12
+LEAD = 3  # words before a mention. Mentions with the same are copies
 
 
 def phrased_simplexes(snapshot: Snapshot, documents: Array, simplexes: Array) -> Iterator[str]:
@@ -23,18 +25,30 @@ def phrased_simplexes(snapshot: Snapshot, documents: Array, simplexes: Array) ->
             keywords = segment.matches.keywords[segment.content.stream.codes[positions]]
             for face in find_phrased(segment, positions, keywords, simplexes, snapshot):
                 faces.setdefault(face.keywords, face._replace(mentions=[])).mentions.extend(face.mentions)
+    writers = {keywords: _writers(face) for keywords, face in faces.items()}
     used: set[int] = set()
-    for face in sorted(faces.values(), key=lambda face: -_writers(face) * len(face.keywords))[:FACES_TRIED]:
-        is_new = 2 * len(used.intersection(face.keywords)) <= len(face.keywords)
-        if is_new and _writers(face) > 1 and (idea := as_idea(face.mentions, snapshot.analyser)):
-            used.update(face.keywords)
+    for keywords in sorted(faces, key=lambda keywords: -writers[keywords] * len(keywords))[:FACES_TRIED]:
+        is_new = 2 * len(used.intersection(keywords)) <= len(keywords)
+        if (
+            is_new
+            and writers[keywords] > 1
+            and (idea := as_idea(faces[keywords].mentions, snapshot.analyser))
+        ):
+            used.update(keywords)
             yield idea.phrase
 
 
 def _writers(face: Face) -> int:
-    return len(
-        {
-            (one.segment, np.searchsorted(one.segment.content.bounds, one.position, "right"))
-            for one in face.mentions
-        }
-    )
+    """The documents that have it inside a sentence of their own. Headings and boilerplate do not count."""
+    documents, leads = set(), set()
+    for segment, position, _ in face.mentions:
+        stream = segment.content.stream
+        if position >= LEAD and stream.gaps[position] == SPACE and _is_stop(segment, position - 1):
+            documents.add((segment, int(segment.content.rows_at(position))))
+            leads.add((segment, stream.codes[position - LEAD : position].tobytes()))
+    return min(len(documents), len(leads))
+
+
+def _is_stop(segment: Segment, position: int) -> bool:
+    postings = segment.postings
+    return postings.terms[postings.word_terms.item(segment.content.stream.codes[position], 0)][0] == STOP_MARK
