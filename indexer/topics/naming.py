@@ -21,7 +21,7 @@ from semplex.knowledge.topics.space import Names
 DOCUMENTS_READ = 250  # of each group
 CANDIDATES, CONCEPTS_KEPT, SIMPLEXES_READ = 60, 8, 200
 PHRASE_WORTH, SIMPLEX_WORTH = 1.5, 1.3  # factors, for several words, and for being a face of a simplex
-LONE_WORTH = 0.5  # a factor, for a concept that only one document of the group has
+LONE_DOUBT = 0.8  # the part of its score that a concept loses, over the number of documents that have it
 SECOND_WORTH = 0.6  # a factor, for a concept that tells more of another group
 PHRASE_SHARE = 0.5  # of a word's worth. A phrase that has it stands for the word
 SHORTEST_ROOT = 5  # letters. Terms that share so many are one word to a reader: "music" and "musician"
@@ -70,7 +70,9 @@ def _score(
     rarity = np.ones(len(concepts))
     np.maximum.at(rarity, keywords.rows, knowledge.idf[keywords.values])
     scores *= (
-        np.sqrt(rarity) * np.where(keywords.sizes > 1, PHRASE_WORTH, 1) * np.where(holders > 1, 1, LONE_WORTH)
+        np.sqrt(rarity)
+        * np.where(keywords.sizes > 1, PHRASE_WORTH, 1)
+        * (1 - LONE_DOUBT / np.maximum(holders, 1))
     )
     scores *= np.where(scores < scores.max(axis=0), SECOND_WORTH, 1)
     of_nouns = scores * are_nouns(uses, len(concepts))

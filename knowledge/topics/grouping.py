@@ -1,20 +1,31 @@
 """Divides points into groups, and chooses how many."""
 
 import math
+from functools import partial
 
 import numpy as np
 
 from semplex.core.kernel import Array
 from semplex.core.strings import ABSENT
 from semplex.knowledge.sample import draw
-from semplex.knowledge.topics.kmeans import kmeans, silhouette, spread_seeds, sums_by, unit
+from semplex.knowledge.topics.kmeans import (
+    halves_of,
+    kmeans,
+    silhouette,
+    spread_seeds,
+    sums_by,
+    swapped,
+    tightness,
+    unit,
+)
 
 MOST_TOPICS = 40  # unless more are asked for
-MOST_DIMENSIONS, POINTS_PER_DIMENSION, FEWEST_DIMENSIONS = 48, 4, 3
+MOST_DIMENSIONS, POINTS_PER_DIMENSION, FEWEST_DIMENSIONS = 64, 6, 3
 POINTS_FITTED, POINTS_COMPARED = 10_000, 2500  # for the groups, and for their number
-STARTS, STARTS_COMPARED, ROUNDS = 12, 3, 40
+STARTS, ROUNDS = 12, 40
 # In silhouette, for a number e times smaller or larger than the usual one. Any splitting tends to raise it.
 COST_OF_FEW, COST_OF_MANY = 0.05, 0.3
+UNRELATED, SMALLEST_HALF = 0.2, 12  # a cosine; and the length of a sum of points, a little under their number
 LOYALTY = 0.02  # in silhouette: what new groups must gain to replace the earlier ones
 
 
@@ -36,7 +47,9 @@ def find_centroids(points: Array, count: int | None = None, earlier: Array | Non
     size = max(min(len(usable) // POINTS_PER_DIMENSION, MOST_DIMENSIONS), FEWEST_DIMENSIONS, count or 0)
     axes = np.linalg.eigh(points[usable].T @ points[usable])[1][:, ::-1][:, :size]
     reduced = unit(points[usable] @ axes)
-    best = _tightest(reduced, count or _suitable_count(reduced), STARTS)
+    best = swapped(reduced, _tightest(reduced, count or _suitable_count(reduced), STARTS), ROUNDS)
+    if not count:
+        best = _without_odd_couples(reduced, best)
     if earlier is not None and (known := earlier[usable]).max() != ABSENT:
         seeds = unit(sums_by(known, reduced, known.max() + 1))
         settled = kmeans(reduced, seeds[np.unique(known[known != ABSENT])], ROUNDS)
@@ -78,8 +91,20 @@ def forebears(likeness: Array, least: float) -> Array:
 def _suitable_count(points: Array) -> int:
     most = min(MOST_TOPICS, max(len(points) // 3, 2), math.ceil(4 * usual_count(len(points))))
     sample = points[draw(np.ones(len(points)), POINTS_COMPARED)]
+    starts = min(max(2 * POINTS_COMPARED // len(sample), 2), STARTS)
     counts = [count for count in range(2, most + 1) if count <= 16 or count % (2 if count <= 24 else 4) == 0]
-    return max(counts, key=lambda count: _merit(points, _tightest(sample, count, STARTS_COMPARED)))
+    return max(counts, key=lambda count: _merit(points, _tightest(sample, count, starts)))
+
+
+def _without_odd_couples(points: Array, centroids: Array) -> Array:
+    """k-means likes even sizes, and so joins small groups that have nothing in common. This parts them."""
+    groups, seeds = nearest(points, centroids), []
+    for group, centroid in enumerate(centroids):
+        halves = halves_of(points[groups == group], ROUNDS)
+        one, other = unit(halves)
+        is_odd = one @ other < UNRELATED and np.linalg.norm(halves, axis=1).min() >= SMALLEST_HALF
+        seeds += [one, other] if is_odd else [centroid]
+    return kmeans(points, np.array(seeds), ROUNDS)
 
 
 def _merit(points: Array, centroids: Array) -> float:
@@ -92,4 +117,4 @@ def _merit(points: Array, centroids: Array) -> float:
 def _tightest(points: Array, count: int, starts: int) -> Array:
     random = np.random.default_rng(0)
     tries = (kmeans(points, spread_seeds(points, count, random), ROUNDS) for _ in range(starts))
-    return max(tries, key=lambda centroids: float((points @ centroids.T).max(axis=1).sum()))
+    return max(tries, key=partial(tightness, points))

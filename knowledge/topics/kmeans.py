@@ -30,6 +30,39 @@ def kmeans(points: Array, centroids: Array, rounds: int) -> Array:
     return centroids
 
 
+def swapped(points: Array, centroids: Array, rounds: int) -> Array:
+    """Leaves a local optimum by splitting one group and merging two others, for as long as that helps."""
+    while (count := len(centroids)) > 2:
+        groups = (points @ centroids.T).argmax(axis=1)
+        sums = sums_by(groups, points, count)
+        lengths = np.linalg.norm(sums, axis=1)  # a group's total cosine with its centroid
+        halves = [halves_of(points[groups == group], rounds) for group in range(count)]
+        split = int(np.argmax([np.linalg.norm(pair, axis=1).sum() for pair in halves] - lengths))
+        losses = lengths[:, None] + lengths - np.linalg.norm(sums[:, None] + sums, axis=2)
+        losses[split] = losses[:, split] = losses[np.diag_indices(count)] = np.inf
+        one, other = divmod(int(losses.argmin()), count)
+        seeds = np.vstack([np.delete(sums, [split, one, other], 0), sums[one] + sums[other], halves[split]])
+        tried = kmeans(points, unit(seeds), rounds)
+        if len(tried) < count or tightness(points, tried) <= tightness(points, centroids) + TINY:
+            break
+        centroids = tried
+    return centroids
+
+
+def tightness(points: Array, centroids: Array) -> float:
+    """What k-means raises: the mean cosine of a point with its centroid."""
+    return float((points @ centroids.T).max(axis=1).mean())
+
+
+def halves_of(points: Array, rounds: int) -> Array:
+    """The sums of two parts, first cut across the direction in which the points differ most."""
+    centred = points - points.sum(axis=0) / max(len(points), 1)
+    sides = centred @ np.linalg.eigh(centred.T @ centred)[1][:, -1] > 0
+    if sides.any() and not sides.all():
+        sides = (points @ kmeans(points, unit(sums_by(sides, points, 2)), rounds).T).argmax(axis=1)
+    return sums_by(sides, points, 2)
+
+
 def spread_seeds(points: Array, count: int, random: np.random.Generator) -> Array:
     """Greedy k-means++. Fewer than `count` if there are fewer distinct points."""
     chosen = [int(random.integers(len(points)))]

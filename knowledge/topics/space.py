@@ -22,8 +22,8 @@ class Names:
     def label(self, topic: int) -> str:
         """Empty if it has no concept."""
         label = ", ".join(self.of(topic)[: self.label_sizes[topic]])
-        first = label.partition(" ")[0]
-        return label[0].upper() + label[1:] if first.rstrip(",").isalpha() and first.islower() else label
+        first = label.partition(" ")[0].rstrip(",").replace("-", "")  # not "os.path" or "iPhone"
+        return label[0].upper() + label[1:] if first.isalpha() and first.islower() else label
 
 
 @dataclass(frozen=True)

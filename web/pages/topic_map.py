@@ -3,25 +3,27 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate
+from textwrap import wrap
+from unicodedata import east_asian_width
 
 from semplex.search.topics.report import Topic, TopicsReport
 
+LINE, CHARACTER, PADDING = 19, 8.4, 24  # pixels
 SHAPE = 1.7  # the best width of a tile, in heights
-FEW_TILES = 7
-LINE, CHARACTER, PADDING = 19, 8.5, 22  # pixels
+FEW_TILES = 5  # for so many, several cuts are tried
+GROWTH, MOST_TRIES = 1.15, 30  # of a tile that is too small for its label
 
 
 @dataclass(frozen=True)
 class Frame:
-    """In pixels. The page stretches a map to the width that it has."""
+    """In pixels. The page stretches a map to the width that it has, which is at least this one."""
 
     name: str
     width: float
     tile_area: float  # on average
-    least_area: float  # that a label needs
 
 
-FRAMES = (Frame("wide", 1020, 21_000, 12_500), Frame("narrow", 340, 14_000, 10_000))
+FRAMES = (Frame("wide", 1000, 22_000), Frame("medium", 620, 17_000), Frame("narrow", 310, 12_000))
 
 
 @dataclass(frozen=True)
@@ -50,18 +52,29 @@ def draw_map(report: TopicsReport, frame: Frame) -> TopicMap:
     by_id = {topic["id"]: topic for topic in report["topics"]}
     topics = [by_id[id] for id in report["order"]]
     mean = sum(topic["documents"] for topic in topics) / len(topics)
-    areas = [max(frame.tile_area * topic["documents"] / mean, frame.least_area) for topic in topics]
-    height = max(sum(areas) / frame.width, 2 * frame.least_area**0.5 * min(len(topics) / 3, 1), 5 * LINE)
+    areas = [frame.tile_area * max(topic["documents"] / mean, 0.4) for topic in topics]
+    for _ in range(MOST_TRIES):
+        height = max(sum(areas) / frame.width, 7 * LINE)
+        boxes = divide(Box(0, 0, frame.width, height), areas)
+        spare = [spare_lines(topic["label"], box) for topic, box in zip(topics, boxes, strict=True)]
+        if min(spare) >= 0:
+            break
+        areas = [area * GROWTH if lines < 0 else area for area, lines in zip(areas, spare, strict=True)]
     across, down = 100 / frame.width, 100 / height
     tiles = [
-        Tile(
-            topic,
-            Box(box.x * across, box.y * down, box.width * across, box.height * down),
-            _has_room(topic, box),
-        )
-        for topic, box in zip(topics, divide(Box(0, 0, frame.width, height), areas), strict=True)
+        Tile(topic, Box(box.x * across, box.y * down, box.width * across, box.height * down), lines >= 2)
+        for topic, box, lines in zip(topics, boxes, spare, strict=True)
     ]
     return TopicMap(frame.name, round(height), tiles)
+
+
+def spare_lines(label: str, box: Box) -> float:
+    """Below the label and the line with the size. Negative if they do not fit, or a word would be cut."""
+    letters = int((box.width - PADDING) / CHARACTER)
+    text = "".join("ww " if east_asian_width(letter) == "W" else letter for letter in label)
+    if letters < min(max(map(len, text.split()), default=1), 16):
+        return -1
+    return (box.height - PADDING) / LINE - len(wrap(text, letters)) - 1
 
 
 def divide(box: Box, areas: list[float]) -> list[Box]:
@@ -97,8 +110,3 @@ def _cuts(box: Box, areas: list[float]) -> Iterator[tuple[int, Box, Box]]:
 def _awkwardness(box: Box) -> float:
     ratio = box.width / (SHAPE * box.height)
     return max(ratio, 1 / ratio) ** 2
-
-
-def _has_room(topic: Topic, box: Box) -> bool:
-    label_lines = 1 + len(topic["label"]) * CHARACTER * 1.2 // max(box.width - PADDING, 1)
-    return box.height - PADDING >= (label_lines + 3) * LINE
