@@ -9,11 +9,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from semplex.core.kernel import Array
+from semplex.knowledge.topics.kmeans import TINY, unit
 
 RIDGE = 1.0
 ROUNDS = 2  # of learning from the guesses
 MOST_GUESSED_WEIGHT = 300  # all guesses together count as much as the examples, but as no more than so many
-FOLDS = 10
+FOLDS, MANY_EXAMPLES = 10, 2000  # with so many, half the folds do
+UNFAMILIAR_SHARE, LEAST_TRUST = 0.15, 0.1
 SHARPNESSES = np.geomspace(1, 40, 33)  # tried for the softmax that turns scores into confidence
 
 
@@ -46,31 +48,53 @@ class Classifier:
 
 
 @dataclass(frozen=True)
-class Validation:
-    """Each example was scored by a classifier that had not seen it."""
+class Categoriser:
+    """A classifier, and what cross-validation tells of it."""
 
-    accuracy: float  # the share whose best value is one of their own
-    sharpness: float  # at which the softmax of the scores gives their own values the highest likelihood
+    classifier: Classifier
+    typicals: Array  # (values, dimensions): the direction of each value's examples
+    accuracy: float  # the share of the examples whose best value was one of their own, when they were unseen
+    sharpness: float  # at which the softmax of those scores gives their own values the highest likelihood
+    familiar: float  # the cosine with its best value's direction that most unseen examples reached
 
     @staticmethod
-    def of(examples: Array, marks: Array, others: Array) -> Validation:
-        scores, folds = np.zeros(marks.shape, np.float32), stratified_folds(marks.argmax(axis=1), FOLDS)
+    def learn(examples: Array, marks: Array, others: Array) -> Categoriser:
+        scores, cosines = np.zeros((2, *marks.shape), np.float32)
+        folds = stratified_folds(marks.argmax(axis=1), FOLDS if len(marks) < MANY_EXAMPLES else FOLDS // 2)
         for fold in np.unique(folds):
-            is_out = folds == fold
-            classifier = Classifier.learn(examples[~is_out], marks[~is_out], others)
-            scores[is_out] = classifier.scores(examples[is_out])
-        doubt = 1 / (len(marks) + 2)  # Laplace's rule: a few examples, all right, are no certainty
+            out, kept = folds == fold, folds != fold
+            scores[out] = Classifier.learn(examples[kept], marks[kept], others).scores(examples[out])
+            cosines[out] = unit(examples[out]) @ _typicals(examples[kept], marks[kept]).T
+        best = np.arange(len(marks)), scores.argmax(axis=1)
+        return Categoriser(
+            Classifier.learn(examples, marks, others),
+            _typicals(examples, marks),
+            float(marks[best].mean()),
+            max(SHARPNESSES.tolist(), key=lambda sharpness: _likelihood(softmax(sharpness * scores), marks)),
+            max(float(np.quantile(cosines[best], UNFAMILIAR_SHARE)), TINY),
+        )
 
-        def likelihood(sharpness: float) -> float:
-            right = (softmax(sharpness * scores) * marks).sum(axis=1).clip(1e-6, 1 - 1e-6)
-            return float(((1 - doubt) * np.log(right) + doubt * np.log1p(-right)).sum())
+    def suggest(self, points: Array) -> tuple[Array, Array]:
+        """Each point's best value, and the chance that it is right.
 
-        accuracy = marks[np.arange(len(marks)), scores.argmax(axis=1)].mean()
-        return Validation(float(accuracy), max(SHARPNESSES.tolist(), key=likelihood))
+        A point that is unlike that value's examples gets less, since it may have none of the values.
+        """
+        scores = self.classifier.scores(points)
+        values = scores.argmax(axis=1)
+        cosines = (unit(points) * self.typicals[values]).sum(axis=1)
+        return values, softmax(self.sharpness * scores).max(axis=1) * (cosines / self.familiar).clip(
+            LEAST_TRUST, 1
+        )
 
-    def confidences(self, scores: Array) -> Array:
-        """By row: the chance that its best value is right."""
-        return np.asarray(softmax(self.sharpness * scores).max(axis=1))
+
+def _typicals(examples: Array, marks: Array) -> Array:
+    return unit(marks.T.astype(np.float32) @ examples)
+
+
+def _likelihood(chances: Array, marks: Array) -> float:
+    doubt = 1 / (len(marks) + 2)  # Laplace's rule: a few examples, all right, are no certainty
+    right = (chances * marks).sum(axis=1).clip(TINY, 1 - TINY)
+    return float(((1 - doubt) * np.log(right) + doubt * np.log1p(-right)).sum())
 
 
 def ridge(points: Array, targets: Array, weights: Array) -> Classifier:

@@ -208,15 +208,17 @@ class Engine:
         *,
         offset: int = 0,
         value: str | None = None,
+        id: str | None = None,
         show: bool | None = True,
     ) -> CategoriesReport:
-        """Suggested values for the documents that lack a field: all, or `k` from `offset` on, or one value's.
+        """Suggested values for the documents that lack a field: all, or `k` from `offset` on.
 
+        A `value` or a document's `id` narrows the list.
         `show` says whether searches show them from now on, on hits and as a facet. None leaves that as it is.
         """
         check_count(offset, "offset", least=0)
         snapshot, page = self.snapshot, slice(offset, None if k is None else offset + check_count(k))
-        return describe_categories(snapshot, categorisable(snapshot, field), value, page, show)
+        return describe_categories(snapshot, categorisable(snapshot, field), value, id, page, show)
 
     def confirm(self, field: str, id: str, value: str | None) -> str | None:
         """Keep a value for a document that lacks the field. "" says that none fits; None takes it back."""

@@ -1,7 +1,9 @@
 import json
 import os
+import random
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -170,3 +172,46 @@ def chronicle(chronicle_records, tmp_path_factory):
     source.write_text("".join(json.dumps(record) + "\n" for record in chronicle_records))
     update_index(source.with_name("index"), [source], vectors=False)
     return Engine.open(source.with_name("index"))
+
+
+THEMES = {
+    "sky": "planet orbit comet telescope moon galaxy crater eclipse asteroid nebula",
+    "food": "bread flour oven butter recipe dough sugar pastry yeast onion",
+    "ball": "goalkeeper stadium referee league striker penalty coach trophy midfielder tournament",
+    "ward": "patient surgeon vaccine fever clinic nurse symptom therapy wound diagnosis",
+    "ship": "harbour sailor anchor cargo mast voyage hull rudder lighthouse captain",
+    "tune": "violin melody orchestra chord singer piano rhythm concert choir trumpet",
+}
+
+
+@pytest.fixture(scope="session")
+def themed():
+    """Gives records `sky0`, `sky1`, ... in the words of their theme. The first `labelled` name it in `kind`."""
+
+    def records(themes=("sky", "food", "ball"), each=20, labelled=0, first=0):
+        made = []
+        for theme, number in product(themes, range(first, first + each)):
+            pick, words = random.Random(f"{theme}{number}"), THEMES[theme].split()
+            sentences = ["The {} of the {} is near a {}.".format(*pick.sample(words, 3)) for _ in range(4)]
+            made.append(
+                {"_id": f"{theme}{number}", "text": " ".join(sentences)}
+                | ({"kind": theme} if number < labelled else {})
+            )
+        return made
+
+    records.words = {theme: set(words.split()) for theme, words in THEMES.items()}
+    return records
+
+
+@pytest.fixture
+def shelf(tmp_path):
+    """Index these records in place of the earlier ones, and give an engine that follows the index."""
+    from semplex.indexer import update_index
+    from semplex.search import Engine
+
+    def index(records, **options):
+        (tmp_path / "records.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+        update_index(tmp_path / "index", [tmp_path / "records.jsonl"], **options)
+        return Engine.open(tmp_path / "index")
+
+    return index

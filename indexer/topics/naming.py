@@ -7,6 +7,7 @@ import numpy as np
 
 from semplex.core.coded import Coded
 from semplex.core.kernel import Array
+from semplex.core.ragged import sizes_of
 from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import STOP_MARK
 from semplex.indexer.topics.simplexes import telling_simplexes
@@ -49,7 +50,10 @@ def name_groups(snapshot: Snapshot, groups: Array, count: int, given: Collection
         held = [
             np.isin(samples[group], its_uses.documents[its_uses.concepts == one]) for one in found.values()
         ]
-        label = [list(found)[at] for at in covering(own[list(found.values())], np.array(held))]
+        label = [
+            list(found)[at]
+            for at in covering(own[list(found.values())], np.array(held), sizes_of(list(found)))
+        ]
         names.append(list(dict.fromkeys([*label, *found])))
         sizes.append(len(label))
     return Names(Coded.of(names), np.array(sizes, np.int8))

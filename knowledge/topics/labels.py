@@ -5,8 +5,8 @@ import numpy as np
 from semplex.core.kernel import Array
 
 SMOOTHING = 0.03  # a share of documents. A concept that none of the others has is not infinitely telling
-LONGEST_LABEL = 3  # concepts
-LEAST_GAIN = 0.25  # of the first concept's score, that a further one must add to a label
+MOST_CONCEPTS, MOST_CHARACTERS = 3, 34  # of a label, without its commas
+LEAST_GAIN = 0.25  # of the first concept's score, that a third must add to a label; a second, a quarter of it
 COVERED_WORTH = 0.35  # of a document, once the label has a concept of it
 
 
@@ -15,18 +15,18 @@ def tellingness(inside: Array, outside: Array) -> Array:
     return np.asarray(inside * np.log((inside + SMOOTHING) / (outside + SMOOTHING)))
 
 
-def covering(scores: Array, held: Array) -> list[int]:
+def covering(scores: Array, held: Array, lengths: Array) -> list[int]:
     """The concepts of a label. Each is chosen for the documents that those before it leave out.
 
-    `held` is (concepts, documents): whether the document has the concept.
+    `held` is (concepts, documents): whether the document has the concept. `lengths` are in characters.
     """
     chosen: list[int] = []
     worth = np.ones(held.shape[-1])
-    while len(chosen) < min(LONGEST_LABEL, len(scores)):
+    while len(chosen) < min(MOST_CONCEPTS, len(scores)):
         gains = scores * (held @ worth) / held.sum(axis=1)
-        gains[chosen] = -np.inf
+        gains[chosen] = gains[lengths > MOST_CHARACTERS - lengths[chosen].sum()] = -np.inf
         best = int(gains.argmax())
-        if len(chosen) > 1 and gains[best] < LEAST_GAIN * scores.max():
+        if gains[best] < LEAST_GAIN * scores.max() * (len(chosen) / 2) ** 2:
             break
         chosen.append(best)
         worth[held[best]] *= COVERED_WORTH

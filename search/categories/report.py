@@ -105,9 +105,9 @@ def unfinished_fields(snapshot: Snapshot) -> dict[str, int]:
 
 
 def describe_categories(
-    snapshot: Snapshot, field: str, value: str | None, page: slice, show: bool | None
+    snapshot: Snapshot, field: str, value: str | None, id: str | None, page: slice, show: bool | None
 ) -> CategoriesReport:
-    """With a `value`, only its suggestions are listed."""
+    """With a `value` or an `id`, only its suggestions are listed."""
     categories = Categories(snapshot.folder)
     categories.read()  # which reports a damaged file
     found = suggestions_of(snapshot, field)
@@ -120,6 +120,8 @@ def describe_categories(
     if value is not None:
         is_wanted = np.array([key_of(label) == key_of(value) for label in labels])
         documents = documents[is_wanted[found.values[documents]]]
+    if id is not None:
+        documents = documents[documents == snapshot.find_one(id)]
     listed = documents[np.argsort(-found.confidences[documents], kind="stable")][page].tolist()
     pairs = zip(snapshot.find(list(decisions.confirmed)).tolist(), decisions.confirmed.values(), strict=True)
     confirmed: list[Confirmation] = [

@@ -13,7 +13,7 @@ from semplex.core.threads import one_blas_thread
 from semplex.core.wording import counted
 from semplex.indexer.categories import Categories, Decisions
 from semplex.indexer.snapshot import Snapshot
-from semplex.knowledge.categories import Classifier, Validation
+from semplex.knowledge.categories import Categoriser
 from semplex.knowledge.sample import draw
 from semplex.search.categories.examples import Examples, gather_examples
 from semplex.search.topics.points import layout_of, points_of
@@ -95,8 +95,7 @@ def _suggest(snapshot: Snapshot, examples: Examples) -> Suggestions:
     documents, marks = _training_set(examples, learned)
     targets = np.flatnonzero(~examples.is_decided & (layout_of(snapshot).topics != ABSENT))
     others = points_of(snapshot, targets[draw(np.ones(len(targets)), MOST_OTHERS)])
-    points = points_of(snapshot, documents)
-    classifier, validation = Classifier.learn(points, marks, others), Validation.of(points, marks, others)
+    categoriser = Categoriser.learn(points_of(snapshot, documents), marks, others)
     values, confidences = (
         np.full(len(snapshot.live), ABSENT, np.int32),
         np.zeros(len(snapshot.live), np.float32),
@@ -105,13 +104,10 @@ def _suggest(snapshot: Snapshot, examples: Examples) -> Suggestions:
     labelled = len(np.unique(examples.documents))
     learnable = len(np.unique(examples.documents[np.isin(examples.values, learned)])) / labelled
     for block in np.array_split(targets, 1 + len(targets) // BLOCK):
-        scores = classifier.scores(points_of(snapshot, block))
-        values[block], confidences[block] = (
-            learned[scores.argmax(axis=1)],
-            learnable * validation.confidences(scores),
-        )
+        best, chances = categoriser.suggest(points_of(snapshot, block))
+        values[block], confidences[block] = learned[best], learnable * chances
     return Suggestions(
-        examples, learnable * validation.accuracy, counts.max() / labelled, values, confidences
+        examples, learnable * categoriser.accuracy, counts.max() / labelled, values, confidences
     )
 
 

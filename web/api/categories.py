@@ -35,7 +35,8 @@ def categories_api_routes(engine: Engine) -> Blueprint:
             optional_number("k", sys.maxsize),
             whole_number("offset", default=0, least=0, most=sys.maxsize),
         )
-        return engine.categorise(field, k, offset=offset, value=request.args.get("value") or None, show=None)
+        value, id = request.args.get("value") or None, request.args.get("id") or None
+        return engine.categorise(field, k, offset=offset, value=value, id=id, show=None)
 
     @routes.put("/categorise")
     def show() -> dict[str, Any]:

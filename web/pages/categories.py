@@ -23,10 +23,13 @@ def categories_routes(engine: Engine) -> Blueprint:
     def page() -> ResponseReturnValue:
         field, value = request.args.get("field", "").strip(), request.args.get("value") or None
         offset = whole_number("offset", default=0, least=0, most=100 * LARGEST_OFFSET)
-        shared = {"field": field, "value": value, "offset": offset, "listed": LISTED}
+        id = request.args.get("id") or None
+        shared = {"field": field, "id": id, "value": value, "offset": offset, "listed": LISTED}
         try:
             report = (
-                engine.categorise(field, LISTED, offset=offset, value=value, show=None) if field else None
+                engine.categorise(field, LISTED, offset=offset, value=value, id=id, show=None)
+                if field
+                else None
             )
         except SemplexError as error:
             return render_template(

@@ -11,7 +11,11 @@ from semplex.search.topics.report import Topic, TopicsReport
 LINE, CHARACTER, PADDING = 19, 8.4, 24  # pixels
 SHAPE = 1.7  # the best width of a tile, in heights
 FEW_TILES = 5  # for so many, several cuts are tried
-GROWTH, MOST_TRIES = 1.15, 30  # of a tile that is too small for its label
+GROWTH, SHARED_GROWTH, MOST_TRIES = (
+    1.1,
+    1.02,
+    40,
+)  # of a tile that is too small for its label, and of the others
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,9 @@ def draw_map(report: TopicsReport, frame: Frame) -> TopicMap:
         spare = [spare_lines(topic["label"], box) for topic, box in zip(topics, boxes, strict=True)]
         if min(spare) >= 0:
             break
-        areas = [area * GROWTH if lines < 0 else area for area, lines in zip(areas, spare, strict=True)]
+        areas = [
+            area * (GROWTH if lines < 0 else SHARED_GROWTH) for area, lines in zip(areas, spare, strict=True)
+        ]
     across, down = 100 / frame.width, 100 / height
     tiles = [
         Tile(topic, Box(box.x * across, box.y * down, box.width * across, box.height * down), lines >= 2)
