@@ -186,7 +186,7 @@ THEMES = {
 
 @pytest.fixture(scope="session")
 def themed():
-    """Gives records `sky0`, `sky1`, ... in the words of their theme. The first `labelled` name it in `kind`."""
+    """Gives records `sky0`, `sky1`, ... in the words of their theme. The first `labelled` have a `kind`."""
 
     def records(themes=("sky", "food", "ball"), each=20, labelled=0, first=0):
         made = []

@@ -1,5 +1,6 @@
 """Names groups of documents by the concepts in their openings, and by their maximal simplexes."""
 
+import re
 from collections.abc import Collection, Iterator
 from itertools import islice
 
@@ -27,6 +28,8 @@ SECOND_WORTH = 0.6  # a factor, for a concept that tells more of another group
 PHRASE_SHARE = 0.5  # of a word's worth. A phrase that has it stands for the word
 SHORTEST_ROOT = 5  # letters. Terms that share so many are one word to a reader: "music" and "musician"
 LONGEST_NAME = 32  # characters
+_PARTICLE = "[的了是在和与这那个都也就而及或被把其之为于以由从将并\u3041-\u3096]"
+_PIECE = re.compile(f"^.$|^{_PARTICLE}|{_PARTICLE}$")
 
 
 def name_groups(snapshot: Snapshot, groups: Array, count: int, given: Collection[str] = ()) -> Names:
@@ -79,9 +82,15 @@ def _score(
         * (1 - LONE_DOUBT / np.maximum(holders, 1))
     )
     scores *= np.where(scores < scores.max(axis=0), SECOND_WORTH, 1)
+    scores[:, _are_pieces(knowledge, concepts)] = 0
     of_nouns = scores * are_nouns(uses, len(concepts))
     has_nouns = (of_nouns > 0).any(axis=1, keepdims=True)  # otherwise the text has no grammar that shows them
     return shares, np.where(has_nouns, of_nouns, scores)
+
+
+def _are_pieces(knowledge: KnowledgeBase, concepts: Array) -> Array:
+    """Chinese and Japanese are indexed by character, so a concept may be one, or end in a particle."""
+    return np.array([_PIECE.search(name) is not None for name in knowledge.concepts.take(concepts)], bool)
 
 
 def _spelled(snapshot: Snapshot, uses: Uses, concepts: Array) -> dict[str, int]:

@@ -17,9 +17,11 @@ from semplex.indexer.topics.openings import by_segment
 from semplex.indexer.topics.placing import draw_documents, fit_latent, place
 from semplex.indexer.topics.remains import without_remains
 from semplex.knowledge.topics.grouping import find_centroids, forebears, nearest, overlaps
+from semplex.knowledge.topics.kmeans import unit
 from semplex.knowledge.topics.space import Names, TopicSpace
 
 REFITTING_DRIFT = 0.2  # the space is fitted afresh once this share of the documents has changed
+AT_HOME = 0.3  # the cosine with its topic's centroid, from which a document speaks for that topic
 SAME_ID, SAME_NAME = 0.34, 0.7  # Jaccard's index of a new topic with an old one, from which it keeps these
 
 
@@ -89,11 +91,18 @@ def _has_drifted(snapshot: Snapshot) -> bool:
 
 
 def _earlier_topics(snapshot: Snapshot, old: TopicSpace, documents: Array) -> Array:
-    pieces = (
-        segment.placement.topics[rows] if segment.placement else place(segment, old, rows).topics
-        for segment, rows, _ in by_segment(snapshot, documents)
-    )
-    return np.concatenate(list(pieces))
+    """ABSENT for those that lay in their topic only for want of a better one, as a new subject's do."""
+    pieces = []
+    for segment, rows, _ in by_segment(snapshot, documents):
+        placement, rows = (
+            (segment.placement, rows)
+            if segment.placement
+            else (place(segment, old, rows), np.arange(len(rows)))
+        )
+        topics = placement.topics[rows]
+        cosines = (unit(placement.points(rows)) * old.centroids[topics]).sum(axis=1)
+        pieces.append(np.where(cosines >= AT_HOME, topics, ABSENT))
+    return np.concatenate(pieces)
 
 
 def _inheriting(space: TopicSpace, old: TopicSpace, likeness: Array) -> TopicSpace:

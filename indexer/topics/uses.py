@@ -20,7 +20,15 @@ from semplex.indexer.topics.openings import by_segment, openings
 from semplex.knowledge.sample import JOINED, SPACE, intern_sequences
 
 WORDS_READ = 300  # of each document
-OPENERS = "the a an of in on for with from by at between into its their his her our these each such other"
+OPENERS = {  # of a noun phrase. In other languages, any stop word is taken for one
+    "dutch": "de het een van in op voor met uit door aan zijn haar hun deze",
+    "english": "the a an of in on for with from by at between into its their his her our these each such",
+    "french": "le la les un une des du de au aux en dans sur par avec son sa ses leur leurs ce cette ces",
+    "italian": "il lo la i gli le un una di del della dei delle al alla in nel nella con su",
+    "portuguese": "o os as um uma de do da dos das em no na nos nas ao com por pelo pela seu sua",
+    "spanish": "el la los las un una de del al en con por su sus este esta",
+}
+LEAST_STOP_SHARE = 0.05  # of the words. A text with fewer shows nothing of its grammar
 ARTICLES, COPULAS = "a an the any", "is was are were"
 MOST_MODIFIERS = 4  # words between an opener and its noun
 LEAST_CLOSING, LEAST_WHOLE = 0.25, 0.1  # shares of a noun's mentions
@@ -82,6 +90,8 @@ def _uses(snapshot: Snapshot, segment: Segment, rows: Array, documents: Array) -
         begins
     ]
     opens = is_led & is_opener[leaders] & is_prose
+    if is_stop.sum() < LEAST_STOP_SHARE * len(is_stop):
+        opens = closes = np.ones_like(opens)
     owners, is_body = np.divmod(read.rows[begins], 2)
     worth = np.select(
         [opens & closes & is_defining[leaders], opens & closes, is_prose],
@@ -99,13 +109,12 @@ def _uses(snapshot: Snapshot, segment: Segment, rows: Array, documents: Array) -
 
 def _cues(segment: Segment, terms: Array, is_stop: Array, analyser: Analyser) -> tuple[Array, Array]:
     """Marks the words that open a noun phrase, and those that open a definition, as in "is a"."""
-    if analyser.language != DEFAULT_LANGUAGE:
-        return is_stop, np.zeros_like(is_stop)
     is_opener, is_article, is_copula = (
         np.isin(terms, segment.postings.terms.find([STOP_MARK + word for word in words.split()]))
-        for words in (OPENERS, ARTICLES, COPULAS)
+        for words in (OPENERS.get(analyser.language, ""), ARTICLES, COPULAS)
     )
-    return is_opener, is_article & np.roll(is_copula, 1)
+    is_defining = is_article & np.roll(is_copula, 1) & (analyser.language == DEFAULT_LANGUAGE)
+    return is_opener if analyser.language in OPENERS else is_stop, is_defining
 
 
 def _counts_before(rows: Ragged, marks: Array) -> Array:

@@ -21,6 +21,7 @@ def spell(snapshot: Snapshot, uses: Uses) -> str:
     """The usual form and letter case, among the mentions that are most like a noun inside a sentence.
 
     Empty for an English participle, which can stand where a noun does: "is a device used in".
+    Also for a German word without a capital.
     """
     fitness = uses.opens + 2 * uses.closes
     uses = uses.take(
@@ -39,7 +40,8 @@ def spell(snapshot: Snapshot, uses: Uses) -> str:
         plurals, least = (usual + "s", usual + "es", usual[:-1] + "ies"), PLURAL_SHARE * len(uses.sizes)
         usual = next((form for form in plurals if len(forms.get(form, ())) >= least), usual)
     spellings = Counter(_written(*mention, size) for mention in forms[usual][:SPELLINGS_COUNTED])
-    return max(spellings, key=lambda name: spellings[name] * (1 + name.islower()))
+    name = max(spellings, key=lambda name: spellings[name] * (1 + name.islower()))
+    return "" if snapshot.analyser.language == "german" and name.rpartition(" ")[2].islower() else name
 
 
 def _written(content: Content, position: int, size: int) -> str:

@@ -27,14 +27,10 @@ def phrased_simplexes(snapshot: Snapshot, documents: Array, simplexes: Array) ->
                 faces.setdefault(face.keywords, face._replace(mentions=[])).mentions.extend(face.mentions)
     writers = {keywords: _writers(face) for keywords, face in faces.items()}
     used: set[int] = set()
-    for keywords in sorted(faces, key=lambda keywords: -writers[keywords] * len(keywords))[:FACES_TRIED]:
-        is_new = 2 * len(used.intersection(keywords)) <= len(keywords)
-        if (
-            is_new
-            and writers[keywords] > 1
-            and (idea := as_idea(faces[keywords].mentions, snapshot.analyser))
-        ):
-            used.update(keywords)
+    for own in sorted(faces, key=lambda own: -writers[own] * len(own))[:FACES_TRIED]:
+        is_new = 2 * len(used.intersection(own)) <= len(own)
+        if is_new and writers[own] > 1 and (idea := as_idea(faces[own].mentions, snapshot.analyser)):
+            used.update(own)
             yield idea.phrase
 
 

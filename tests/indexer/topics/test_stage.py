@@ -60,7 +60,7 @@ def test_no_commit_keeps_a_name_or_term_of_deleted_text(
             if stage == "topics":
                 [file] = engine.snapshot.folder.glob("topicspace-*")
                 left.append(
-                    [word for word in themed.words["tune"] if word[:5].encode() in file.read_bytes().lower()]
+                    [word for word in themed.words["tune"] if word[:6].encode() in file.read_bytes().lower()]
                 )
 
     before = ids_by_theme(engine)

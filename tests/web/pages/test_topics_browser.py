@@ -7,7 +7,8 @@ from semplex.indexer.categories import Categories
 expect = pytest.importorskip("playwright.sync_api").expect
 
 CLIPPED = """tiles => tiles.filter((tile) =>
-    tile.querySelector(".size").getBoundingClientRect().bottom > tile.getBoundingClientRect().bottom).length"""
+    tile.querySelector(".size").getBoundingClientRect().bottom >
+    tile.getBoundingClientRect().bottom).length"""
 
 
 @pytest.fixture
