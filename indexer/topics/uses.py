@@ -90,7 +90,8 @@ def _uses(snapshot: Snapshot, segment: Segment, rows: Array, documents: Array) -
         begins
     ]
     opens = is_led & is_opener[leaders] & is_prose
-    if is_stop.sum() < LEAST_STOP_SHARE * len(is_stop):
+    is_unspaced = 2 * np.count_nonzero(gaps == JOINED) > len(gaps)
+    if is_unspaced or is_stop.sum() < LEAST_STOP_SHARE * len(is_stop):
         opens = closes = np.ones_like(opens)
     owners, is_body = np.divmod(read.rows[begins], 2)
     worth = np.select(

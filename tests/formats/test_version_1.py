@@ -72,7 +72,7 @@ def test_the_first_update_migrates_it_whole_although_its_source_is_away(index, d
     steps = []
     report = update_index(index, progress=lambda step, *_: steps.append(step))
     status = Engine.open(index).status()
-    assert (status["format"], status["stages"]) == (2, ["keyword", "knowledge", "vectors"])
+    assert (status["format"], status["stages"]) == (2, ["keyword", "knowledge", "topics", "vectors"])
     assert (report.documents, report.added, report.deleted) == (len(ARTICLES) + 2, 0, 0)
     assert [part["documents"] for part in status["unavailable"]] == [len(ARTICLES)]
     assert {name: Engine.open(index).document(f"{name}.md") for name in ARTICLES} == before

@@ -156,7 +156,7 @@ def test_an_index_that_fills_later_changes_its_language_and_loses_nothing(index,
     assert (report.added, report.changed, report.deleted) == (30, 0, 0)
     assert state(index) == ("german", True)
     assert "early" in found(index, "Haus")
-    assert Engine.open(index).status()["stages"] == ["keyword", "knowledge"]
+    assert Engine.open(index).status()["stages"] == ["keyword", "knowledge", "topics"]
 
 
 def test_an_established_language_stays_until_it_is_asked_to_go(index, paragraphs):

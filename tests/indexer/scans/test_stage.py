@@ -54,7 +54,7 @@ def test_a_hit_has_the_page_of_its_scan(folder, index, scan, found):
     assert found("rocket") == found("Exhibit 12") == [("mixed.pdf", 3)]
     assert found("preface") == [("mixed.pdf", 1)]
     assert (counts(report), report.skipped) == ((3, 0, 0), [])
-    assert stages(index) == ["keyword", "knowledge", "scans"]
+    assert stages(index) == ["keyword", "knowledge", "topics", "scans"]
     assert check_index(index).ok
 
 
@@ -105,7 +105,7 @@ def test_the_text_stays_searchable_with_its_vectors_through_a_rebuild_and_a_touc
 ):
     scan("a.pdf", "glider")
     update_index(index, [folder])
-    assert stages(index) == ["keyword", "knowledge", "vectors", "scans"]
+    assert stages(index) == ["keyword", "knowledge", "topics", "vectors", "scans"]
 
     def watch(step, done, total):
         assert step not in (EMBEDDING, stage.RECOGNISING)
@@ -114,7 +114,7 @@ def test_the_text_stays_searchable_with_its_vectors_through_a_rebuild_and_a_touc
     update_index(index, rebuild=True, progress=watch)
     (folder / "a.pdf").touch()
     assert counts(update_index(index, progress=watch)) == (0, 0, 0)
-    assert stages(index) == ["keyword", "knowledge", "vectors", "scans"]
+    assert stages(index) == ["keyword", "knowledge", "topics", "vectors", "scans"]
 
 
 def test_the_text_of_a_deleted_file_leaves_the_disk(folder, index, scan):

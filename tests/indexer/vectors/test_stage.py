@@ -143,7 +143,7 @@ def test_without_a_network_indexing_says_so_and_does_not_keep_trying(index, sour
         (note,) = update_index(index, [source]).notes
         assert "no network" in note
     assert len(attempts) == 1
-    assert Engine.open(index).status()["stages"] == ["keyword", "knowledge"]
+    assert Engine.open(index).status()["stages"] == ["keyword", "knowledge", "topics"]
 
 
 def test_added_documents_choose_the_settings_of_a_new_index(index):
