@@ -121,7 +121,8 @@ class Stopwatch(Supervisor):
         self.laps = []
 
     def enter(self, stage):
-        self.laps.append((stage, time.perf_counter(), time.process_time()))
+        if not self.laps or self.laps[-1][0] != stage:
+            self.laps.append((stage, time.perf_counter(), time.process_time()))
 
 
 def measure_speed(corpus, folder):
