@@ -27,6 +27,8 @@ class HitReport(TypedDict):
     line: int | None
     signals: dict[str, float]
     fields: dict[str, FieldValue]
+    suggested: dict[str, Suggested]
+    confirmed: dict[str, str]
     missing: list[str]
     passages: list[MarkedPassage]
 

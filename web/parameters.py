@@ -125,11 +125,6 @@ def whole_number(name: str, *, default: int, least: int, most: int) -> int:
     return number
 
 
-def optional_number(name: str, most: int) -> int | None:
-    """From 1 to `most`, or None if the parameter is absent or empty."""
-    return whole_number(name, default=1, least=1, most=most) if request.args.get(name) else None
-
-
 def sent_json[T](kind: type[T], example: str) -> T:
     """The request's body. An error shows the `example`."""
     request.max_content_length = LARGEST_BODY

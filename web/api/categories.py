@@ -1,24 +1,27 @@
 """The JSON API for suggested categories, and for a person's word on them."""
 
-import sys
-from typing import Any
+from typing import TypedDict
 
-import msgspec
-from flask import Blueprint, request
+from flask import Blueprint
 
-from semplex.core.errors import SemplexError
 from semplex.search import Engine
 from semplex.search.categories.report import CategoriesReport
-from semplex.web.api.search import API_PREFIX
-from semplex.web.parameters import optional_number, sent_json, whole_number
+from semplex.web.api.operations import API_PREFIX, count, number, takes, text
+from semplex.web.parameters import sent_json
+
+MOST_SUGGESTIONS = 2**31 - 1
+FIELD = text("field", "One that only some documents have.", "/api/categorise?field=subject")
+LISTED = count("k", "How many suggestions to list. By default all.", MOST_SUGGESTIONS)
+OFFSET = number("offset", "How many to skip.", 0, 0, MOST_SUGGESTIONS)
+VALUE, ID = text("value", "Lists only its suggestions."), text("id", "Lists only this document's suggestion.")
 
 
-class _Showing(msgspec.Struct, frozen=True):
+class Showing(TypedDict):
     field: str
     shown: bool
 
 
-class _Confirmation(msgspec.Struct, frozen=True):
+class Decision(TypedDict):
     field: str
     id: str
     value: str | None
@@ -28,25 +31,29 @@ def categories_api_routes(engine: Engine) -> Blueprint:
     routes = Blueprint("categories_api", __name__, url_prefix=API_PREFIX)
 
     @routes.get("/categorise")
+    @takes(FIELD, LISTED, OFFSET, VALUE, ID)
     def categorise() -> CategoriesReport:
-        if not (field := request.args.get("field")):
-            raise SemplexError("field is missing. Name one, as in /api/categorise?field=subject.")
-        k, offset = (
-            optional_number("k", sys.maxsize),
-            whole_number("offset", default=0, least=0, most=sys.maxsize),
-        )
-        value, id = request.args.get("value") or None, request.args.get("id") or None
-        return engine.categorise(field, k, offset=offset, value=value, id=id, show=None)
+        """Suggested values for the documents that lack a field."""
+        return requested_categories(engine, LISTED.count())
 
     @routes.put("/categorise")
-    def show() -> dict[str, Any]:
-        sent = sent_json(_Showing, '{"field": "subject", "shown": true}')
-        report = engine.categorise(sent.field, 1, show=sent.shown)
+    @takes(json=Showing)
+    def show() -> Showing:
+        """Say whether searches show a field's suggestions."""
+        sent = sent_json(Showing, '{"field": "subject", "shown": true}')
+        report = engine.categorise(sent["field"], 1, show=sent["shown"])
         return {"field": report["field"], "shown": report["shown"]}
 
     @routes.put("/confirm")
-    def confirm() -> dict[str, Any]:
-        sent = sent_json(_Confirmation, '{"field": "subject", "id": "stall.md", "value": "flight"}')
-        return {"field": sent.field, "id": sent.id, "value": engine.confirm(sent.field, sent.id, sent.value)}
+    @takes(json=Decision)
+    def confirm() -> Decision:
+        """Keep a document's value. An empty one says that none fits, and null takes it back."""
+        sent = sent_json(Decision, '{"field": "subject", "id": "stall.md", "value": "flight"}')
+        return {**sent, "value": engine.confirm(sent["field"], sent["id"], sent["value"])}
 
     return routes
+
+
+def requested_categories(engine: Engine, k: int | None) -> CategoriesReport:
+    value, id = VALUE.text() or None, ID.text() or None
+    return engine.categorise(FIELD.text(), k, offset=OFFSET.number(), value=value, id=id, show=None)

@@ -41,6 +41,11 @@ class Parameter:
             self.name, default=schema["default"], least=schema["minimum"], most=schema["maximum"]
         )
 
+    def count(self) -> int | None:
+        return (
+            whole_number(self.name, default=0, least=1, most=self.schema["maximum"]) if self.text() else None
+        )
+
 
 @dataclass(frozen=True)
 class Operation:
@@ -84,6 +89,11 @@ def number(name: str, meaning: str, default: int, least: int, most: int) -> Para
     return Parameter(
         name, meaning, {"type": "integer", "default": default, "minimum": least, "maximum": most}
     )
+
+
+def count(name: str, meaning: str, most: int) -> Parameter:
+    """It has no default."""
+    return Parameter(name, meaning, {"type": "integer", "minimum": 1, "maximum": most})
 
 
 def choice(name: str, meaning: str, values: Iterable[str], example: str = "") -> Parameter:

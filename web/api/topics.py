@@ -1,19 +1,23 @@
 """The JSON API for topics."""
 
-from flask import Blueprint, request
+from flask import Blueprint
 
 from semplex.search import Engine
 from semplex.search.topics.report import LARGEST_K, TopicsReport
-from semplex.web.api.search import API_PREFIX
-from semplex.web.parameters import optional_number, switch
+from semplex.web.api.operations import API_PREFIX, count, flag, takes, text
+
+QUERY = text("q", "A query, whose matches alone are grouped.")
+TOPICS = count("k", "How many topics. By default their number suits the documents.", LARGEST_K)
+ASSIGNMENTS = flag("assignments", "adds each document's topic.")
 
 
 def topics_api_routes(engine: Engine) -> Blueprint:
     routes = Blueprint("topics_api", __name__, url_prefix=API_PREFIX)
 
     @routes.get("/topics")
+    @takes(QUERY, TOPICS, ASSIGNMENTS)
     def topics() -> TopicsReport:
-        k = optional_number("k", LARGEST_K)
-        return engine.topics(request.args.get("q", ""), k, assignments=switch("assignments"))
+        """The topics of the collection, or of a query's matches."""
+        return engine.topics(QUERY.text(), TOPICS.count(), assignments=bool(ASSIGNMENTS.number()))
 
     return routes

@@ -7,8 +7,8 @@ from semplex.core.errors import SemplexError
 from semplex.search import Engine
 from semplex.search.categories.report import unfinished_fields
 from semplex.search.operators.facets import exact_filter
+from semplex.web.api.categories import ID, OFFSET, VALUE, requested_categories
 from semplex.web.errors import status_of
-from semplex.web.parameters import LARGEST_OFFSET, whole_number
 from semplex.web.security.privacy import without_paths
 
 LISTED = 25
@@ -21,16 +21,16 @@ def categories_routes(engine: Engine) -> Blueprint:
 
     @routes.get("/categorise")
     def page() -> ResponseReturnValue:
-        field, value = request.args.get("field", "").strip(), request.args.get("value") or None
-        offset = whole_number("offset", default=0, least=0, most=100 * LARGEST_OFFSET)
-        id = request.args.get("id") or None
-        shared = {"field": field, "id": id, "value": value, "offset": offset, "listed": LISTED}
+        field = request.args.get("field", "").strip()
+        shared = {
+            "field": field,
+            "id": ID.text(),
+            "value": VALUE.text() or None,
+            "offset": OFFSET.number(),
+            "listed": LISTED,
+        }
         try:
-            report = (
-                engine.categorise(field, LISTED, offset=offset, value=value, id=id, show=None)
-                if field
-                else None
-            )
+            report = requested_categories(engine, LISTED) if field else None
         except SemplexError as error:
             return render_template(
                 "categorise.html", fault=without_paths(str(error), engine.snapshot), **shared

@@ -1,12 +1,12 @@
 """The page of topics, and the map that Explore opens on."""
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, render_template
 
 from semplex.search import Engine
 from semplex.search.exploring.links import name_document
 from semplex.search.topics.report import LARGEST_K, TopicsReport
+from semplex.web.api.topics import QUERY, TOPICS
 from semplex.web.pages.topic_map import FRAMES, TopicMap, draw_map
-from semplex.web.parameters import optional_number
 
 MEMBERS_LISTED = 100  # of a topic that no filter selects
 
@@ -16,7 +16,7 @@ def topics_routes(engine: Engine) -> Blueprint:
 
     @routes.get("/topics")
     def page() -> str:
-        pinned, query, k = engine.pinned(), request.args.get("q", "").strip(), optional_number("k", LARGEST_K)
+        pinned, query, k = engine.pinned(), QUERY.text().strip(), TOPICS.count()
         report = pinned.topics(query, k, assignments=bool(query or k))
         members: dict[int, list[str]] = {}
         for id, topic in report.get("assignments", {}).items():

@@ -169,7 +169,7 @@ def test_facets_count_all_hits_and_their_filters_select_them(collection):
     engine, records = collection
     facets = engine.search("jet", 1, "keyword").facets
     hits = [record for record in records if has(record, "jet ")]
-    assert list(facets) == ["type", "year", "author"]
+    assert list(facets) == ["type", "year", "topic", "author"]
     assert {one.value: one.count for one in facets["year"]} == Counter(
         record["date"][:4] for record in hits if "date" in record
     )
