@@ -55,6 +55,7 @@ class Categoriser:
     typicals: Array  # (values, dimensions): the direction of each value's examples
     accuracy: float  # the share of the examples whose best value was one of their own, when they were unseen
     sharpness: float  # at which the softmax of those scores gives their own values the highest likelihood
+    ceiling: float  # of confidence, by Laplace's rule: so many examples, all right, would show no more
     familiar: float  # the cosine with its best value's direction that most unseen examples reached
 
     @staticmethod
@@ -71,6 +72,7 @@ class Categoriser:
             _typicals(examples, marks),
             float(marks[best].mean()),
             max(SHARPNESSES.tolist(), key=lambda sharpness: _likelihood(softmax(sharpness * scores), marks)),
+            1 - 1 / (len(marks) + 2),
             max(float(np.quantile(cosines[best], UNFAMILIAR_SHARE)), TINY),
         )
 
@@ -82,9 +84,9 @@ class Categoriser:
         scores = self.classifier.scores(points)
         values = scores.argmax(axis=1)
         cosines = (unit(points) * self.typicals[values]).sum(axis=1)
-        return values, softmax(self.sharpness * scores).max(axis=1) * (cosines / self.familiar).clip(
-            LEAST_TRUST, 1
-        )
+        return values, np.minimum(softmax(self.sharpness * scores).max(axis=1), self.ceiling) * (
+            cosines / self.familiar
+        ).clip(LEAST_TRUST, 1)
 
 
 def _typicals(examples: Array, marks: Array) -> Array:

@@ -154,5 +154,5 @@ def confirmed_for(snapshot: Snapshot, id: str) -> dict[str, str]:
 
 
 def _suggested(found: Suggestions, document: int) -> Suggested:
-    confidence = round(found.confidences.item(document), 3)
+    confidence = min(round(found.confidences.item(document), 3), 0.999)
     return {"value": found.examples.labels[found.values[document]], "confidence": confidence}
