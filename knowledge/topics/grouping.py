@@ -25,7 +25,11 @@ POINTS_FITTED, POINTS_COMPARED = 10_000, 2500  # for the groups, and for their n
 STARTS, ROUNDS = 12, 40
 # In silhouette, for a number e times smaller or larger than the usual one. Any splitting tends to raise it.
 COST_OF_FEW, COST_OF_MANY = 0.05, 0.3
-UNRELATED, SMALLEST_HALF = 0.2, 12  # a cosine; and the length of a sum of points, a little under their number
+UNRELATED = 0.2  # the cosine of two halves of a group
+HALF_SHARE, HALF_BOUNDS = (
+    0.025,
+    (2.5, 12),
+)  # of the points, that each half needs; counted by the length of their sum
 LOYALTY = 0.02  # in silhouette: what new groups must gain to replace the earlier ones
 
 
@@ -99,10 +103,11 @@ def _suitable_count(points: Array) -> int:
 def _without_odd_couples(points: Array, centroids: Array) -> Array:
     """k-means likes even sizes, and so joins small groups that have nothing in common. This parts them."""
     groups, seeds = nearest(points, centroids), []
+    least = np.clip(HALF_SHARE * len(points), *HALF_BOUNDS)
     for group, centroid in enumerate(centroids):
         halves = halves_of(points[groups == group], ROUNDS)
         one, other = unit(halves)
-        is_odd = one @ other < UNRELATED and np.linalg.norm(halves, axis=1).min() >= SMALLEST_HALF
+        is_odd = one @ other < UNRELATED and np.linalg.norm(halves, axis=1).min() >= least
         seeds += [one, other] if is_odd else [centroid]
     return kmeans(points, np.array(seeds), ROUNDS)
 
