@@ -36,7 +36,9 @@ WORTH = {
     **dict.fromkeys(("keyword", "full", "phrase", "prefix", "filter", "completion"), 1),
     **dict.fromkeys(("facets", "typo", "far page", "search page", "passages", "sort", "cites"), 2),
     "deep": 10,
-    **dict.fromkeys(("concept page", "document page", "related"), 5),
+    **dict.fromkeys(("concept page", "document page", "related", "path"), 5),
+    "read": 1,
+    **dict.fromkeys(("topics", "topics of a query", "trends", "matches as CSV"), 20),
     "evaluation": 2 * REQUESTS,  # each query gets 1,000 hits, and over HTTP in both modes
     "export": 200,
     "rescan": 5,

@@ -13,6 +13,7 @@ import time
 import uuid
 from collections import deque
 from contextlib import closing, contextmanager
+from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlencode
@@ -23,8 +24,10 @@ from werkzeug.test import encode_multipart
 from semplex.indexer import add_documents, export_knowledge, update_index
 from semplex.search import Engine
 from semplex.search.evaluation import evaluate, read_queryset
+from semplex.search.exporting.formats import all_matches, export
 
 PLAIN_SEARCHES = ("full", "phrase", "prefix", "filter", "typo", "cites")  # they differ only in the query
+TOPICS = ("topics", "topics of a query")
 FAR_OFFSET = 990
 POLL_SECONDS = 0.005
 SEMPLEX = Path(sys.executable).with_name("semplex")
@@ -51,6 +54,11 @@ class Python:
             "far page": lambda query: self.search(query, offset=FAR_OFFSET),
             "related": self.engine.related,
             "concept page": self.engine.concept,
+            "path": lambda ends: self.engine.concept_path(*ends),
+            "read": self.engine.read,
+            **dict.fromkeys(TOPICS, lambda query: self.engine.topics(query, assignments=False)),
+            "trends": self.engine.trends,
+            "matches as CSV": lambda query: export(all_matches(partial(self.engine.search, query)), "csv"),
             "document page": lambda id: (self.engine.document(id), self.engine.explore_document(id)),
             "evaluation": lambda folder: evaluate(self.engine, read_queryset(folder), "full"),
             "export": lambda part: deque(export_knowledge(index, part), 0),
@@ -78,6 +86,11 @@ class CommandLine:
             "facets": lambda query: self.search(query, "--facets"),
             "related": lambda ids: self.run("related", "--", *ids),
             "concept page": lambda name: self.run("concept", "--", name),
+            "path": lambda ends: self.run("concept", "--to", ends[1], "--", ends[0]),
+            "read": lambda id: self.run("read", "--", id),
+            **dict.fromkeys(TOPICS, lambda query: self.run("topics", *query.split())),
+            "trends": lambda query: self.run("trends", query),
+            "matches as CSV": lambda query: self.search(query, "--format", "csv"),
             "document page": lambda id: self.run("document", "--", id),
             "evaluation": lambda folder: self.run("eval", folder),
             "export": lambda part: self.run("export", part),
@@ -113,6 +126,11 @@ class Http:
             "search page": lambda query: self.get("/", q=query),
             "related": lambda ids: self.get("/api/related", id=ids),
             "concept page": lambda name: self.get("/concept", name=name),
+            "path": lambda ends: self.get("/api/concept", name=ends[0], to=ends[1]),
+            "read": lambda id: self.get("/api/read", id=id),
+            **dict.fromkeys(TOPICS, lambda query: self.get("/api/topics", q=query)),
+            "trends": lambda query: self.get("/api/trends", q=query),
+            "matches as CSV": lambda query: self.get("/api/export", q=query, format="csv"),
             "document page": lambda id: self.get("/document", id=id),
             "evaluation": self.evaluate,
             "rescan": lambda _: self.change("/api/rescan"),

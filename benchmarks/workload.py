@@ -24,6 +24,7 @@ class Workload:
         pairs = [phrase.split() for phrase in phrases]
         mixed = list(zip(phrases, [other.split()[0] for other in others], strict=True))
         queryset = write_queryset(scratch / "queryset", ids, map(" ".join, zip(phrases, others, strict=True)))
+        concepts = [one["concept"] for one in engine.concepts(REQUESTS)["concepts"]]
         self.requests = {
             "keyword": self.random.sample(questions, REQUESTS),
             "full": self.random.sample(questions, REQUESTS),
@@ -40,7 +41,13 @@ class Workload:
             "related": [self.random.sample(ids, 3) for _ in ids],
             "far page": self.random.sample(questions, REQUESTS),
             "search page": self.random.sample(questions, REQUESTS),
-            "concept page": [one["concept"] for one in engine.concepts(REQUESTS)["concepts"]],
+            "concept page": concepts,
+            "path": list(pairwise(concepts)),
+            "read": ids,
+            "topics": [""] * REQUESTS,
+            "topics of a query": phrases,
+            "trends": others,
+            "matches as CSV": phrases,
             "document page": ids,
             "evaluation": [queryset] * REQUESTS,
             "export": ["semnet"],
