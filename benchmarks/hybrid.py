@@ -31,7 +31,7 @@ def semplex_engine(scratch):
     from semplex.search import Engine
 
     def build(source):
-        update_index(scratch / source.name, [source], vectors=True)
+        update_index(scratch / source.name, [source], vectors=True, model="Xenova/all-MiniLM-L6-v2")
         engine = Engine.open(scratch / source.name)
         return lambda query: [(hit.id, hit.snippet) for hit in engine.search(query).hits]
 

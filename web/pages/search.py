@@ -34,6 +34,7 @@ SUGGESTIONS = 9
 RISING = 6  # concepts
 
 _suggestions: WeakKeyDictionary[Snapshot, list[LeadingConcept]] = WeakKeyDictionary()
+TELLING_DATES = 10  # matches
 
 
 def search_routes(engine: Engine) -> Blueprint:
@@ -107,8 +108,9 @@ def worth_showing(passages: list[Excerpt]) -> list[Excerpt]:
 
 
 def _timeline(results: Results) -> Chart | None:
-    """None unless a click on it would narrow the matches."""
-    chart = draw_timeline(results.timeline)
+    """None unless a click on it would narrow the matches, and it stands for more than a stray few."""
+    dated = sum(period["documents"] for period in results.timeline)
+    chart = draw_timeline(results.timeline) if dated >= min(TELLING_DATES, results.matches / 2) else None
     return chart if chart and sum(bar.documents > 0 for bar in chart.bars) > 1 else None
 
 

@@ -69,7 +69,7 @@ def test_a_refused_correction_stays_refused_until_the_text_changes(page, sample_
 def test_facets_and_hits_are_both_a_few_tabs_away(page):
     page.get_by_text("How it was understood").click()  # closes it
     page.get_by_role("combobox").focus()
-    for presses, target in ((3, ".facet a"), (1, "#export-csv"), (2, ".timeline a"), (2, ".hit h2 a")):
+    for presses, target in ((3, ".facet a"), (1, "#export-csv"), (3, ".hit h2 a")):
         for _ in range(presses):
             page.keyboard.press("Tab")
         expect(page.locator(target).first).to_be_focused()
