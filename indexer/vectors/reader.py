@@ -13,7 +13,8 @@ REMEMBERED = 1024  # pairs
 class Reader:
     """Threads may share it."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, least_answer: float) -> None:
+        self.least_answer = least_answer  # log-odds. If no passage reaches it, nothing seems to answer
         self.score = lru_cache(REMEMBERED)(self._score)  # for the next page, and the hit that is opened
         try:
             self._network = Network(folder, MOST_TOKENS, is_scorer=True)
@@ -26,5 +27,5 @@ class Reader:
 
 
 @lru_cache(maxsize=2)
-def load_reader(folder: Path) -> Reader:
-    return Reader(folder)
+def load_reader(folder: Path, least_answer: float) -> Reader:
+    return Reader(folder, least_answer)

@@ -7,7 +7,6 @@ import numpy as np
 from semplex.core.kernel import Array
 from semplex.indexer.vectors.reader import Reader
 
-LEAST_ANSWER = -4.0  # log-odds. If no passage reaches it, nothing seems to answer
 UNLIKELY = -12.0  # about the least that a reader gives
 
 
@@ -24,7 +23,7 @@ class Answers:
 
     @property
     def are_found(self) -> bool:
-        return bool(self.scores.max(initial=UNLIKELY) >= LEAST_ANSWER)
+        return bool(self.scores.max(initial=UNLIKELY) >= self.reader.least_answer)
 
     @property
     def leads(self) -> Array:

@@ -11,12 +11,16 @@ from semplex.indexer.vectors.reader import Reader, load_reader
 from semplex.search.meaning.model import model_of
 from semplex.search.searcher import Searcher
 
+# Each has its own scale. Under a tenth of a collection's own questions stay below these log-odds.
+LEAST_ANSWERS = {READER: -4.0, MULTILINGUAL_READER: -2.3}
+
 _fetching = threading.Lock()
 
 
 def reader_of(snapshot: Snapshot, progress: Progress = no_progress) -> Reader:
     """Raises a SemplexError if it is not on this machine and cannot be downloaded."""
-    return load_reader(obtain_model(_name(snapshot), progress))
+    name = _name(snapshot)
+    return load_reader(obtain_model(name, progress), LEAST_ANSWERS[name])
 
 
 def reader_or_notice(searcher: Searcher) -> tuple[Reader | None, str]:

@@ -47,17 +47,17 @@ def test_whole_papers(data, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "language", "model", "floor"),
+    ("name", "language", "embedder", "floor"),
     [
         ("xquad-en", "english", DEFAULT_MODEL, 0.94),
         ("xquad-de", "german", MULTILINGUAL_MODEL, 0.92),
         ("xquad-zh", "chinese", MULTILINGUAL_MODEL, 0.95),
     ],
 )
-def test_articles_get_the_model_of_their_language(data, tmp_path, name, language, model, floor):
+def test_articles_get_the_model_of_their_language(data, tmp_path, name, language, embedder, floor):
     report = update_index(tmp_path, [data / "answers" / name])
     engine = Engine.open(tmp_path)
-    assert (report.language, report.notes, engine.status()["model"]) == (language, [], model)
+    assert (report.language, report.notes, engine.status()["model"]) == (language, [], embedder)
     assert share_right(engine, questions(data / "answers" / name), "full", first_passage) >= floor
 
 

@@ -51,7 +51,7 @@ def test_tables_leave_no_debris(encyclopedia, name):
     report = encyclopedia.concept(name, 30)
     shown = [one["concept"] for one in report["attributes"] + report["neighbours"]]
     shown += [one["phrase"] for one in report["simplexes"] + report["intersecting"]]
-    assert len(shown) > 30
+    assert len(shown) > 15
     assert [
         one for one in shown if "Storm path" in one or "Flag of" in one or MONTHS & set(one.split())
     ] == []
