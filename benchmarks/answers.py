@@ -22,6 +22,7 @@ OTHER_SUBJECTS = {  # for each collection, the questions that it cannot answer
     "xquad-de": "covid-papers",
     "xquad-zh": "covid-papers",
 }
+SLOW_STEP = 4  # the multilingual reader gets every fourth question
 COLUMNS = ("document", "first passage", "first three passages", "snippet", "`answered` false")
 
 
@@ -55,7 +56,8 @@ def print_answers(cache):
     for name, other in OTHER_SUBJECTS.items():
         engine = indexed(cache / name, ANSWERS / name)
         for mode in ("full", "deep"):
-            outcomes = [outcome(engine, mode, *question) for question in questions(name)]
+            step = SLOW_STEP if mode == "deep" and engine.status()["settings"]["multilingual"] else 1
+            outcomes = [outcome(engine, mode, *question) for question in list(questions(name))[::step]]
             cells = [f"{fmean(column):.3f}" for column in zip(*outcomes, strict=True)]
             if mode == "deep":
                 strange = [outcome(engine, mode, *question)[-1] for question in list(questions(other))[::4]]
@@ -67,11 +69,10 @@ def print_answers(cache):
 
 def print_other_languages(cache):
     engine = indexed(cache / "xquad-en-multilingual", ANSWERS / "xquad-en", model="multilingual")
-    print("\n| nDCG@10 on xquad-en | full | deep |\n| --- | --- | --- |")
-    for name in ("xquad-de", "xquad-zh"):
-        queryset = read_queryset(ANSWERS / name)
-        figures = (evaluate(engine, queryset, mode, depth=10).metrics["nDCG@10"] for mode in ("full", "deep"))
-        print(f"| the questions of {name} | {' | '.join(f'{one:.3f}' for one in figures)} |", flush=True)
+    print("\n| nDCG@10 on xquad-en | full |\n| --- | --- |")
+    for name in ("xquad-en", "xquad-de", "xquad-zh"):
+        figure = evaluate(engine, read_queryset(ANSWERS / name), depth=10).metrics["nDCG@10"]
+        print(f"| questions of {name} | {figure:.3f} |", flush=True)
 
 
 def main():
