@@ -177,11 +177,11 @@ class Trials:
         return trial
 
     def find(self, id: str) -> Trial | None:
-        if saved := self.shelf.load(id):
-            return Trial.restored(saved)
-        return next(
-            (one for one in self._latest if one.id == id and (one.state != "done" or one.error)), None
-        )
+        """A trial is saved before it is done, so one that ends meanwhile is not missed."""
+        if unsaved := [one for one in self._latest if one.id == id and (one.state != "done" or one.error)]:
+            return unsaved[0]
+        saved = self.shelf.load(id)
+        return Trial.restored(saved) if saved else None
 
     def rename(self, id: str, name: str) -> None:
         if not (saved := self.shelf.load(id)):
