@@ -3,7 +3,7 @@
 A maximal simplex often runs on past the idea in it, so its faces are looked for too.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -59,6 +59,19 @@ def find_phrased(
     for row, position, size in zip(*(column.tolist() for column in columns), strict=True):
         phrased.setdefault(row, []).append(Mention(segment, position, size))
     return [Face(tuple(faces[row].tolist()), simplexes[owners[row]], own) for row, own in phrased.items()]
+
+
+def gather_faces(
+    readings: Iterable[tuple[Segment, Array]], simplexes: Array, snapshot: Snapshot
+) -> dict[tuple[int, ...], Face]:
+    """By their keywords, those that are phrased at each segment's positions."""
+    faces: dict[tuple[int, ...], Face] = {}
+    for segment, positions in readings if len(simplexes) else ():
+        if segment.matches is not None:  # or else an update has yet to match it
+            keywords = segment.matches.keywords[segment.content.stream.codes[positions]]
+            for face in find_phrased(segment, positions, keywords, simplexes, snapshot):
+                faces.setdefault(face.keywords, face._replace(mentions=[])).mentions.extend(face.mentions)
+    return faces
 
 
 def as_idea(mentions: Sequence[Mention], analyser: Analyser) -> Idea | None:

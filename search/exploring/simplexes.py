@@ -10,7 +10,7 @@ import numpy as np
 from semplex.core.kernel import Array
 from semplex.knowledge.phrasings import MOST_SKIPPED
 from semplex.search.exploring.glossary import Glossary
-from semplex.search.exploring.ideas import Face, Idea, as_idea, find_phrased
+from semplex.search.exploring.ideas import Face, Idea, as_idea, gather_faces
 from semplex.search.exploring.links import name_document
 from semplex.search.exploring.mentions import Mention, Mentions, spread
 from semplex.search.exploring.reports import ConceptSimplexes, IntersectingSimplex, ShownSimplex
@@ -70,16 +70,17 @@ def _ideas(glossary: Glossary, around: Mentions, simplexes: Array, own: Array) -
 
 def _phrased(glossary: Glossary, around: Mentions, simplexes: Array) -> Iterable[Face]:
     reach = glossary.knowledge.simplexes.take(simplexes).sizes.max(initial=0) * (MOST_SKIPPED + 1)
-    faces: dict[tuple[int, ...], Face] = {}
-    for segment, mentions in around.by_segment():
-        if segment.matches is not None and len(simplexes):  # or else an update has yet to match it
-            stream = segment.content.stream
-            near = spread(mentions, MOST_READ)[:, None] + np.arange(-reach, reach + 1)
-            positions = np.unique(near.clip(0, len(stream.codes) - 1))
-            keywords = segment.matches.keywords[stream.codes[positions]]
-            for face in find_phrased(segment, positions, keywords, simplexes, glossary.snapshot):
-                faces.setdefault(face.keywords, face._replace(mentions=[])).mentions.extend(face.mentions)
-    return faces.values()
+    offsets = np.arange(-reach, reach + 1)
+    readings = (
+        (
+            segment,
+            np.unique(
+                (spread(own, MOST_READ)[:, None] + offsets).clip(0, len(segment.content.stream.codes) - 1)
+            ),
+        )
+        for segment, own in around.by_segment()
+    )
+    return gather_faces(readings, simplexes, glossary.snapshot).values()
 
 
 def _in_usual_words(mentions: list[Mention]) -> list[Mention]:

@@ -8,7 +8,7 @@ from semplex.indexer.snapshot import Snapshot
 from semplex.indexer.text.analyser import STOP_MARK
 from semplex.indexer.topics.openings import by_segment, openings
 from semplex.knowledge.sample import SPACE
-from semplex.search.exploring.ideas import Face, as_idea, find_phrased
+from semplex.search.exploring.ideas import Face, as_idea, gather_faces
 from semplex.search.exploring.mentions import spread
 
 DOCUMENTS_READ, WORDS_READ = 120, 400
@@ -18,13 +18,9 @@ LEAD = 3  # words before a mention. Mentions with the same are copies
 
 def phrased_simplexes(snapshot: Snapshot, documents: Array, simplexes: Array) -> Iterator[str]:
     """As the ascending documents write them. The commonest come first, and none repeats most of another."""
-    faces: dict[tuple[int, ...], Face] = {}
-    for segment, rows, _ in by_segment(snapshot, spread(documents, DOCUMENTS_READ)):
-        if segment.matches and len(simplexes):
-            positions = openings(segment, rows, WORDS_READ).values
-            keywords = segment.matches.keywords[segment.content.stream.codes[positions]]
-            for face in find_phrased(segment, positions, keywords, simplexes, snapshot):
-                faces.setdefault(face.keywords, face._replace(mentions=[])).mentions.extend(face.mentions)
+    sample = by_segment(snapshot, spread(documents, DOCUMENTS_READ))
+    readings = ((segment, openings(segment, rows, WORDS_READ).values) for segment, rows, _ in sample)
+    faces = gather_faces(readings, simplexes, snapshot)
     writers = {keywords: _writers(face) for keywords, face in faces.items()}
     used: set[int] = set()
     for own in sorted(faces, key=lambda own: -writers[own] * len(own))[:FACES_TRIED]:
