@@ -45,11 +45,12 @@ def export(results: Results, format: str, *, file_urls: bool = True) -> str:
     records = list(_records(results, file_urls))
     if format in _WRITERS:
         return "".join(_WRITERS[format](records))
+    report = results.to_json()
     hits = [
-        {**hit.to_json(), "url": record.url, "fields": record.fields, "text": record.text}
-        for hit, record in zip(results.hits, records, strict=False)
+        {**hit, "url": record.url, "fields": record.fields, "text": record.text}
+        for hit, record in zip(report["hits"], records, strict=False)
     ]
-    return json.dumps({**results.to_json(), "hits": hits}) + "\n"
+    return json.dumps({**report, "hits": hits}) + "\n"
 
 
 def _records(results: Results, file_urls: bool) -> Iterator[Record]:

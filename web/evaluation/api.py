@@ -42,7 +42,7 @@ def evaluation_api_routes(collection: Collection) -> Blueprint:
     engine, trials = collection.engine, collection.trials
 
     def describe(found: Trial) -> TrialReport:
-        outdated = trials.outdated(found, own_grades(collection)[0]) if found.comparison else []
+        outdated = trials.present(own_grades(collection)[0]).outdates(found) if found.comparison else []
         return {
             **found.to_json(),
             "error": without_paths(found.error, engine.snapshot) or None,
@@ -103,6 +103,7 @@ def send_offer(offers: dict[str, Offer], name: str, subject: str) -> Response:
 
 
 def list_runs(trials: Trials, grades: QuerySet) -> list[ListedRun]:
+    present = trials.present(grades)
     return [
         {
             "id": one.id,
@@ -110,7 +111,7 @@ def list_runs(trials: Trials, grades: QuerySet) -> list[ListedRun]:
             "name": one.name,
             "started": one.started.isoformat(timespec="seconds"),
             "difference": one.difference,
-            "outdated": trials.outdated(one, grades),
+            "outdated": present.outdates(one),
         }
         for one in trials.shelf.summaries()
     ]

@@ -134,7 +134,7 @@ def _outcome(collection: Collection, trial: Trial) -> str:
         "trial.html",
         trial=trial,
         error=without_paths(trial.error, collection.engine.snapshot),
-        outdated=collection.trials.outdated(trial, own_grades(collection)[0]),
+        outdated=collection.trials.present(own_grades(collection)[0]).outdates(trial),
         files=trial_files(trial.queryset, trial.comparison),
         changes=_in_order(trial),
         sort=sort or DEFAULT_ORDER,

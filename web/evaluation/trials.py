@@ -4,6 +4,7 @@ import logging
 import secrets
 import threading
 from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NotRequired, TypedDict
 
@@ -150,6 +151,22 @@ class Trial:
         self.searches += 1
 
 
+@dataclass(frozen=True)
+class Present:
+    """The fingerprints of the index and of the user's grades."""
+
+    index: str
+    grades: str
+
+    def outdates(self, run: Summary | Trial) -> list[str]:
+        """Which of `index` and `grades` has changed since the run."""
+        changes = {
+            "index": run.index != self.index,
+            "grades": run.kind == "grades" and run.grades != self.grades,
+        }
+        return [name for name, has_changed in changes.items() if has_changed]
+
+
 class Trials:
     """Finished trials are saved. Only the newest runs: starting one stops those before it."""
 
@@ -188,14 +205,10 @@ class Trials:
             raise SemplexError("Only a finished run can be named. Wait for it, or run it again.")
         self.shelf.save(replace(saved, name=_tidy(name)))
 
-    def outdated(self, run: Summary | Trial, grades: QuerySet) -> list[str]:
-        """Which of `index` and `grades` has changed since. `grades` are the user's own, as they are now."""
-        changes = {
-            "index": run.index != index_fingerprint(self._engine.pinned()),
-            "grades": run.kind == "grades"
-            and run.grades != grades_fingerprint(as_indexed(self._engine, grades)),
-        }
-        return [name for name, has_changed in changes.items() if has_changed]
+    def present(self, grades: QuerySet) -> Present:
+        """`grades` are the user's own, as they are now."""
+        engine = self._engine.pinned()
+        return Present(index_fingerprint(engine), grades_fingerprint(as_indexed(engine, grades)))
 
 
 def _tidy(name: str) -> str:
