@@ -21,8 +21,6 @@ from semplex.search.subnet import Node
 from semplex.search.trends.matches import timeline_of
 from semplex.search.trends.reports import Period
 
-LONGEST_ECHO = 200  # characters of a corrected query, in its notice
-
 
 class SearchReport(TypedDict):
     query: str

@@ -106,3 +106,15 @@ def serious_findings():
         return findings
 
     return audit
+
+
+@pytest.fixture
+def inspect(page, serious_findings):
+    """Checks the test's `page` on a phone: accessible, no wider than the screen, and with text still text."""
+
+    def check():
+        assert serious_findings(page) == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375
+        assert page.locator("main img, main script").count() == 0
+
+    return check

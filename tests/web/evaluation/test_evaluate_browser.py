@@ -37,16 +37,6 @@ def page(browser):
     page.close()
 
 
-@pytest.fixture
-def inspect(page, serious_findings):
-    def check():
-        assert serious_findings(page) == []
-        assert page.evaluate("document.documentElement.scrollWidth") <= 375
-        assert page.locator("main img, main script").count() == 0
-
-    return check
-
-
 def test_hits_are_graded_by_keyboard_and_mouse_while_the_list_changes(page, site, engine, attack, inspect):
     page.goto(f"{site}?q=bread&mode=keyword")
     expect(page.locator(".grades")).to_be_hidden()

@@ -25,16 +25,6 @@ def page(browser, site_of, engine):
     page.close()
 
 
-@pytest.fixture
-def inspect(page, serious_findings):
-    def check():
-        assert serious_findings(page) == []
-        assert page.evaluate("document.documentElement.scrollWidth") <= 375
-        assert page.locator("main img, main script").count() == 0
-
-    return check
-
-
 def test_explore_opens_on_a_map_whose_tiles_lead_to_their_documents(page, engine, inspect):
     topics = engine.topics()["topics"]
     page.goto("/explore")
