@@ -18,6 +18,7 @@ from semplex.indexer.vectors.hub import (
 )
 from semplex.indexer.vectors.model import SentenceModel, identify_model, load_model
 from semplex.indexer.vectors.reader import load_reader
+from semplex.search.answering.reader import LEAST_ANSWERS
 
 REFERENCE = json.loads((Path(__file__).parent / "reference.json").read_text())
 BERT = "sentence-transformers/all-MiniLM-L6-v2"
@@ -44,7 +45,8 @@ def test_modernbert_agrees_with_the_reference_within_and_beyond_its_window(model
 
 @pytest.mark.parametrize("name", [READER, MULTILINGUAL_READER])
 def test_a_cross_encoder_of_bert_or_roberta_agrees_with_the_reference(models, name):
-    scores = [load_reader(models[name]).score(SHORT, text) for text in (LONG, "Bread is made from flour.")]
+    reader = load_reader(models[name], LEAST_ANSWERS[name])
+    scores = [reader.score(SHORT, text) for text in (LONG, "Bread is made from flour.")]
     assert scores == pytest.approx(REFERENCE[name], abs=0.5)
 
 

@@ -11,6 +11,7 @@ from semplex.indexer.vectors.embedding import quantise
 from semplex.indexer.vectors.hub import READER
 from semplex.indexer.vectors.model import load_model
 from semplex.indexer.vectors.reader import load_reader
+from semplex.search.answering.reader import LEAST_ANSWERS
 from semplex.search.ranking.signals import SIGNALS
 from semplex.search.ranking.weights import default_weights
 
@@ -89,7 +90,8 @@ def test_phrase_is_the_rarity_of_the_words_side_by_side(engine_of):
 
 def test_answer_is_the_lead_in_the_log_odds_of_the_reader(engine_of, default_model, models):
     question, texts = "what grows?", {"a": "A boundary layer grows.", "b": "Nothing grows here."}
-    odds = {id: load_reader(models[READER]).score(question, text) for id, text in texts.items()}
+    reader = load_reader(models[READER], LEAST_ANSWERS[READER])
+    odds = {id: reader.score(question, text) for id, text in texts.items()}
     hits = (
         engine_of(texts, vectors=False)
         .with_weights(dict.fromkeys(SIGNALS, 0) | {"answer": 1})
