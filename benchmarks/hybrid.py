@@ -28,10 +28,11 @@ def read(path):
 
 def semplex_engine(scratch):
     from semplex.indexer import update_index
+    from semplex.indexer.vectors.hub import FORMAT_1_MODEL  # MiniLM, as txtai has
     from semplex.search import Engine
 
     def build(source):
-        update_index(scratch / source.name, [source], vectors=True, model="Xenova/all-MiniLM-L6-v2")
+        update_index(scratch / source.name, [source], vectors=True, model=FORMAT_1_MODEL)
         engine = Engine.open(scratch / source.name)
         return lambda query: [(hit.id, hit.snippet) for hit in engine.search(query).hits]
 

@@ -8,6 +8,7 @@ from itertools import islice
 import numpy as np
 
 from semplex.core.kernel import Array
+from semplex.indexer.segments.segment import Segment
 from semplex.knowledge.phrasings import MOST_SKIPPED
 from semplex.search.exploring.glossary import Glossary
 from semplex.search.exploring.ideas import Face, Idea, as_idea, gather_faces
@@ -70,17 +71,14 @@ def _ideas(glossary: Glossary, around: Mentions, simplexes: Array, own: Array) -
 
 def _phrased(glossary: Glossary, around: Mentions, simplexes: Array) -> Iterable[Face]:
     reach = glossary.knowledge.simplexes.take(simplexes).sizes.max(initial=0) * (MOST_SKIPPED + 1)
-    offsets = np.arange(-reach, reach + 1)
-    readings = (
-        (
-            segment,
-            np.unique(
-                (spread(own, MOST_READ)[:, None] + offsets).clip(0, len(segment.content.stream.codes) - 1)
-            ),
-        )
-        for segment, own in around.by_segment()
-    )
+    readings = ((segment, _within_reach(segment, own, reach)) for segment, own in around.by_segment())
     return gather_faces(readings, simplexes, glossary.snapshot).values()
+
+
+def _within_reach(segment: Segment, mentions: Array, reach: int) -> Array:
+    """The positions around a sample of the mentions, ascending."""
+    near = spread(mentions, MOST_READ)[:, None] + np.arange(-reach, reach + 1)
+    return np.unique(near.clip(0, len(segment.content.stream.codes) - 1))
 
 
 def _in_usual_words(mentions: list[Mention]) -> list[Mention]:

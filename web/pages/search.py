@@ -32,9 +32,9 @@ PASSAGES = 3  # under a hit, at most
 GREATEST_LAG = 6.0  # log-odds behind its best passage
 SUGGESTIONS = 9
 RISING = 6  # concepts
+TELLING_DATES = 10  # matches
 
 _suggestions: WeakKeyDictionary[Snapshot, list[LeadingConcept]] = WeakKeyDictionary()
-TELLING_DATES = 10  # matches
 
 
 def search_routes(engine: Engine) -> Blueprint:
