@@ -46,12 +46,15 @@ def test_a_simplex_is_shown_as_a_phrase_of_its_sentence(encyclopedia):
         )
 
 
-@pytest.mark.parametrize("name", ["hurricane", "tropical storm", "rainfall", "precipitation", "Egypt"])
-def test_tables_leave_no_debris(encyclopedia, name):
+@pytest.mark.parametrize(
+    ("name", "fewest"),
+    [("hurricane", 30), ("tropical storm", 30), ("rainfall", 30), ("precipitation", 15), ("Egypt", 30)],
+)
+def test_tables_leave_no_debris(encyclopedia, name, fewest):
     report = encyclopedia.concept(name, 30)
     shown = [one["concept"] for one in report["attributes"] + report["neighbours"]]
     shown += [one["phrase"] for one in report["simplexes"] + report["intersecting"]]
-    assert len(shown) > 15
+    assert len(shown) > fewest
     assert [
         one for one in shown if "Storm path" in one or "Flag of" in one or MONTHS & set(one.split())
     ] == []
